@@ -1,0 +1,33 @@
+"""Per-agent memory in three scopes."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from typing import Any
+
+
+class Blackboard:
+    """One agent's memory: global, per tree, and per node in a tree. A read never falls back to a wider scope."""
+
+    def __init__(self) -> None:
+        self._global: dict[str, Any] = {}
+        self._trees: defaultdict[Hashable, dict[str, Any]] = defaultdict(_new_tree_memory)
+
+    def get(self, key: str, tree_scope: Hashable = None, node_scope: Hashable = None, default: Any = None) -> Any:
+        return (self.memory(tree_scope, node_scope) if tree_scope else self._global).get(key, default)
+
+    def set(self, key: str, value: Any, tree_scope: Hashable = None, node_scope: Hashable = None) -> None:
+        (self.memory(tree_scope, node_scope) if tree_scope else self._global)[key] = value
+
+    def memory(self, tree_scope: Hashable = None, node_scope: Hashable = None) -> dict[str, Any]:
+        """The store of one scope. Without a tree scope it is the global one, whatever the node scope."""
+        if not tree_scope:
+            return self._global
+        store: dict[str, Any] = self._trees[tree_scope]
+        if node_scope:
+            store = store["nodeMemory"][node_scope]
+        return store
+
+
+def _new_tree_memory() -> dict[str, Any]:
+    """With the keys that behavior3js starts one with."""
+    return {"nodeMemory": defaultdict(dict), "openNodes": [], "traversalDepth": 0, "traversalCycle": 0}

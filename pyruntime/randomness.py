@@ -1,0 +1,99 @@
+"""`UnityEngine.Random`, seeded or replayed. The numbers are not Unity's own sequence."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from pyruntime.dotnet import INT32_RANGE, float32, float_to_json
+from pyruntime.errors import BridgeError
+
+if TYPE_CHECKING:
+    from random import Random
+
+Draw = list[Any]
+"""A call with its result last: `["value", r]`, `["range_int", min, max, r]` or `["range_float", min, max, r]`."""
+
+
+class DrawMismatchError(BridgeError):
+    """The run asked for another draw than the scenario has."""
+
+
+class RandomSource:
+    """Draws from a seed, or from the system if there is none."""
+
+    def __init__(self, seed: int | None = None, *, record: bool = False) -> None:
+        self._seed = seed
+        self._record = record
+        self.draws: list[Draw] = []
+
+    def value(self) -> float:
+        """From 0 to 1."""
+        return float32(self._draw("value", 0.0, 1.0))
+
+    def range_float(self, low: float, high: float) -> float:
+        """Both bounds are included."""
+        return float32(self._draw("range_float", low, high))
+
+    def range_int(self, low: int, high: int) -> int:
+        """`high` is excluded, unless it equals `low`."""
+        return int(self._draw("range_int", low, high))
+
+    def _draw(self, kind: str, low: float, high: float) -> float:
+        result = self._next(kind, low, high)
+        if self._record:
+            self.draws.append([*_call(kind, low, high), _plain(kind, result)])
+        return result
+
+    def _next(self, kind: str, low: float, high: float) -> float:
+        if low == high:
+            return low
+        offset = (high - low) * self._generator.random()
+        return low + (int(offset) if kind == "range_int" else offset)
+
+    @cached_property
+    def _generator(self) -> "Random":
+        from random import Random  # This and seeding take longer than a small run, so they wait for the first draw.
+
+        return Random(self._seed)
+
+
+class ReplayedDraws(RandomSource):
+    """Gives recorded results back, and checks that the run asks for the same draws."""
+
+    def __init__(self, draws: Sequence[Draw]) -> None:
+        super().__init__(record=True)
+        if not isinstance(draws, (list, tuple)):
+            raise BridgeError(f"`draws` must be a list, not {draws!r}")
+        self._recorded = [_checked(draw) for draw in draws]
+
+    def _next(self, kind: str, low: float, high: float) -> float:
+        call, number = _call(kind, low, high), len(self.draws)
+        recorded = self._recorded[number] if number < len(self._recorded) else None
+        if recorded is None or recorded[:-1] != call:
+            raise DrawMismatchError(
+                f"random draw {number + 1} of the run is {call}, but the scenario has {recorded or 'no more'}",
+                help="record the scenario again, or leave `draws` out",
+            )
+        return float(recorded[-1])
+
+
+def _call(kind: str, low: float, high: float) -> Draw:
+    return [kind] if kind == "value" else [kind, _plain(kind, low), _plain(kind, high)]
+
+
+def _plain(kind: str, number: float) -> float | str:
+    return int(number) if kind == "range_int" else float_to_json(number)
+
+
+def _checked(draw: Any) -> Draw:
+    match draw:
+        case ["range_int", int(), int(), int()] if all(number in INT32_RANGE for number in draw[1:]):
+            return list(draw)
+        case ["value", _] | ["range_float", _, _, _]:
+            try:
+                return [draw[0], *(float_to_json(float(number)) for number in draw[1:])]
+            except (TypeError, ValueError, OverflowError):
+                pass
+    raise BridgeError(
+        f"{draw!r} is not a draw", help='write ["value", r], ["range_int", min, max, r] or ["range_float", min, max, r]'
+    )

@@ -1,0 +1,116 @@
+"""The main object of a file, and the objects that belong to it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pyruntime.display import Drawable
+from pyruntime.errors import StrPath
+from pyruntime.schema.records import Field, Record, Serialized
+
+MAIN_FILE_ID = 11400000
+
+
+class Asset(Serialized, Drawable, abstract=True):
+    """As in Unity, an object stays in its file until it is destroyed, even when nothing refers to it any more."""
+
+    system: ClassVar[str] = ""
+
+    if TYPE_CHECKING:
+        stored: Sequence[Serialized]
+        """The objects that the file held when it was last loaded or saved, orphans included."""
+        path: StrPath | None
+        origin: Any
+        """What the loader keeps in order to save without loss."""
+
+    stored, path, origin = (), None, None
+
+    def objects(self) -> list[Serialized]:
+        """All that a save would write: the asset first, then what it reaches, then orphans."""
+        return list(_reach([self, *self.stored], back=True))
+
+    def owned_objects(self) -> list[Serialized]:
+        """The asset and what it reaches without back-references: all that a run could use."""
+        return list(_reach([self], back=False))
+
+    def destroy(self, *doomed: Serialized) -> None:
+        """Takes objects out of the asset. References to them become None, and lists drop them."""
+        gone = set(doomed)
+        for survivor in self.objects():
+            if survivor not in gone:
+                _forget(survivor, gone)
+        self.stored = [entry for entry in self.stored if entry not in gone]
+
+    def planned_file_ids(self) -> dict[Serialized, int]:
+        """Each object's fileID, or the one that it will get when saved.
+
+        A new id is a hash of the object's place and `identity()`. The same script thus gives the same ids, and a small
+        change to it leaves most of them alone.
+        """
+        objects = self.objects()
+        ids: dict[Serialized, int] = {self: self.file_id or MAIN_FILE_ID}
+        taken = {0, ids[self]}
+        for entry in (*self.stored, *objects):
+            if entry.file_id and entry.file_id not in taken:
+                ids[entry] = entry.file_id
+                taken.add(entry.file_id)
+        places: Counter[str] = Counter()
+
+        def place(entry: Serialized, owner: str) -> None:
+            where = f"{owner}/{entry.script.name}/{entry.identity()}"
+            while entry not in ids:
+                places[where] += 1
+                if (file_id := _hashed(f"{where}/{places[where]}")) not in taken:
+                    ids[entry] = file_id
+                    taken.add(file_id)
+
+        for owner in objects if len(ids) < len(objects) else ():
+            if owner not in ids:
+                place(owner, "")
+            for declared, child in links(owner):
+                if child not in ids and not declared.back and not child.elsewhere:
+                    place(child, f"{ids[owner]}/{declared.key}")
+        return ids
+
+
+def links(record: Record) -> Iterator[tuple[Field, Serialized]]:
+    """The objects that a record refers to, through lists and structs too."""
+    for declared in record.reference_fields():
+        value = getattr(record, declared.name)
+        for item in value if isinstance(value, list) else (value,):
+            if isinstance(item, Serialized):
+                yield declared, item
+            elif isinstance(item, Record):
+                yield from links(item)
+
+
+def _hashed(text: str) -> int:
+    from hashlib import blake2b  # Loading OpenSSL is slow, and only new objects need it.
+
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
+def _reach(starts: Iterable[Serialized], *, back: bool) -> dict[Serialized, None]:
+    """Breadth first, so an owner comes before what it owns."""
+    reached: dict[Serialized, None] = {}
+    for start in starts:
+        queue = [] if start in reached else [start]
+        reached[start] = None
+        for entry in queue:
+            for declared, child in links(entry):
+                if child not in reached and not child.elsewhere and (back or not declared.back):
+                    reached[child] = None
+                    queue.append(child)
+    return reached
+
+
+def _forget(record: Record, gone: set[Serialized]) -> None:
+    for declared in record.reference_fields():
+        value = getattr(record, declared.name)
+        if isinstance(value, list):
+            value[:] = [item for item in value if not (isinstance(item, Serialized) and item in gone)]
+        elif isinstance(value, Serialized) and value in gone:
+            setattr(record, declared.name, None)
+        for item in value if isinstance(value, list) else (value,):
+            if isinstance(item, Record) and not isinstance(item, Serialized):
+                _forget(item, gone)

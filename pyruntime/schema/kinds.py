@@ -1,0 +1,159 @@
+"""The types that a serialized field can have. `check` gives a value as the C# field would hold it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from numbers import Real
+from os import PathLike
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+from pyruntime.dotnet import INT32_RANGE, INT64_RANGE, CSharpEnum, float32
+from pyruntime.errors import BridgeError, StrPath
+
+if TYPE_CHECKING:
+    from pyruntime.schema.records import Serialized, Struct
+
+
+class AssetRef(NamedTuple):
+    """An object in another file, such as a prefab or an audio clip."""
+
+    guid: str
+    file_id: int
+    type: int = 3
+    path: str = ""
+    """Where the file is in the project, if that has been looked up. Once there is a GUID, the path is only a label."""
+
+    @classmethod
+    def at(cls, path: StrPath) -> "AssetRef":
+        """A prefab by its path, such as `Assets/Prefabs/Orc.prefab`. It gets its GUID when it is saved."""
+        return cls("", 0, path=PurePath(path).as_posix())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, AssetRef) and self._key() == other._key()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[str, int, int]:
+        return self.guid or self.path, self.file_id, self.type
+
+
+class Kind(ABC):
+    name: str
+    holds_references = False
+
+    @abstractmethod
+    def default(self) -> Any: ...
+
+    @abstractmethod
+    def check(self, value: Any) -> Any: ...
+
+    def refuse(self, value: object) -> BridgeError:
+        return BridgeError(f"expected {self.name}, but got {value!r}")
+
+
+class Primitive(Kind):
+    def __init__(self, name: str, zero: Any, accepts: Callable[[Any], bool], convert: Callable[[Any], Any]) -> None:
+        self.name, self._zero, self._accepts, self._convert = name, zero, accepts, convert
+
+    def default(self) -> Any:
+        return self._zero
+
+    def check(self, value: Any) -> Any:
+        if not self._accepts(value):
+            raise self.refuse(value)
+        return self._convert(value)
+
+
+def _is_number(value: Any) -> bool:
+    if isinstance(value, int):
+        return not isinstance(value, bool) and value.bit_length() < 1024
+    return isinstance(value, (float, Real))
+
+
+def _fits(bounds: range) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, int) and not isinstance(value, bool) and int(value) in bounds
+
+
+BOOL = Primitive("a bool", False, lambda value: isinstance(value, int) and value in (0, 1), bool)
+INT = Primitive("a 32-bit integer", 0, _fits(INT32_RANGE), int)
+LONG = Primitive("a 64-bit integer", 0, _fits(INT64_RANGE), int)
+FLOAT = Primitive("a number", 0.0, _is_number, float32)
+DOUBLE = Primitive("a number", 0.0, _is_number, float)
+STRING = Primitive("text", "", lambda value: isinstance(value, str), str)
+EXTERNAL = Primitive(
+    "a path, an AssetRef or None",
+    None,
+    lambda value: isinstance(value, AssetRef | str | PathLike | None),
+    lambda value: AssetRef.at(value) if isinstance(value, str | PathLike) else value,
+)
+
+Long = Annotated[int, LONG]
+Double = Annotated[float, DOUBLE]
+
+
+class EnumOf(Kind):
+    def __init__(self, enum: type[CSharpEnum]) -> None:
+        self.name, self.enum = f"a {enum.__name__}", enum
+
+    def default(self) -> CSharpEnum:
+        return self.enum(0)
+
+    def check(self, value: Any) -> CSharpEnum:
+        if isinstance(value, self.enum):
+            return value
+        if type(value) is not int or value not in INT32_RANGE:
+            raise self.refuse(value)
+        return self.enum(value)
+
+
+class Reference(Kind):
+    """Another object of the same file, or None."""
+
+    holds_references = True
+
+    def __init__(self, target: "type[Serialized]") -> None:
+        self.name, self.target = f"a {target.__name__} or None", target
+
+    def default(self) -> None:
+        return None
+
+    def check(self, value: Any) -> Any:
+        if value is not None and not isinstance(value, self.target):
+            raise self.refuse(value)
+        return value
+
+
+class Inline(Kind):
+    """A struct, saved inside its owner."""
+
+    def __init__(self, struct: "type[Struct]") -> None:
+        self.name, self.struct = f"a {struct.__name__}", struct
+        self.holds_references = bool(struct.reference_fields())
+
+    def default(self) -> "Struct":
+        return self.struct()
+
+    def check(self, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return self.struct(*value)
+        if not isinstance(value, self.struct):
+            raise self.refuse(value)
+        return value
+
+
+class ListOf(Kind):
+    def __init__(self, item: Kind) -> None:
+        self.name, self.item = "a list", item
+        self.holds_references = item.holds_references
+
+    def default(self) -> list[Any]:
+        return []
+
+    def check(self, value: Any) -> list[Any]:
+        if not isinstance(value, (list, tuple)):
+            raise self.refuse(value)
+        return [self.item.check(item) for item in value]

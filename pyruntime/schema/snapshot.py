@@ -1,0 +1,150 @@
+"""The private copy of an asset that a runner works from. No runner has to know of unknown scripts or stubs."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypeVar, cast
+
+from pyruntime.allocation import collector_paused
+from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.schema.asset import Asset
+from pyruntime.schema.records import Field, Record, Serialized
+
+MissingScripts = Literal["error", "null"]
+Stubs = Mapping[Any, Any]
+"""From a class, a class name, a script GUID or a node title to what it should do. `"*"` is every unknown script."""
+
+AssetT = TypeVar("AssetT", bound=Asset)
+RecordT = TypeVar("RecordT", bound=Record)
+
+
+class MissingScriptError(BridgeError):
+    pass
+
+
+@collector_paused()
+def snapshot(asset: AssetT, missing_scripts: MissingScripts = "error", stubs: Stubs | None = None) -> AssetT:
+    """A copy that later edits do not reach, with stubs in place, every fileID set, and no unknown object left."""
+    check_stand_ins(missing_scripts, stubs)
+    copier = _Copier(stubs or {})
+    copy = copier.copy_all(asset)
+    copier.refuse_unused_stubs(asset)
+    if copier.missing and missing_scripts == "error":
+        raise _missing_error(copier.missing).at(asset.path, copier.missing[0].line)
+    if any(entry.file_id is None for entry in copier.copies if not entry.elsewhere):
+        for entry, file_id in asset.planned_file_ids().items():
+            if twin := copier.copies.get(entry):
+                twin.file_id = file_id
+    return copy
+
+
+def check_stand_ins(missing_scripts: str, stubs: Stubs | None) -> None:
+    if not isinstance(stubs, Mapping | None):
+        raise BridgeError(f"stubs must be a mapping, not {stubs!r}", help='write stubs={"Name": None}')
+    if missing_scripts not in ("error", "null"):
+        raise BridgeError(f"missing_scripts must be 'error' or 'null', not {missing_scripts!r}")
+
+
+def unused_stub(key: object, labels: Iterable[str]) -> BridgeError:
+    name = getattr(key, "__name__", str(key))
+    return BridgeError(f"the stub {name!r} matches nothing; {did_you_mean(name, labels)}")
+
+
+class _Copier:
+    def __init__(self, stubs: Stubs) -> None:
+        self.copies: dict[Serialized, Serialized | None] = {}
+        self.missing: list[Serialized] = []
+        self._stubs = stubs
+        self._unused = dict.fromkeys(key for key in stubs if key != "*")
+        self._unfinished: list[Serialized] = []
+        self._back_references: list[tuple[Record, Field]] = []
+
+    def copy_all(self, asset: AssetT) -> AssetT:
+        copy = cast(AssetT, self._object(asset))
+        copy.stored, copy.origin = (), None
+        for twin in self._unfinished:
+            self._fill(twin)
+        for record, declared in self._back_references:
+            value = vars(record)[declared.name]
+            moved = [self._back(item) for item in value] if isinstance(value, list) else self._back(value)
+            vars(record)[declared.name] = moved
+        return copy
+
+    def refuse_unused_stubs(self, asset: Asset) -> None:
+        for key in self._unused:
+            names = [
+                (entry.script.short_name or label) if label in (entry.script.name, entry.script.guid) else label
+                for entry in self.copies
+                if entry.stubbed(None)
+                for label in entry.labels()
+            ]
+            raise unused_stub(key, filter(None, names)).at(asset.path)
+
+    def _object(self, original: Serialized) -> Serialized | None:
+        if original not in self.copies:
+            twin = (self._stub(original) if self._stubs else None) or (None if original.unknown else _shallow(original))
+            if twin and twin.obstacle:
+                raise twin.obstacle
+            self.copies[original] = twin
+            (self._unfinished if twin else self.missing).append(twin or original)
+        return self.copies[original]
+
+    def _stub(self, original: Serialized) -> Serialized | None:
+        is_placeholder = original.unknown and not type(original).unknown  # Its class is only a guess.
+        candidates = [*original.labels(), not is_placeholder and type(original), original.unknown and "*"]
+        keys = [key for key in candidates if key and key in self._stubs]
+        if not keys or original.elsewhere or not (stub := original.stubbed(self._stubs[keys[0]])):
+            return None
+        for key in keys:
+            self._unused.pop(key, None)
+        shared = ("name", "script", "file_id", "line", "raw", *(stub.fields().keys() & original.fields().keys()))
+        vars(stub).update({name: getattr(original, name) for name in shared})
+        return stub
+
+    def _fill(self, twin: RecordT) -> RecordT:
+        values = vars(twin)
+        for declared in twin.fields().values():
+            value = values[declared.name]
+            if declared.back:
+                self._back_references.append((twin, declared))
+            elif isinstance(value, list):
+                # Assignments are checked as they happen, but appends are not.
+                values[declared.name] = [self._value(item) for item in twin.checked(declared, value)]
+            elif isinstance(value, Record):
+                values[declared.name] = self._value(value)
+        return twin
+
+    def _value(self, value: Any) -> Any:
+        if isinstance(value, Serialized):
+            return self._object(value)
+        return self._fill(_shallow(value)) if isinstance(value, Record) else value
+
+    def _back(self, target: Serialized | None) -> Serialized | None:
+        return self.copies.get(target, target) if target else None
+
+
+def _shallow(record: RecordT) -> RecordT:
+    twin = object.__new__(type(record))
+    vars(twin).update(vars(record))
+    return twin
+
+
+def _missing_error(missing: list[Serialized]) -> MissingScriptError:
+    if outside := next((entry.elsewhere for entry in missing if entry.elsewhere), None):
+        return MissingScriptError(
+            f"the asset uses an object that is in another file (GUID {outside.guid}), which cannot be run from here",
+            help="move the object into this asset, or pass missing_scripts='null' (--missing-scripts null)",
+        )
+    scripts = {entry.script[:2]: entry for entry in reversed(missing)}
+    listed = ", ".join(_describe(entry) for entry in reversed(scripts.values()))
+    return MissingScriptError(
+        f"no Python class implements {listed}",
+        help="declare the class and import it before loading (--tasks MODULE), stub it (stubs=, --stub), "
+        "or run as Unity does when a script is gone (missing_scripts='null', --missing-scripts null)",
+    )
+
+
+def _describe(entry: Serialized) -> str:
+    """By a name that a stub can pick it by."""
+    own = (name for name in (getattr(entry, "title", ""), entry.name) if name in entry.labels())
+    name = entry.script.name or next(filter(None, own), "")
+    script = f"script {entry.script.guid}" if entry.script.guid else "no script"
+    return f"the {type(entry).__name__} {f'{name!r} ' if name else ''}({script})"

@@ -1,0 +1,140 @@
+"""The serialized classes of Behaviour Vars."""
+
+from typing import Any, Self
+
+from pyruntime.dotnet import CSharpEnum
+from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.schema import Asset, Serialized
+
+
+class ValueType(CSharpEnum):
+    BOOL = 0
+    INTEGER = 1
+    FLOAT = 2
+    STRING = 3
+    OTHER = 4
+    ARRAY = 5
+    VECTOR2 = 100
+    VECTOR3 = 101
+    MIN_MAX_2D = 150
+    MIN_MAX_3D = 151
+    PREFAB = 200
+    NONE = 1000
+
+
+class Operation(CSharpEnum):
+    IS = 0
+    IS_NOT = 1
+    IS_GREATER = 2
+    IS_GREATER_OR_EQUAL = 3
+    IS_LESS = 4
+    IS_LESS_OR_EQUAL = 5
+
+
+class Operand(CSharpEnum):
+    AND = 0
+    OR = 1
+
+
+SLOTS = {
+    ValueType.BOOL: "b_value",
+    ValueType.INTEGER: "i_value",
+    ValueType.FLOAT: "f_value",
+    ValueType.STRING: "s_value",
+    ValueType.OTHER: "s_value",
+}
+"""The slot that each type uses. The other types have none that is saved."""
+
+CONSTANTS = {value_type: slot.replace("value", "constant") for value_type, slot in SLOTS.items()}
+
+_TYPES = {bool: ValueType.BOOL, int: ValueType.INTEGER, float: ValueType.FLOAT, str: ValueType.STRING}
+
+
+def type_of(value: object) -> ValueType:
+    for python_type, value_type in _TYPES.items():
+        if isinstance(value, python_type):
+            return value_type
+    raise BridgeError(f"expected a bool, an int, a float or text, but got {value!r}")
+
+
+class Value(Serialized, guid="40c38da47c4dc494b8856fe34772b9c4", csharp="Behaviours.Value", hidden=True):
+    """A variable, called by its `name`. The slots are independent: nothing converts between them."""
+
+    type: ValueType
+    b_value: bool
+    i_value: int
+    f_value: float
+    s_value: str
+
+    @classmethod
+    def of(cls, name: str, value: bool | int | float | str) -> Self:
+        value_type = type_of(value)
+        return cls(name=name, type=value_type, **{SLOTS[value_type]: value})
+
+    @property
+    def value(self) -> Any:
+        """The slot that the type selects, or None if it selects none."""
+        return getattr(self, SLOTS[self.type]) if self.type in SLOTS else None
+
+    @value.setter
+    def value(self, value: Any) -> None:
+        if self.type not in SLOTS:
+            raise BridgeError(f"the variable {self.name!r} has the type {self.type.label}, which holds no value")
+        setattr(self, SLOTS[self.type], value)
+
+
+class ValueHandle:
+    """What `var` gives: a variable, to be used in formulas or conditions."""
+
+    def __init__(self, definition: Value) -> None:
+        self.definition = definition
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def value(self) -> Any:
+        """The initial value."""
+        return self.definition.value
+
+    @value.setter
+    def value(self, value: Any) -> None:
+        self.definition.value = value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in Value.fields():
+            raise BridgeError(f"{name} is a field of the variable's definition", help=f"assign .definition.{name}")
+        super().__setattr__(name, value)
+
+
+class Condition(Serialized, guid="0d0402d785b88d849a82a99b906bd61b", csharp="Behaviours.Condition", hidden=True):
+    """Compares a variable with a constant. Despite its name, `next_operand` joins it to the conditions before it."""
+
+    value: Value | None
+    operation: Operation
+    b_constant: bool
+    i_constant: int
+    f_constant: float
+    s_constant: str
+    next_operand: Operand
+
+    @property
+    def constant(self) -> Any:
+        """The slot that the variable's type selects, or None if it selects none."""
+        return getattr(self, CONSTANTS[self.value.type]) if self.value and self.value.type in CONSTANTS else None
+
+
+class ILayer(Asset, guid="17d59b4cae683e84aac1a41a91170cc9", csharp="Behaviours.ILayer"):
+    """An asset with variables. A concrete class, despite its name. No runtime reads `enabled`."""
+
+    enabled: bool
+    values: list[Value | None]
+
+    def variable(self, name: str) -> Value:
+        """The first variable with this name."""
+        for value in self.values:
+            if value and value.name == name:
+                return value
+        choices = did_you_mean(name, (value.name for value in self.values if value))
+        raise BridgeError(f"there is no variable {name!r}; {choices}", path=self.path)
