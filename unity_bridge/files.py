@@ -1,0 +1,183 @@
+"""Reading and writing bytes, such that a file is never lost or half written."""
+
+import contextlib
+import os
+import stat
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pyruntime.errors import BridgeError, LimitError, StrPath
+
+MAX_FILE_SIZE = 2**30
+
+_IN_USE = (5, 32)  # The errors of Windows for replacing a file that is open: access denied, sharing violation.
+
+# The methods of `Path` raise for a name that is too long or a folder that cannot be entered. These say no.
+exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
+
+
+@contextlib.contextmanager
+def os_errors(path: StrPath, action: str) -> Iterator[None]:
+    """Turns the system's refusal into an error that names the file: "cannot {action}: {reason}"."""
+    try:
+        yield
+    except OSError as error:
+        hint = _meant(Path(path)) if isinstance(error, FileNotFoundError) else None
+        raise BridgeError(f"cannot {action}: {error.strerror or error}", path=path, help=hint) from error
+
+
+def _meant(path: Path) -> str | None:
+    """Unity shows names without their endings, and ignores their case."""
+    if not exists(path.parent):
+        return f"there is no folder {path.parent}"
+    with contextlib.suppress(OSError):
+        for other in sorted(path.parent.iterdir()):
+            is_alike = path.name.lower() in (other.name.lower(), other.stem.lower())
+            if is_alike and other != path and other.suffix != ".meta":
+                return f"did you mean {other.name!r}?"
+    return None
+
+
+def listed(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    """For an argument that is one path or several."""
+    given = [paths] if isinstance(paths, str) or not isinstance(paths, Iterable) else list(paths)
+    for path in given:
+        if not isinstance(path, str | os.PathLike):
+            raise BridgeError(f"expected a path, but got {type(path).__name__}", help="save a model, and give its path")
+    return given
+
+
+def portable(name: str) -> str:
+    """One spelling on every system, as macOS may list an accent as a character of its own."""
+    from unicodedata import normalize
+
+    return normalize("NFC", name)
+
+
+def read_bytes(path: StrPath) -> bytes:
+    with os_errors(path, "read the file"):
+        status = os.stat(path)  # noqa: PTH116 - making a Path costs more than the call
+        if stat.S_ISDIR(status.st_mode):
+            raise BridgeError("this is a folder, not a file", path=path, help="name one of the files in it")
+        if status.st_size <= MAX_FILE_SIZE:
+            with open(path, "rb") as stream:  # noqa: PTH123
+                # A pipe or a device has no size to check beforehand.
+                data = stream.read() if stat.S_ISREG(status.st_mode) else stream.read(MAX_FILE_SIZE + 1)
+            if len(data) <= MAX_FILE_SIZE:
+                return data
+    raise LimitError("the file is larger than the limit of 1 GiB", path=path)
+
+
+def decode(data: bytes, path: StrPath | None) -> str:
+    """UTF-8 text, without its byte order mark."""
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BridgeError("the file is not UTF-8 text", path=path, line=line, help="save it as UTF-8") from None
+
+
+def read_text(path: StrPath) -> str:
+    return decode(read_bytes(path), path)
+
+
+def real_path(path: StrPath) -> Path:
+    """The file that `path` names, whatever the working folder and through any links."""
+    return Path(os.path.realpath(path))
+
+
+def relative(path: StrPath, start: StrPath = ".") -> str:
+    """The way from `start` to `path`, with forward slashes. There is none to another drive, so that path is whole."""
+    try:
+        way = os.path.relpath(path, start)
+    except ValueError:
+        way = os.path.abspath(path)  # noqa: PTH100 - `resolve` would follow links
+    return way.replace(os.sep, "/")
+
+
+def existing_bytes(path: StrPath) -> bytes | None:
+    """None if nothing is there. A named pipe is refused, since no one may ever write to it."""
+    if is_file(path):
+        return read_bytes(path)
+    if exists(path):
+        raise BridgeError("this is a folder or a device, not a file", path=path)
+    return None
+
+
+def write_bytes(path: StrPath, data: bytes) -> None:
+    """Replaces the file in one step and keeps its permissions. A link is written through, not replaced."""
+    target = real_path(path)
+    # Unity skips names that start with a dot, so an open editor never imports the half-written file.
+    temporary = target.parent / f".{os.urandom(8).hex()}.tmp"
+    with os_errors(path, "write the file"):
+        mode = _mode_to_keep(target, path)
+        try:
+            with temporary.open("xb") as stream:
+                if mode is not None:
+                    temporary.chmod(mode)
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            _replace(temporary, target, path)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def _replace(temporary: Path, target: Path, path: StrPath) -> None:
+    """On Windows this fails while the target is open, as it often is for a moment in Unity or a virus scanner."""
+    for _ in range(20):
+        try:
+            temporary.replace(target)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(0.1)
+    raise BridgeError("cannot replace the file: another program may have it open", path=path, help="close it there")
+
+
+def _mode_to_keep(target: Path, path: StrPath) -> int | None:
+    try:
+        mode = target.stat().st_mode
+    except FileNotFoundError:
+        return None
+    if not stat.S_ISREG(mode):
+        raise BridgeError("cannot write here: this is a folder or a device, not a file", path=path)
+    if not os.access(target, os.W_OK):
+        raise BridgeError("the file is read-only", path=path, help="check it out or make it writable first")
+    return stat.S_IMODE(mode)
+
+
+class KnownFiles:
+    """What the files that a document was loaded from or saved to held then, so no save undoes another's work."""
+
+    def __init__(self) -> None:
+        self._contents: dict[Path, bytes] = {}
+
+    def remember(self, path: StrPath, data: bytes) -> None:
+        self._contents[real_path(path)] = data
+
+    def check(self, path: StrPath, data: bytes, *, may_replace_others: bool) -> None:
+        """Raises if writing `data` to `path` would lose what is there."""
+        current, known = existing_bytes(path), self._contents.get(real_path(path))
+        if current in (None, data, known):
+            return
+        if known is not None:
+            raise BridgeError(
+                "the file has changed on disk since it was loaded; nothing was written",
+                path=path,
+                help="load it again and repeat the edit, or save to another path",
+            )
+        if not may_replace_others:
+            raise BridgeError(
+                "a different file is already there; nothing was written",
+                path=path,
+                help="to replace it, pass overwrite=True (--force on the command line)",
+            )
+
+    def write(self, path: StrPath, data: bytes, *, may_replace_others: bool) -> None:
+        self.check(path, data, may_replace_others=may_replace_others)
+        if existing_bytes(path) != data:  # Unity imports a file again whenever its date changes.
+            write_bytes(path, data)
+        self.remember(path, data)

@@ -1,0 +1,123 @@
+"""Writes values as lines, the way Unity does from 2019.3 on."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from unity_bridge.unityyaml.scalars import ESCAPES
+from unity_bridge.unityyaml.values import Fields
+
+WIDTH = 80
+
+# A decoded map does not say how it was laid out. These are the engine's types that go in braces.
+_FLOW_KEYS = {
+    tuple(keys.split())
+    for keys in ("fileID", "fileID guid type", "instanceID", "x y", "x y z", "x y z w", "r g b a", "class ns asm")
+}
+_NEEDS_DOUBLE_QUOTES = re.compile(r"[^\n -~]| \n|\n ")
+_NEEDS_SINGLE_QUOTES = re.compile(r"""\n|: |[ :]\Z|\A(?:[ {}\[\]"'>*,#&!|%@`]|[-?](?: |\Z))""")
+_ENDS_FLOW_SCALAR = re.compile(r"[,{}\[\]]")
+_SURELY_PLAIN = re.compile(r"(?:-?\w[\w.+-]*+)?", re.ASCII)
+_NEEDS_ESCAPE = re.compile(r'[^ -~]|["\\]')
+_SHORT_ESCAPES = {character: "\\" + letter for letter, character in ESCAPES.items()}
+_FOLD_POINT = re.compile(r"(?<=[^ ]) (?=[^ ])")
+_DOUBLE_QUOTED_FOLD_POINT = re.compile(r"(?<=[^ ]) (?=.)")
+
+
+class Emitter:
+    def __init__(self, wraps: Callable[[], bool]) -> None:
+        """`wraps` says whether long flow maps wrap. It is asked only when one is long, as it may search the file."""
+        self._wraps = wraps
+        self._emitted: dict[tuple[object, ...], list[str]] = {}
+
+    def block(self, value: Fields | list[Any], column: int) -> list[str]:
+        entries = value.items() if isinstance(value, dict) else ((None, item) for item in value)
+        lines: list[str] = []
+        for key, item in entries:
+            # Most entries of a file repeat: the header fields, and references to the same object.
+            text = (
+                item if isinstance(item, str) else item.get("fileID") if type(item) is dict and len(item) == 1 else None
+            )
+            if not isinstance(text, str):
+                lines += self.entry(key, item, column)
+            elif known := self._emitted.get(seen := (key, text, text is item, column)):
+                lines += known
+            else:
+                lines += self._emitted.setdefault(seen, self.entry(key, item, column))
+        return lines
+
+    def entry(self, key: str | None, value: Any, column: int, *, flow: bool = False) -> list[str]:
+        """The lines of a map entry or, with no key, of a list item. `flow` puts any map of text in braces."""
+        head = " " * column + ("- " if key is None else f"{_quoted(key)}: ")
+        if isinstance(value, str):
+            return [head + value] if _SURELY_PLAIN.fullmatch(value) else _folded(head, value, column + 2)
+        if not value:
+            return [head + ("{}" if isinstance(value, dict) else "[]")]
+        if isinstance(value, dict) and is_flow_map(value, any_keys=flow):
+            return self._flow_map(head, value, column + 2)
+        if key is not None:
+            return [head.rstrip(" "), *self.block(value, column + 2 if isinstance(value, dict) else column)]
+        first, *rest = self.block(value, column + 2)
+        return [head + first[column + 2 :], *rest]
+
+    def _flow_map(self, head: str, mapping: Fields, indent: int) -> list[str]:
+        first, *rest = (f"{_quoted(key, in_flow=True)}: {_quoted(item, in_flow=True)}" for key, item in mapping.items())
+        lines = [f"{head}{{{first}"]
+        for entry in rest:
+            lines[-1] += ","
+            if len(lines[-1]) > WIDTH and self._wraps():
+                lines.append(" " * indent + entry)
+            else:
+                lines[-1] += " " + entry
+        lines[-1] += "}"
+        return lines
+
+
+def is_flow_map(mapping: Fields, *, any_keys: bool = False) -> bool:
+    return (any_keys or tuple(mapping) in _FLOW_KEYS) and all(isinstance(item, str) for item in mapping.values())
+
+
+def _quoted(text: str, *, in_flow: bool = False) -> str:
+    """`text` on one line."""
+    if _SURELY_PLAIN.fullmatch(text):
+        return text
+    if "\n" in text:
+        return f'"{_NEEDS_ESCAPE.sub(_escape, text)}"'
+    quote, body = _style(text)
+    if in_flow and not quote and _ENDS_FLOW_SCALAR.search(text):
+        quote, body = "'", text.replace("'", "''")
+    return quote + body + quote
+
+
+def _style(text: str) -> tuple[str, str]:
+    """The quote that `text` needs, if any, and what goes inside it."""
+    if _NEEDS_DOUBLE_QUOTES.search(text):
+        return '"', _NEEDS_ESCAPE.sub(_escape, text)
+    if _NEEDS_SINGLE_QUOTES.search(text):
+        return "'", text.replace("'", "''")
+    return "", text
+
+
+def _escape(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    long_form = f"\\x{code:02X}" if code <= 0xFF else f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+    return _SHORT_ESCAPES.get(match[0], long_form)
+
+
+def _folded(head: str, text: str, indent: int) -> list[str]:
+    quote, body = _style(text)
+    margin = " " * indent
+    body = re.sub(r"\n+(?=(.?))", lambda breaks: f"{breaks[0]}\n{margin if breaks[1] else ''}", body)
+    first, *words = (_DOUBLE_QUOTED_FOLD_POINT if quote == '"' else _FOLD_POINT).split(body)
+    pieces = [head, quote, first]
+    # Unity goes on counting across the text's own line breaks. Only a fold starts the count again.
+    column = len(head) + len(quote) + len(first)
+    for word in words:
+        if column >= WIDTH:
+            piece = margin + ("\\" if word.startswith(" ") else "") + word
+            pieces.append("\n" + piece)
+            column = len(piece)
+        else:
+            pieces.append(" " + word)
+            column += 1 + len(word)
+    return "".join([*pieces, quote]).split("\n")

@@ -1,0 +1,102 @@
+"""One object of a Unity file."""
+
+import re
+from typing import TYPE_CHECKING, Final, Self
+
+from pyruntime.errors import BridgeError
+from unity_bridge.unityyaml.layout import Positions
+from unity_bridge.unityyaml.scanner import Scanner
+from unity_bridge.unityyaml.spelling import as_text
+from unity_bridge.unityyaml.values import Fields
+
+if TYPE_CHECKING:
+    from unity_bridge.unityyaml.splice import Splicer
+
+_HEADER = re.compile(r"--- !u!(-?\d{1,10}) &(-?\d{1,20})( stripped)?\s*", re.ASCII)
+
+
+class UnityObject:
+    """An object and its `fields`, which are nested `dict`, `list` and `str` values that can be edited in place.
+
+    A file without objects, such as a `.meta`, is one object with fileID 0 and no type name.
+    """
+
+    __slots__ = (
+        "_data", "_fields", "_handed_out", "_positions", "_span",
+        "class_id", "file_id", "line", "stripped", "type_name",
+    )  # fmt: skip
+
+    def __init__(self, file_id: int, class_id: int, type_name: str, fields: Fields, *, stripped: bool = False) -> None:
+        self.file_id: Final = file_id
+        self.class_id: Final = class_id
+        self.type_name: Final = type_name
+        self.stripped: Final = stripped
+        self.line = 0
+        """The line of the object's header in the file as it was loaded; 0 for a new object."""
+        self._fields = fields
+        self._data = b""  # The whole file, shared by its objects.
+        self._span: slice | None = None
+        self._handed_out = False
+        self._positions: Positions | None = None
+
+    @classmethod
+    def scan(cls, data: bytes, span: slice, lines: list[str], line: int, scanner: Scanner) -> Self:
+        """Reads an object from its `lines`, which are that `span` of a file's bytes."""
+        header = _HEADER.fullmatch(lines[0])
+        if not header:
+            raise BridgeError("expected an object header such as `--- !u!114 &11400000`", line=line)
+        body = scanner.scan(lines[1:], line + 1)
+        if len(body) != 1:
+            raise BridgeError("an object needs exactly one type name under its header", line=line)
+        type_name, fields = body.popitem()
+        if not isinstance(fields, dict) or not type_name:
+            raise BridgeError(f"the object {type_name} has no fields", line=line + 1)
+        class_id, file_id, stripped = header.groups()
+        self = cls(int(file_id), int(class_id), type_name, fields, stripped=stripped is not None)
+        self._data, self._span, self.line = data, span, line
+        return self
+
+    @classmethod
+    def scan_headless(cls, data: bytes, span: slice) -> Self:
+        self = cls(0, 0, "", Scanner(len(data)).scan(data[span].decode().split("\n")))
+        self._data, self._span, self.line = data, span, 1
+        return self
+
+    @property
+    def fields(self) -> Fields:
+        self._handed_out = True  # Only such objects can have been edited, so a save skips the others.
+        return self._fields
+
+    @fields.setter
+    def fields(self, fields: Fields) -> None:
+        self._handed_out = True
+        self._fields = fields
+
+    def locate(self, *path: str | int) -> tuple[int, int]:
+        """The line and column of a value in the file as it was loaded, or of the nearest value around it."""
+        if self._span is None or not path:
+            return self.line, 1
+        if self._positions is None:
+            scanner, (header, lines) = Scanner(), self._lines(self._span)
+            self._positions = Positions(lines, scanner.scan(lines), self.line + len(header), scanner.tokens)
+        return self._positions.find((self.type_name, *path) if self.type_name else path) or (self.line, 1)
+
+    def render(self, splicer: "Splicer") -> bytes:
+        """The object's text, without the last LF."""
+        body = {self.type_name: self._fields} if self.type_name else self._fields
+        if self._span is None:
+            header = [f"--- !u!{self.class_id} &{self.file_id}{' stripped' * self.stripped}"] if self.type_name else []
+            return "\n".join(splicer.ended(header) + splicer.new_block(as_text(body))).encode()
+        if self._handed_out:
+            header, lines = self._lines(self._span)
+            if body != (old := splicer.scanner.scan(lines)):
+                return "\n".join(header + splicer.block(lines, old, as_text(body, old))).encode()
+        return self._data[self._span]
+
+    def _lines(self, span: slice) -> tuple[list[str], list[str]]:
+        """The source of the header, if there is one, and of the rest."""
+        lines = self._data[span].decode().split("\n")
+        return (lines[:1], lines[1:]) if self.type_name else ([], lines)
+
+    def __repr__(self) -> str:
+        return f"<{self.type_name or 'UnityObject'} &{self.file_id}{' stripped' * self.stripped}>"

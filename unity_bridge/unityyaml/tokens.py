@@ -1,0 +1,112 @@
+"""What one line says by itself. Most lines of a Unity file repeat, so each distinct line is worked out once."""
+
+import re
+from typing import Any
+
+from pyruntime.errors import BridgeError
+from unity_bridge.unityyaml import scalars
+from unity_bridge.unityyaml.values import MAX_NESTING, too_deep
+
+# The shape of a line says what its value is.
+TEXT = 0  # A finished string.
+FLAT = 1  # A flow map or list of strings, to be copied for each use.
+UNDECODED = 2  # Source text that goes on in the next lines, or that nests.
+NESTED = 3  # The token of what follows the dash: the start of a map or of another list.
+STRAY = 4  # Neither a key nor a dash: blank, or part of the value above.
+
+# (level, key, value, shape). A key in column c has level 2c and a dash 2c + 1. A list is thus deeper than the map
+# that holds it, though Unity puts both in one column. A list item has no key.
+Token = tuple[int, Any, Any, int]
+
+BLANK_LEVEL = 2**62
+_MOST_SHARED_BYTES = 2**21
+
+_QUOTED_KEY = re.compile(rf"({scalars.QUOTED}):(?: |$)")
+# A shortcut for the lines that differ most often: those with a simple key and a plain value or a reference.
+_usual_line = re.compile(
+    r"( *+)(- )?+(?:(\w++): |(?<=- )(?=\{))"
+    r"(?:(-?\w.*+(?<=\S))|\{fileID: (-?\d++)(?:, guid: (\w++), type: (\d))?\})",
+    re.ASCII,
+).fullmatch
+
+
+class Tokens(dict[str, Token]):
+    """Maps a line to its token."""
+
+    def __missing__(self, line: str) -> Token:
+        usual = _usual_line(line.removesuffix("\r"))
+        if usual is None:
+            content = line.lstrip(" ")
+            token = self[line] = _token(len(line) - len(content), content.rstrip(" \t\r"), 0)
+            return token
+        indent, dash, key, text, file_id, guid, kind = usual.groups()
+        value = text or ({"fileID": file_id, "guid": guid, "type": kind} if guid else {"fileID": file_id})
+        level, shape = 2 * len(indent), TEXT if text else FLAT
+        if not dash:
+            token = level, key, value, shape
+        elif key:
+            token = level + 1, None, (level + 4, key, value, shape), NESTED
+        else:
+            token = level + 1, None, value, shape
+        self[line] = token
+        return token
+
+
+class _SharedTokens(Tokens):
+    """Small files have most of their lines in common. The table starts afresh before it grows large."""
+
+    _served = 0
+
+    def for_file(self, size: int) -> Tokens:
+        if size > _MOST_SHARED_BYTES // 2:
+            return Tokens()
+        if self._served + size > _MOST_SHARED_BYTES:
+            self.clear()
+        self._served += size
+        return self
+
+    def clear(self) -> None:
+        super().clear()
+        self._served = 0
+
+
+shared_tokens = _SharedTokens()
+
+
+def _token(column: int, content: str, dashes: int) -> Token:
+    if not content:
+        return BLANK_LEVEL, None, "", STRAY
+    if content[0] == "-" and content[1:2] in " ":
+        if dashes > MAX_NESTING:
+            raise too_deep()
+        rest = content[1:].lstrip(" ")
+        inner = _token(column + len(content) - len(rest), rest, dashes + 1)
+        if inner[3] != STRAY:
+            return 2 * column + 1, None, inner, NESTED
+        return _with_value(2 * column + 1, None, rest)
+    if content[0] in "'\"{[#\t":
+        if quoted := _QUOTED_KEY.match(content):
+            try:
+                return _with_value(2 * column, scalars.scalar(quoted[1]), content[quoted.end() :].lstrip(" "))
+            except BridgeError:
+                pass  # Not a key after all: the line may be part of a longer text.
+        return 2 * column, None, content, STRAY
+    key, colon, rest = content.partition(": ")
+    if colon:
+        return _with_value(2 * column, key, rest.lstrip(" "))
+    if content[-1] == ":":
+        return 2 * column, content[:-1], "", TEXT
+    return 2 * column, None, content, STRAY
+
+
+def _with_value(level: int, key: str | None, text: str) -> Token:
+    if not text or text[0] not in "'\"{[":
+        return level, key, text, TEXT
+    if text[-1] in "'\"}]" and "{" not in text[1:] and "[" not in text[1:]:
+        try:
+            value = scalars.decode(text)
+        except BridgeError:
+            pass  # The scanner tries again with the lines that follow, and reports what is still wrong.
+        else:
+            return level, key, value, TEXT if isinstance(value, str) else FLAT
+    return level, key, text, UNDECODED
