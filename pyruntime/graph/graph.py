@@ -1,0 +1,120 @@
+"""The main object of a graph asset, with the builder's short forms."""
+
+from itertools import pairwise
+from typing import Any, ClassVar
+
+from pyruntime.errors import BridgeError, StrPath
+from pyruntime.graph import tasks, working
+from pyruntime.graph.editor import GraphEditor, task_class
+from pyruntime.graph.expressions import (
+    ARRAYS,
+    UNKNOWN,
+    Expression,
+    Formula,
+    Variable,
+    Wire,
+    array,
+    assigned,
+    expression,
+    random_range,
+)
+from pyruntime.graph.model import Input, Node, Output
+from pyruntime.graph.steps import Chain, Steps, ends_of, way_in, way_out
+from pyruntime.schema import AssetRef
+from pyruntime.vars import ValueType
+
+
+class Graph(GraphEditor, guid="576c896acca526743abbc1922eaf983f", csharp="Behaviours.Graph.Graph"):
+    """g = Graph("Damage")
+    hp = g.var("hp", 100.0)
+    g.start >> g.set(hp, hp - 12.5) >> g.log(hp)
+    """
+
+    system: ClassVar[str] = "graph"
+
+    def set(self, variable: Variable | str, value: Any) -> Node:
+        """A step that assigns to a variable."""
+        target = Variable(self._definition(variable))
+        task = tasks.VarFloat if target.value_type == ValueType.FLOAT else working.SetVariable
+        return self.add(task, value_id=target, Value=assigned(target, value))
+
+    def log(self, value: Any) -> Node:
+        return self.add(tasks.LogValue, Value=value)
+
+    def spawn(self, prefab: AssetRef | StrPath) -> Node:
+        """A step that instantiates a prefab, such as "Assets/Prefabs/Orc.prefab". Saving looks the path up."""
+        return self.add(tasks.Spawn, prefab=prefab)
+
+    def branch(self, condition: Any, then: Steps | None = None, otherwise: Steps | None = None) -> Node:
+        """A step that runs one of two arms. What follows it runs after either."""
+        arms = self._free_arms({"OnTrue": then, "OnFalse": otherwise})
+        return self._with_arms(self.add(working.Branch, Condition=condition), arms)
+
+    def loop(self, variable: Variable | str, over: Any, do: Steps | None = None) -> Node:
+        """A step that sets a variable to each element in turn and runs `do`, as Python's `for` does."""
+        target = Variable(self._definition(variable))
+        items = array(over, target.value_type) if isinstance(over, (list, tuple, range)) else expression(over)
+        made_by = items.task if isinstance(items, Formula) else None
+        element = next((element for element, task in ARRAYS.items() if task is made_by), UNKNOWN)
+        assigned(target, Wire(Output(title="Value"), element))
+        body = self._free_arms({"Sync": do})
+        loop = self.add(working.Loop, Array=items)
+        assignment = self._with_arms(self.set(target, Wire(loop.output("Value"), element)), body)
+        return self._with_arms(loop, {"Tick": way_in(assignment)})
+
+    def sequence(self, *parts: Steps) -> Chain:
+        """A step that runs each part to its end, in order."""
+        inputs = list(self._free_arms({str(number): part for number, part in enumerate(parts)}).values())
+        width = len(working.SEQUENCE_ARMS)
+        rows = [inputs[at : at + width] for at in range(0, len(inputs) or 1, width)]
+        arms = [dict(zip(working.SEQUENCE_ARMS, row, strict=False)) for row in rows]
+        return self.chain(*(self._with_arms(self.add(working.Sequence), row) for row in arms))
+
+    def random(self, low: Any, high: Any) -> Expression:
+        """A new draw at each use. As in Unity, two Integers exclude `high`, and Floats include it."""
+        return random_range(low, high)
+
+    def value(self, source: Any, /, **settings: Any) -> Expression:
+        """An expression for a constant, a node, an output, or a task class with its fields and inputs."""
+        return Formula(task_class(source), settings) if isinstance(source, type) or settings else expression(source)
+
+    def chain(self, first: Steps, *rest: Steps) -> Chain:
+        """Links steps in order, as `>>` does."""
+        steps = (first, *rest)
+        for before, after in pairwise(steps):
+            self.link(way_out(before), way_in(after))
+        return Chain(self, ends_of(first)[0], ends_of(steps[-1])[1])
+
+    def insert(self, steps: Steps, *, after: Steps) -> None:
+        """Puts new steps between a step and whatever follows it."""
+        output, (input,) = way_out(after), self._free_arms({"": steps}).values()
+        following = output.input
+        if following:
+            self._canvas.disconnect(output, following)
+        try:
+            self.link(output, input)
+            if following:
+                self.link(way_out(steps), following)
+        except BridgeError:
+            self.unlink(input)
+            if following:
+                self._canvas.connect(output, following)
+            raise
+
+    def _free_arms(self, arms: dict[str, Steps | None]) -> dict[str, Input]:
+        """The way into each arm, checked before the node that leads to them is made."""
+        inputs = {title: way_in(arm) for title, arm in arms.items() if arm is not None}
+        seen = {}
+        for title, input in inputs.items():
+            if input in seen or self._canvas.ends(input):
+                name = input.task.class_name if input.task else input.title
+                raise BridgeError(f"the step {name} is in use already", help="make a new step for each use")
+            if input.type != ValueType.NONE or self._group_of_port(input) is not self.root:
+                raise BridgeError(f"{input.title} is not an execution input of one of the root's nodes")
+            seen[input] = title
+        return inputs
+
+    def _with_arms(self, node: Node, arms: dict[str, Input]) -> Node:
+        for title, input in arms.items():
+            self.link(node.output(title), input)
+        return node

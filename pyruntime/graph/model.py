@@ -1,0 +1,159 @@
+"""Nodes, tasks and ports. They hold whatever a file can: null entries, one-sided links, stale back-references."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+
+from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.graph.handlers import Handler, declared_handlers
+from pyruntime.schema import Rect, Serialized, field
+from pyruntime.vars import ValueType
+
+if TYPE_CHECKING:
+    from pyruntime.graph.graph import Graph
+    from pyruntime.graph.steps import Chain, Steps
+
+PortT = TypeVar("PortT", "Input", "Output")
+
+
+class In(NamedTuple):
+    """`[Input]`. With no type it is an execution port."""
+
+    title: str
+    type: ValueType = ValueType.NONE
+    order: int = 1
+
+
+class Out(NamedTuple):
+    """`[Output]`. With no type it is an execution port."""
+
+    title: str
+    type: ValueType = ValueType.NONE
+    order: int = 1
+
+
+class Node(Serialized, guid="be994775153580843b47f5fea485448c", csharp="Behaviours.Graph.Node"):
+    """A box on the canvas. A run reads only its `task`."""
+
+    title: str
+    graph: "Graph | None" = field(back=True)
+    parent: "Node | None" = field(back=True)
+    task: "Task | None"
+    rect: Rect
+
+    if TYPE_CHECKING:
+        place: str
+        """Names a new node by what it does and what it feeds, so that its fileID outlasts edits elsewhere."""
+        laid_out_at: tuple[float, float] | None
+        """Where the builder last put a new node. One that is still there is free to move again."""
+
+    place, laid_out_at = "", None
+
+    def input(self, title: str) -> "Input":
+        return self._port("input", title, self.task.inputs if self.task else [])
+
+    def output(self, title: str) -> "Output":
+        return self._port("output", title, self.task.outputs if self.task else [])
+
+    def _port(self, side: str, title: str, ports: Sequence[PortT | None]) -> PortT:
+        for port in ports:
+            if port and port.title == title:
+                return port
+        choices = did_you_mean(str(title), (port.title for port in ports if port))
+        raise BridgeError(
+            f"{self.task.class_name if self.task else 'an empty node'} has no {side} {title!r}; {choices}"
+        )
+
+    def identity(self) -> str:
+        return self.place or self.name
+
+    def __rshift__(self, following: "Steps") -> "Chain":
+        return _graph_of(self).chain(self, following)
+
+
+class Input(Serialized, guid="50a4cef047559f341af92d64ccec0f67", csharp="Behaviours.Graph.Input", hidden=True):
+    """Values follow `output`."""
+
+    title: str
+    type: ValueType = ValueType.NONE
+    task: "Task | None"
+    order: int
+    output: "Output | None"
+
+    def identity(self) -> str:
+        return self.title
+
+
+class Output(Serialized, guid="75894677c6c7f624ba0d3171b13c76f0", csharp="Behaviours.Graph.Output", hidden=True):
+    """Execution follows `input`, and the editor draws its wires from there too."""
+
+    task: "Task | None"
+    title: str
+    type: ValueType = ValueType.NONE
+    order: int
+    input: Input | None
+    inputs: list[Input | None] = field(back=True)
+
+    def identity(self) -> str:
+        return self.title
+
+    def __rshift__(self, following: "Steps") -> "Chain":
+        return _graph_of(self.task.node if self.task else None).chain(self, following)
+
+
+class Task(Serialized, guid="dfeaad913f510394294b7e8e8f13cca1", csharp="Behaviours.Graph.Task", hidden=True):
+    """What a node does. A subclass declares `ports`, fields and handlers, and keeps no run state on itself."""
+
+    default_title: ClassVar[str] = "Task"
+    """`[Task(Title)]`, given as the class keyword `title`."""
+    ports: ClassVar[tuple[In | Out, ...]] = ()
+    """What the editor gives a new task. A run goes by the saved `inputs` and `outputs`."""
+    operands: ClassVar[tuple[str, ...]] = ()
+    """The inputs that a `computes` handler pulls."""
+    handlers: ClassVar[Mapping[str, Handler]] = {}
+    pitfall: ClassVar[str] = ""
+    """Where the C# does not do what its name says."""
+    as_step: ClassVar[str] = ""
+    as_value: ClassVar[str] = ""
+    """How an outline words the task when run and when pulled: a template over input titles and field names."""
+    precedence: ClassVar[int] = 0
+    """For an operator in `as_value`: a higher one binds tighter. 0 is no operator."""
+
+    title: str
+    node: Node | None = field(back=True)
+    inputs: list[Input | None]
+    outputs: list[Output | None]
+
+    def __init_subclass__(cls, *, title: str = "", **script: Any) -> None:
+        super().__init_subclass__(**script)
+        cls.default_title = title or cls.script.short_name
+        cls.handlers = declared_handlers(cls)
+
+    @property
+    def class_name(self) -> str:
+        """What messages call the task. The title will not do: Pow's is Mul."""
+        return self.script.short_name or self.title
+
+    @property
+    def is_step(self) -> bool:
+        """Whether execution can enter the task. Any other task but Start only works out values."""
+        return any(port and port.type == ValueType.NONE for port in self.inputs)
+
+    def handler(self, name: str) -> Handler | None:
+        return self.handlers.get(name)
+
+    def labels(self) -> list[str]:
+        return [self.node.title if self.node else "", self.title, *super().labels()]
+
+    def stubbed(self, behaviour: Any) -> "Task":
+        from pyruntime.graph.stub import Stub
+
+        return Stub.of(self, behaviour)
+
+
+Port = Input | Output
+
+
+def _graph_of(node: Node | None) -> "Graph":
+    if node is None or node.graph is None:
+        raise BridgeError("this node is in no graph", help="make nodes with graph.add")
+    return node.graph

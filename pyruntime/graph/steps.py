@@ -1,0 +1,67 @@
+"""What `>>` joins: nodes, execution ports, and chains of them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
+
+from pyruntime.errors import BridgeError
+from pyruntime.graph.model import Input, Node, Output, Port, PortT, Task
+from pyruntime.vars import ValueType
+
+if TYPE_CHECKING:
+    from pyruntime.graph.graph import Graph
+
+
+class Chain(NamedTuple):
+    """Steps that are linked already. Execution enters at `first` and goes on from `last`."""
+
+    graph: "Graph"
+    first: Node | Port
+    last: Node | Port
+
+    def __rshift__(self, following: "Steps") -> "Chain":
+        return self.graph.chain(self, following)
+
+
+Steps = Node | Port | Chain
+
+
+def ends_of(steps: Steps) -> tuple[Node | Port, Node | Port]:
+    if isinstance(steps, Chain):
+        return steps.first, steps.last
+    if not isinstance(steps, (Node, Input, Output)):
+        raise BridgeError(f"expected a step, but got {steps!r}", help="use a value in graph.set or graph.log")
+    return steps, steps
+
+
+def way_in(steps: Steps) -> Input:
+    first = ends_of(steps)[0]
+    if isinstance(first, Input):
+        return first
+    task = _task(first)
+    return usual_port(task.inputs) or _refuse(task, "input", task.inputs)
+
+
+def way_out(steps: Steps) -> Output:
+    last = ends_of(steps)[1]
+    if isinstance(last, Output):
+        return last
+    task = _task(last)
+    return usual_port(task.outputs) or _refuse(task, "output", task.outputs)
+
+
+def usual_port(ports: Sequence[PortT | None]) -> PortT | None:
+    """The execution port that `>>` takes when none is named."""
+    found = [port for port in ports if port and port.type == ValueType.NONE]
+    return found[0] if len(found) == 1 else next((port for port in found if port.title in ("Sync", "Finished")), None)
+
+
+def _refuse(task: Task, side: str, ports: Sequence[Port | None]) -> NoReturn:
+    if titles := ", ".join(repr(port.title) for port in ports if port and port.type == ValueType.NONE):
+        raise BridgeError(f"{task.class_name} has the execution {side}s {titles}", help=f"pick one: node.{side}(title)")
+    raise BridgeError(f"{task.class_name} has no execution {side}")
+
+
+def _task(end: Node | Port) -> Task:
+    if end.task is None:
+        raise BridgeError("a node without a task cannot be a step", help="give it one with graph.set_task")
+    return end.task

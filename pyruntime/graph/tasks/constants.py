@@ -1,0 +1,108 @@
+"""The constants. Each makes its cell once in a run."""
+
+from typing import Any
+
+from pyruntime.graph.handlers import computes
+from pyruntime.graph.model import Out, Task
+from pyruntime.graph.state import GraphRun, Pull
+from pyruntime.schema import Vector2
+from pyruntime.vars import Cell, ValueType
+
+
+class Constant(Task, abstract=True):
+    as_value = "{value}"
+
+    def constant(self) -> Any:
+        return vars(self)["value"]
+
+    @computes("Value")
+    def read(self, slot: int) -> Pull:
+        constant = self.constant()
+
+        def pull(run: GraphRun) -> Cell:
+            cell = run.cells[slot]
+            if cell is None:
+                cell = run.cells[slot] = Cell.of(constant)
+            return cell
+
+        return pull
+
+
+class ArrayConstant(Constant, abstract=True):
+    ports = (Out("Value", ValueType.ARRAY),)
+    as_value = "{values}"
+
+    def constant(self) -> Any:
+        return vars(self)["values"]
+
+
+class Bool(Constant, guid="801efa7ad393ace41a46aa4f27f73dce", csharp="Behaviours.Graph.Const.Primitive.Bool"):
+    ports = (Out("Value", ValueType.BOOL),)
+
+    value: bool
+
+
+class Int(Constant, guid="54e442d096c9bd04c8dd7c758052ff5b", csharp="Behaviours.Graph.Const.Primitive.Int"):
+    ports = (Out("Value", ValueType.INTEGER),)
+
+    value: int
+
+
+class Float(Constant, guid="01aad67c1e8b7ca41b79d783a9fc3b9b", csharp="Behaviours.Graph.Const.Primitive.Float"):
+    ports = (Out("Value", ValueType.FLOAT),)
+
+    value: float
+
+    @computes("Value")
+    def read(self, slot: int) -> Pull:
+        # Half the nodes of a formula are Floats, so they skip the checks of `Cell.of`.
+        constant, float_type = self.value, ValueType.FLOAT
+
+        def pull(run: GraphRun) -> Cell:
+            cell = run.cells[slot]
+            if cell is None:
+                cell = run.cells[slot] = Cell()
+                cell.type = float_type
+                cell.f_value = constant
+            return cell
+
+        return pull
+
+
+class String(Constant, guid="87cddc872f769764aa491d5b67cef2fd", csharp="Behaviours.Graph.Const.Primitive.String"):
+    ports = (Out("Value", ValueType.STRING),)
+
+    value: str
+
+
+class Vector2Const(
+    Constant,
+    guid="50d9b4e855c31134098014bc17edf548",
+    csharp="Behaviours.Graph.Const.Primitive.Vector2Const",
+    title="Vector2",
+):
+    ports = (Out("Value", ValueType.VECTOR2),)
+
+    value: Vector2
+
+
+class BoolArray(
+    ArrayConstant, guid="0a49075931b35ea4d8d50fcec3672e38", csharp="Behaviours.Graph.Const.Array.BoolArray"
+):
+    values: list[bool]
+
+
+class IntArray(ArrayConstant, guid="3252950122567d04d9e9683f9ed3aa3f", csharp="Behaviours.Graph.Const.Array.IntArray"):
+    values: list[int]
+
+
+class FloatArray(
+    ArrayConstant, guid="4bd578947b861dd43bcfea7e9c3f81e2", csharp="Behaviours.Graph.Const.Array.FloatArray"
+):
+    values: list[float]
+
+
+class StringArray(
+    ArrayConstant, guid="b49ce08a026b4b1408a86c26bff4192b", csharp="Behaviours.Graph.Const.Array.StringArray"
+):
+    values: list[str]

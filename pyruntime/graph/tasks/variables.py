@@ -1,0 +1,56 @@
+"""The tasks that read and write the graph's variables."""
+
+from pyruntime.graph.handlers import computes, handles
+from pyruntime.graph.model import In, Out, Task
+from pyruntime.graph.state import Pull, TaskRun
+from pyruntime.vars import ValueType
+
+
+class VariableTask(Task, abstract=True):
+    value_id: str
+
+    def identity(self) -> str:
+        return self.value_id
+
+    def reader(self) -> Pull:
+        """Gives the variable's own cell, or None, silently, if there is no such variable."""
+        name = self.value_id
+        return lambda run: run.by_name.get(name)
+
+
+class Var(VariableTask, guid="8e18ee040c40be94bbcd3789f2a4da87", csharp="Behaviours.Graph.Var"):
+    ports = (Out("value", ValueType.OTHER),)
+    as_value = "{value_id!s}"
+
+    @computes("value")
+    def read(self, slot: int) -> Pull:
+        return self.reader()
+
+
+class VarFloat(VariableTask, guid="0080cebd5ef18934b8c2ce1f5fd72fc2", csharp="Behaviours.Graph.VarFloat"):
+    """Set writes the float slot, whatever the types of the value and the variable."""
+
+    ports = (In("Set", order=0), In("Value", ValueType.FLOAT), Out("Sync", order=0), Out("Value", ValueType.FLOAT))
+    as_step = "Set {value_id!s} = {Value}"
+    as_value = "{value_id!s}"
+
+    @computes("Value")
+    def read(self, slot: int) -> Pull:
+        return self.reader()
+
+    @handles("Set")
+    def write(self, run: TaskRun) -> None:
+        value = run.require("Value")
+        run.not_null(run.variable(self.value_id), f"there is no variable {self.value_id!r}").f_value = value.f_value
+        run.fire("Sync")
+
+
+class SetVar(VariableTask, guid="80c0d99bf776b4540a3181c67a42e612", csharp="Behaviours.Graph.SetVar", title="Set Var"):
+    ports = (In("Sync", order=0), In("value", ValueType.OTHER), Out("Sync", order=0))
+    pitfall = "SetVar writes no variable, and the chain stops before it"
+    as_step = "SetVar {value_id!s} = {value}"
+
+    @handles("Set")
+    def write(self, run: TaskRun) -> None:
+        run.pull("value")
+        run.fire("Sync")

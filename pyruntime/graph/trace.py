@@ -1,0 +1,68 @@
+"""What one run of a graph did."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from pyruntime.dotnet import StackOverflowException, float_to_json
+from pyruntime.randomness import Draw
+from pyruntime.running import LogLine, Thrown, Trace
+from pyruntime.vars import Cell
+
+
+class Call(NamedTuple):
+    """A handler was entered. Tasks are given by fileID, and `port` is the caller's."""
+
+    kind: Literal["sync", "pull"]
+    task: int
+    method: str
+    caller: int
+    port: str
+
+
+class GraphTrace(Trace):
+    def __init__(
+        self,
+        set_up_log: Sequence[LogLine],
+        run_log: Sequence[LogLine],
+        calls: Sequence[Call],
+        values: Sequence[Cell],
+        error: Thrown | None,
+        draws: Sequence[Draw] = (),
+    ) -> None:
+        self.set_up_log, self.run_log, self.log = set_up_log, run_log, [*set_up_log, *run_log]
+        self.calls, self.values, self.error, self.draws = calls, values, error, draws
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        first = {cell.name: cell.value for cell in reversed(self.values)}
+        return {cell.name: first[cell.name] for cell in self.values}
+
+    @property
+    def overflowed(self) -> bool:
+        """A stack overflow kills the C# process, so nothing else about such a run is known."""
+        return self.error is not None and self.error.type == StackOverflowException.__name__
+
+    def to_dict(self) -> dict[str, Any]:
+        error = self.error and {"type": self.error.type, "phase": self.error.phase}
+        if self.overflowed:
+            return {"log": None, "calls": None, "values": None, "error": error}
+        return {
+            "log": [{"level": line.level, "message": line.message} for line in self.log],
+            "calls": [{"kind": call.kind, "task": call.task, "method": call.method} for call in self.calls],
+            "values": [_slots(cell) for cell in self.values],
+            "error": error,
+        }
+
+    def __repr__(self) -> str:
+        return f"<GraphTrace {len(self.log)} log lines, {len(self.calls)} calls, {self.error or self.variables}>"
+
+
+def _slots(cell: Cell) -> dict[str, Any]:
+    return {
+        "name": cell.name,
+        "type": cell.type.label,
+        "bool": cell.b_value,
+        "int": cell.i_value,
+        "float": float_to_json(cell.f_value),
+        "string": cell.s_value,
+    }
