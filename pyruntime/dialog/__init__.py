@@ -1,0 +1,31 @@
+"""Behaviour Dialog: the model, the actions, the builder and the runner."""
+
+from pyruntime.dialog.actions import Action, Choice, Effect, EffectType, Input, Set, Talk, TalkMultiple, TextRange
+from pyruntime.dialog.context import ActionRun, External, Host
+from pyruntime.dialog.dialog import Dialog, Option, choice
+from pyruntime.dialog.plan import Plan, run
+from pyruntime.dialog.speaker import Speaker, Step
+from pyruntime.dialog.trace import DialogTrace
+
+__all__ = [
+    "Action",
+    "ActionRun",
+    "Choice",
+    "Dialog",
+    "DialogTrace",
+    "Effect",
+    "EffectType",
+    "External",
+    "Host",
+    "Input",
+    "Option",
+    "Plan",
+    "Set",
+    "Speaker",
+    "Step",
+    "Talk",
+    "TalkMultiple",
+    "TextRange",
+    "choice",
+    "run",
+]

@@ -1,0 +1,145 @@
+"""Nodes and transitions. They hold whatever a file can; their methods make edits as the editor would save them."""
+
+from typing import TYPE_CHECKING, TypeVar
+
+from pyruntime.errors import BridgeError
+from pyruntime.hfsm.states import IBaseState, IComposedState, IService
+from pyruntime.schema import Rect, Serialized, field
+from pyruntime.vars import Condition
+from pyruntime.vars.authoring import Expression
+from pyruntime.vars.nodes import adopt
+
+if TYPE_CHECKING:
+    from pyruntime.hfsm.layer import Layer
+
+ServiceT = TypeVar("ServiceT", bound=IService)
+
+ROLES = {"default": "default_node_index", "any": "any_node_index", "exit": "exit_node_index"}
+
+_COLUMNS = 3
+
+
+class Transition(Serialized, guid="04abbedd9d296b3428fd1cd72df83418", csharp="Behaviours.HFSM.Transition", hidden=True):
+    """`node` is the target."""
+
+    node: "Node | None"
+    weight: float
+    exit_time: float = 1.0
+    has_exit_time: bool = True
+    conditions: list[Condition | None]
+    editor_foldout: bool = field(True, key="_editorFoldout")
+
+    def identity(self) -> str:
+        return self.node.title if self.node else ""
+
+    def label_from(self, source: "Node") -> str:
+        return f"{source.label} -> {self.node.label if self.node else '(nothing)'}"
+
+
+class _Role:
+    """The child of a group that one of its three indexes names."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._index = ROLES[name]
+
+    def __get__(self, group: "Node | None", owner: type) -> "Node | None":
+        state = group.state if group else None
+        return state.node_at(getattr(state, self._index)) if isinstance(state, IComposedState) else None
+
+    def __set__(self, group: "Node", child: "Node | None") -> None:
+        setattr(group.group(), self._index, -1 if child is None else group.index_of(child))
+
+
+class Node(Serialized, guid="a64fc689e7df4c64d9ef070d3b182c1e", csharp="Behaviours.HFSM.Node", hidden=True):
+    """A box on the canvas: a group if its state is an `IComposedState`, and otherwise a leaf."""
+
+    state: IBaseState | None
+    transitions: list[Transition | None]
+    services: list[IService | None]
+    rect: Rect
+    layer: "Layer | None" = field(back=True)
+    parent: "Node | None" = field(back=True)
+    title: str
+
+    default, any, exit = _Role(), _Role(), _Role()
+
+    @property
+    def label(self) -> str:
+        """The title as Unity loads it."""
+        return self.title or "New Node"
+
+    @property
+    def is_group(self) -> bool:
+        return isinstance(self.state, IComposedState)
+
+    @property
+    def children(self) -> "list[Node]":
+        return [node for node in self.state.nodes if node] if isinstance(self.state, IComposedState) else []
+
+    def identity(self) -> str:
+        return self.title
+
+    def group(self) -> IComposedState:
+        if not isinstance(self.state, IComposedState):
+            raise BridgeError(f"{self.label!r} is not a group", help="make groups with add_group")
+        return self.state
+
+    def index_of(self, child: "Node") -> int:
+        try:
+            return self.group().nodes.index(child)
+        except ValueError:
+            raise BridgeError(f"{child!r} is not in the group {self.label!r}") from None
+
+    def add(self, title: str, state: IBaseState | None = None) -> "Node":
+        """Adds a node to this group."""
+        nodes = self.group().nodes
+        row, column = divmod(len(nodes), _COLUMNS)
+        node = Node(title=title, layer=self.layer, parent=self, rect=(100 + 220 * column, 200 + 120 * row, 200, 50))
+        node.set_state(state)
+        nodes.append(node)
+        return node
+
+    def add_group(self, title: str, default: str = "Default") -> "Node":
+        """Adds a group with the editor's three stateless children: the default, Any and Exit."""
+        group = self.add(title, IComposedState())
+        group.default, group.any, group.exit = group.add(default), group.add("Any"), group.add("Exit")
+        return group
+
+    def set_state(self, state: IBaseState | None) -> None:
+        """Destroys the old state and, if that was a group's, all that was in it."""
+        if state is self.state:
+            return
+        if state is not None:
+            adopt(self, state, IBaseState)
+        old, self.state = self.state, state
+        if old and self.layer:
+            self.layer.discard(old)
+
+    def add_service(self, service: ServiceT) -> ServiceT:
+        adopt(self, service, IService, "Service")
+        self.services.append(service)
+        return service
+
+    def to(
+        self, target: "Node", when: Expression | None = None, *, exit_time: float | None = None, weight: float = 1
+    ) -> Transition:
+        """Adds a transition. It fires at once, or with an `exit_time` of 1 when this node finishes."""
+        if not isinstance(target, Node):
+            raise BridgeError(f"a transition leads to a Node, not to {target!r}")
+        if self.parent is None or self.layer is None:
+            raise BridgeError(f"{self.label!r} is in no group, so its transitions would never be read")
+        if target.parent is not self.parent and target not in self.parent.children:
+            raise BridgeError(
+                f"{self.label!r} and {target.label!r} are not in the same group",
+                help="lead to the group's exit node, and give the group a transition with exit_time=1",
+            )
+        transition = Transition(
+            name="Transition",
+            node=target,
+            weight=weight,
+            exit_time=1 if exit_time is None else exit_time,
+            has_exit_time=exit_time is not None,
+            conditions=self.layer.conditions(when),
+        )
+        self.transitions.append(transition)
+        return transition

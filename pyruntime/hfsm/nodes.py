@@ -1,0 +1,159 @@
+"""The run state of one instance's nodes and services, and the rules by which they start, update and end."""
+
+from typing import TYPE_CHECKING
+
+from pyruntime.errors import BridgeError
+from pyruntime.hfsm.places import Edge, Place
+from pyruntime.hfsm.states import FINISHED, RUNNING, IService, StateResponse
+from pyruntime.running import too_many_calls
+from pyruntime.vars.component import HookRun
+from pyruntime.vars.services import serve
+
+if TYPE_CHECKING:
+    from pyruntime.hfsm.animator import Animator
+
+_CALLS_PER_GROUP_START = 10  # About what its switch and first update come to.
+
+
+class _Run(HookRun):
+    __slots__ = ("place",)
+
+    component: "Animator"
+    place: Place
+
+    @property
+    def title(self) -> str:
+        return self.place.label
+
+
+class ServiceRun(_Run):
+    """`RuntimeServiceData`. The service ticks when `timer` reaches `period`."""
+
+    __slots__ = ("period", "service", "timer")
+
+    def __init__(self, animator: "Animator", place: Place, service: IService, period: float) -> None:
+        self.component, self.place = animator, place
+        self.service, self.period, self.timer = service, period, 0.0
+
+
+class StateRun(_Run):
+    """A leaf: `RuntimeNodeData` and its `RuntimeStateData`. Exit times are compared with `ratio`."""
+
+    __slots__ = ("elapsed", "ratio", "running", "services")
+
+    def __init__(self, animator: "Animator", place: Place) -> None:
+        self.component, self.place = animator, place
+        self.ratio = self.elapsed = 0.0
+        self.running = False
+        self.services = [ServiceRun(animator, place, *entry) for entry in place.services] if place.services else ()
+
+    def enter(self) -> None:
+        place = self.place
+        self.running = True
+        if self.component.listener:
+            self.component.listener("start", place)
+        if place.state:
+            place.state.start(self)
+        for run in self.services:
+            run.service.on_service_started(run)
+            run.timer = run.period
+
+    def leave(self) -> None:
+        place = self.place
+        for run in self.services:
+            run.service.on_service_ended(run)
+        if place.state:
+            place.state.end(self)
+        if self.component.listener:
+            self.component.listener("end", place)
+        self.running = False
+
+    def step(self, dt: float) -> bool:
+        """Updates the node, and tells whether it has finished."""
+        state = self.place.state
+        if state and (response := state.update(self, dt)) is not RUNNING:
+            if response is not FINISHED:
+                raise _bad_response(state, "update", response)
+            return True
+        return serve(self.component, self.services, dt, RUNNING, _as_response) is FINISHED if self.services else False
+
+    def pick(self, finished: bool) -> Edge | None:
+        """The transition that the immediate or the on-finish pass takes."""
+        slots, ratio = self.component.slots, self.ratio
+        picked = None
+        for test, threshold, edge in self.place.on_finish if finished else self.place.immediate:
+            if (threshold is None or (ratio >= threshold) is not finished) and test(slots):
+                picked = edge
+                break
+        if self.component.on_pass:
+            self.component.on_pass(self, finished, picked)
+        return picked
+
+
+class GroupRun(StateRun):
+    """`RuntimeGroupData`. A group raises no events, and its ratio stays 0."""
+
+    __slots__ = ("current",)
+
+    def __init__(self, animator: "Animator", place: Place) -> None:
+        super().__init__(animator, place)
+        self.current: StateRun | None = None
+
+    def enter(self) -> None:
+        animator = self.component
+        animator.calls_left -= _CALLS_PER_GROUP_START  # Nested groups that restart each other multiply.
+        if animator.calls_left < 0:
+            raise too_many_calls(animator.max_calls)
+        self.running = True
+        for run in self.services:
+            run.service.on_service_started(run)
+        if self.place.default:
+            self._switch(self.place.default)
+            self.step(0.0)
+
+    def leave(self) -> None:
+        for run in self.services:
+            run.service.on_service_ended(run)
+        if self.current:
+            self.current.leave()  # It stays current, so the next start ends it again.
+        self.running = False
+
+    def step(self, dt: float) -> bool:
+        place, child = self.place, self.current
+        if child is not None and child.place is place.exit:
+            return self._switch(None)
+        if place.any is not None and place.any.edges and (edge := self.component.nodes[place.any.index].pick(False)):
+            return self._switch(edge.target)
+        if child is None:
+            return True
+        if not child.place.edges:
+            child.step(dt)
+        elif (edge := child.pick(False)) or (child.step(dt) and (edge := child.pick(True))):
+            return self._switch(edge.target)
+        return serve(self.component, self.services, dt, RUNNING, _as_response) is FINISHED if self.services else False
+
+    def _switch(self, target: Place | None) -> bool:
+        """Tells whether that finishes the group."""
+        if self.current:
+            self.current.leave()
+        if not target:
+            self.current = None
+            return True
+        animator = self.component
+        self.current = child = animator.nodes[target.index]
+        child.enter()
+        if animator.listener and target.raises_changed:
+            animator.listener("changed", target)
+        return target is self.place.exit
+
+
+def _as_response(service: IService, returned: object) -> StateResponse:
+    if not isinstance(returned, StateResponse):
+        raise _bad_response(service, "tick", returned)
+    return returned
+
+
+def _bad_response(owner: object, hook: str, response: object) -> BridgeError:
+    return BridgeError(
+        f"{type(owner).__name__}.{hook} returned {response!r}", help="return RUNNING or FINISHED, from pyruntime.hfsm"
+    )

@@ -1,0 +1,144 @@
+"""What a node does. A subclass declares fields and overrides hooks, and keeps its run state on `run`."""
+
+from enum import Enum
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pyruntime.dotnet import divide, float32
+from pyruntime.schema import Color, Serialized, field
+
+if TYPE_CHECKING:
+    from pyruntime.hfsm.model import Node
+    from pyruntime.hfsm.nodes import ServiceRun, StateRun
+
+
+class StateResponse(Enum):
+    RUNNING = "running"
+    FINISHED = "finished"
+
+
+RUNNING, FINISHED = StateResponse
+
+
+class IBaseState(Serialized, guid="5b537c59d329c364593701b0d8d9fc07", csharp="Behaviours.HFSM.IBaseState", hidden=True):
+    """Finishes on its first update."""
+
+    node: "Node | None" = field(back=True)
+    editor_only_expanded: bool = field(key="_editorOnlyExpanded")
+
+    def start(self, run: "StateRun") -> None:
+        run.ratio = 1.0
+
+    def update(self, run: "StateRun", dt: float) -> StateResponse:
+        return FINISHED
+
+    def end(self, run: "StateRun") -> None:
+        pass
+
+    @classmethod
+    def placeholder_class(cls, raw: dict[str, Any]) -> "type[IBaseState]":
+        return IComposedState if "nodes" in raw and "defaultNodeIndex" in raw else cls
+
+    def labels(self) -> list[str]:
+        """The editor names a state after its class, which is all there is to go by outside a project."""
+        return [self.node.label if self.node else "", *super().labels(), self.name]
+
+    def stubbed(self, behaviour: Any) -> "IBaseState":
+        from pyruntime.hfsm.stubs import StateStub
+
+        return StateStub.of(behaviour)
+
+
+class IComposedState(IBaseState, guid="9ae3a1039a2dbf54a80361c59c86ed8a", csharp="Behaviours.HFSM.IComposedState"):
+    """Makes its node a group. Its own hooks are never called."""
+
+    nodes: "list[Node | None]"
+    any_node_index: int = -1
+    default_node_index: int = -1
+    exit_node_index: int = -1
+
+    def node_at(self, index: int) -> "Node | None":
+        return self.nodes[index] if 0 <= index < len(self.nodes) else None
+
+    def stubbed(self, behaviour: Any) -> IBaseState:
+        """A subclass can add no behaviour, so an unknown one runs as a plain group. A known group becomes a leaf."""
+        return IComposedState() if self.unknown else super().stubbed(behaviour)
+
+
+class ITimedState(IBaseState, guid="0e546520ecd6595418fa52d90164935d", csharp="Behaviours.HFSM.ITimedState"):
+    """Finishes once `duration` seconds have passed or, with `loop`, starts again."""
+
+    duration: float
+    loop: bool
+
+    def start(self, run: "StateRun") -> None:
+        run.elapsed = run.ratio = 0.0
+
+    def update(self, run: "StateRun", dt: float) -> StateResponse:
+        rounder = run.component.rounder
+        rounder[0] = run.elapsed + dt
+        run.elapsed = elapsed = rounder[0]
+        rounder[0] = elapsed / self.duration if self.duration else divide(elapsed, self.duration)
+        ratio = rounder[0]
+        if not ratio >= 1:  # NaN is neither clamped nor finished.
+            run.ratio = 0.0 if ratio < 0 else ratio
+            return RUNNING
+        run.ratio = 1.0
+        if self.loop:
+            self.start(run)
+            return RUNNING
+        return FINISHED
+
+
+class ColorState(IBaseState, guid="27ed7f26d74254b859ddcfc754da4857", csharp="ColorState"):
+    """The package's sample. Colours the host's renderer."""
+
+    color: Color = Color(1, 1, 1, 1)
+
+    def start(self, run: "StateRun") -> None:
+        super().start(run)
+        if renderer := getattr(run.host, "renderer", None):
+            renderer.color = self.color.astuple()
+        else:
+            run.log("Renderer component not found on the root GameObject. Cannot set color.", "error")
+
+
+class IService(Serialized, guid="7ffdfa0b80c5b0545af150b2759d59cb", csharp="Behaviours.HFSM.IService", hidden=True):
+    """Ticks while its node runs, and can finish it."""
+
+    pitfall: ClassVar[str] = ""
+    """Where the C# does not do what its name says."""
+
+    node: "Node | None" = field(back=True)
+    ticks_per_second: int = 1
+    editor_only_expanded: bool = field(True, key="_editorOnlyExpanded")
+
+    def on_service_started(self, run: "ServiceRun") -> None:
+        run.timer = 0.0
+
+    def tick(self, run: "ServiceRun") -> StateResponse:
+        return RUNNING
+
+    def on_service_ended(self, run: "ServiceRun") -> None:
+        pass
+
+    def stubbed(self, behaviour: Any) -> "IService":
+        from pyruntime.hfsm.stubs import ServiceStub
+
+        return ServiceStub.of(behaviour)
+
+
+class Timeout(IService, guid="8ba6a73de6f6bd14e81aea1252ab4163", csharp="Behaviours.HFSM.Services.Timeout"):
+    pitfall = "Timeout ignores its bounds and finishes its node on every tick, as the C# does"
+
+    timeout_time_min: float = 1.0
+    timeout_time_max: float = 1.0
+
+    def on_service_started(self, run: "ServiceRun") -> None:
+        super().on_service_started(run)
+        limit = run.random.range_float(self.timeout_time_min, self.timeout_time_max)
+        run.memory["limit"] = run.memory["elapsed"] = limit
+
+    def tick(self, run: "ServiceRun") -> StateResponse:
+        memory = run.memory
+        elapsed = memory["elapsed"] = float32(memory["elapsed"] + run.period)
+        return FINISHED if elapsed >= memory["limit"] else RUNNING

@@ -1,0 +1,70 @@
+"""What one run of a state machine did."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pyruntime.errors import BridgeError
+from pyruntime.hfsm.frames import Frame
+from pyruntime.hfsm.layer import find
+from pyruntime.hfsm.places import Place
+from pyruntime.hfsm.why import Verdict, in_play, verdict
+from pyruntime.running import LogLine, Trace
+from pyruntime.vars.variables import VariableTable
+
+
+class HfsmTrace(Trace):
+    def __init__(self, table: VariableTable, places: Sequence[Place], log: Sequence[LogLine]) -> None:
+        self.table, self.places, self.log = table, places, log
+        self.start: Frame | None = None
+        self.frames: list[Frame] = []
+        self.notes: list[str] = []
+
+    @property
+    def from_start(self) -> list[Frame]:
+        """The start, and then each frame."""
+        return [self.start, *self.frames] if self.start else []
+
+    @property
+    def last(self) -> Frame | None:
+        return self.frames[-1] if self.frames else self.start
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        return dict(self.last.values) if self.last else {}
+
+    @property
+    def active(self) -> list[str]:
+        """The titles of the nodes that were active at the end, from the outermost in."""
+        return self.last.titles if self.last else []
+
+    def why(self, source: str | None = None, target: str | None = None, *, frame: int | None = None) -> list[Verdict]:
+        """A verdict on each transition from `source` to `target`, in the last frame or another. The start is frame -1.
+
+        Without a source, on each transition that was in play.
+        """
+        number = len(self.frames) - 1 if frame is None else frame
+        if self.start is None or not -1 <= number < len(self.frames):
+            known = f"the frames are -1 (the start) to {len(self.frames) - 1}" if self.start else "nothing has run"
+            raise BridgeError(f"there is no frame {number}; {known}")
+        now = self.frames[number] if number >= 0 else self.start
+        before = self.frames[number - 1] if number > 0 else self.start if number == 0 else None
+        edges = in_play(now, before) if source is None else self._place(source, self.places).edges
+        if target is not None:
+            targets = list({edge.target: None for edge in edges if edge.target})
+            wanted = self._place(target, targets, f"transition{f' from {source!r}' if source else ''} to")
+            edges = [edge for edge in edges if edge.target is wanted]
+        return [verdict(edge, now, before, self.table) for edge in edges]
+
+    def _place(self, path: str, among: Sequence[Place], what: str = "node") -> Place:
+        return find(path, among, lambda place: place.parent, what)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "start": self.start and self.start.to_dict(),
+            "frames": [frame.to_dict() for frame in self.frames],
+            "log": [line._asdict() for line in self.log],
+            "error": self.error and {"type": self.error.type, "frame": self.error.frame, "phase": self.error.phase},
+        }
+
+    def __repr__(self) -> str:
+        return f"<HfsmTrace {len(self.frames)} frames, {self.error or self.active}>"

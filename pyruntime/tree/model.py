@@ -1,0 +1,176 @@
+"""Nodes, and the bases of tasks and services. They hold whatever a file can: null entries, shared children, cycles."""
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pyruntime.dotnet import CSharpEnum
+from pyruntime.errors import BridgeError
+from pyruntime.schema import Rect, Serialized, field
+from pyruntime.vars.nodes import adopt
+
+if TYPE_CHECKING:
+    from pyruntime.tree.state import ServiceRun, TaskRun
+    from pyruntime.tree.tree import Tree
+
+ServiceT = TypeVar("ServiceT", bound="IService")
+
+_UNTITLED = ("", "Node")
+_ONE_CHILD_CLASSES = {f"Behaviours.BT.{name}" for name in ("Composite", "Invert", "Convert", "Repeat")}
+
+
+class State(CSharpEnum):
+    RUNNING = 0
+    SUCCESS = 1
+    FAILED = 2
+
+
+RUNNING, SUCCESS, FAILED = State
+
+
+class Node(Serialized, guid="b9f12b2e1a101f340ac28318992f58bd", csharp="Behaviours.BT.Node", hidden=True):
+    """A box in the tree window. A run reads only its `task` and `services`."""
+
+    tree: "Tree | None" = field(back=True)
+    task: "Task | None"
+    parent: "Node | None" = field(back=True)
+    services: "list[IService | None]"
+    title: str
+    rect: Rect = Rect(0, 0, 200, 50)
+
+    @property
+    def children(self) -> "list[Node | None]":
+        return self.task.nodes if isinstance(self.task, Composite) else []
+
+    @property
+    def is_titled(self) -> bool:
+        return self.title not in _UNTITLED
+
+    @property
+    def label(self) -> str:
+        """The title or, where that is still the editor's `Node`, the task's class."""
+        return self.title if self.is_titled else class_name(self.task) if self.task else "Node"
+
+    def identity(self) -> str:
+        return self.label
+
+    def add(self, task: "Task | None" = None, title: str = "Node") -> "Node":
+        """Adds a last child."""
+        if not isinstance(self.task, Composite):
+            raise BridgeError(f"{self.label!r} cannot have children", help="give it a Sequence or another composite")
+        child = Node(tree=self.tree, parent=self, title=title)
+        child.set_task(task)
+        self.task.nodes.append(child)
+        return child
+
+    def set_task(self, task: "Task | None") -> None:
+        """As in the editor, the old task is destroyed with all the nodes under it."""
+        if task is self.task:
+            return
+        if task is not None:
+            adopt(self, task, Task)
+        old, self.task = self.task, task
+        if old and self.tree:
+            self.tree.discard(old)
+
+    def add_service(self, service: ServiceT) -> ServiceT:
+        adopt(self, service, IService)
+        self.services.append(service)
+        return service
+
+
+class Task(Serialized, guid="2962924a5bc5532419cb345ab8455691", csharp="Behaviours.BT.Task", hidden=True):
+    """What a node does. A subclass declares fields and overrides hooks, and keeps its run state on `run`."""
+
+    debug_break: bool
+    debug_break_condition: State = FAILED
+    node: Node | None = field(back=True)
+
+    def start(self, run: "TaskRun") -> None:
+        pass
+
+    def update(self, run: "TaskRun", dt: float) -> State:
+        return RUNNING
+
+    def end(self, run: "TaskRun") -> None:
+        """Called when the parent moves on, not when this task finishes. `Random` calls it before `start`."""
+
+    @property
+    def runs_first_child_only(self) -> bool:
+        """Known only of the package's own composites."""
+        return self.script.name in _ONE_CHILD_CLASSES
+
+    @classmethod
+    def placeholder_class(cls, raw: dict[str, Any]) -> "type[Task]":
+        return Composite if cls is Task and "nodes" in raw else cls
+
+    def labels(self) -> list[str]:
+        return [self.node.title if self.node and self.node.is_titled else "", class_name(self), *super().labels()]
+
+    def stubbed(self, behaviour: Any) -> "Task":
+        from pyruntime.tree.stubs import TaskStub
+
+        return TaskStub.of(behaviour)
+
+
+class Composite(Task, guid="a5ced96193892964eb1b093d40f6b57c", csharp="Behaviours.BT.Composite"):
+    """Runs its first child, and no other."""
+
+    nodes: list[Node | None]
+
+    def start(self, run: "TaskRun") -> None:
+        run.switch(0, end_current=False)
+
+    def update(self, run: "TaskRun", dt: float) -> State:
+        state = run.update_child(dt)
+        return state if state is RUNNING else self.child_finished(run, state)
+
+    def child_finished(self, run: "TaskRun", result: State) -> State:
+        """The composite's own result, in a frame in which its child's is not Running."""
+        return result
+
+    def end(self, run: "TaskRun") -> None:
+        run.switch(None)
+
+    def stubbed(self, behaviour: Any) -> Task:
+        """With no behaviour it hands on to its first child. With one, it stands in for its whole branch."""
+        return Composite() if behaviour is None and self.nodes else super().stubbed(behaviour)
+
+
+class IService(Serialized, guid="9ed3766997348294cb7612bdbb435ed4", csharp="Behaviours.BT.IService", hidden=True):
+    """Ticks while its node's task is Running. Any other result of a tick becomes the node's."""
+
+    node: Node | None = field(back=True)
+    ticks_per_second: int = 1
+    editor_only_expanded: bool = field(True, key="_editorOnlyExpanded")
+
+    def on_service_started(self, run: "ServiceRun") -> None:
+        run.timer = 0.0
+
+    def tick(self, run: "ServiceRun") -> State:
+        return RUNNING
+
+    def on_service_ended(self, run: "ServiceRun") -> None:
+        pass
+
+    def labels(self) -> list[str]:
+        return [class_name(self), *super().labels()]
+
+    def stubbed(self, behaviour: Any) -> "IService":
+        from pyruntime.tree.stubs import ServiceStub
+
+        return ServiceStub.of(behaviour)
+
+
+def class_name(part: Task | IService) -> str:
+    """The editor names each task and service after its class, so even an unknown script has a name."""
+    return part.script.short_name or part.name.removesuffix("(Clone)") or str(part.script)
+
+
+def as_state(result: object, source: str) -> State:
+    """Python code may also answer with a bool, or with a state's name."""
+    if isinstance(result, State):
+        return result
+    if isinstance(result, bool):
+        return SUCCESS if result else FAILED
+    if isinstance(result, str) and result.upper() in State.__members__:
+        return State[result.upper()]
+    raise BridgeError(f"{source} gave {result!r}, which is no state", help="give Running, Success, Failed or a bool")

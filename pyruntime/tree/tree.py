@@ -1,0 +1,63 @@
+"""The main object of a tree asset."""
+
+from typing import Any, ClassVar
+
+from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.schema import Rect, kinds
+from pyruntime.tree.model import Composite, IService, Node, Task
+from pyruntime.vars.authoring import AuthoredLayer
+from pyruntime.vars.nodes import parents_from
+
+
+class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behaviours.BT.Tree"):
+    system: ClassVar[str] = "tree"
+
+    root: Node | None
+
+    def __init__(self, name: str = "", task: Task | None = None, title: str = "Node", **values: Any) -> None:
+        """A tree with a root node. As in the editor, its task is a plain `Composite` unless another is given."""
+        super().__init__(name=kinds.STRING.check(name), **values)
+        if "root" not in values:
+            root = self.root = Node(tree=self, title=title)
+            root.set_task(task or Composite())
+
+    def parents(self) -> dict[Node, Node | None]:
+        """Each node, once and in pre-order, with the first node that lists it. The saved `parent` can be stale."""
+        return parents_from(self.root, lambda node: node.children)
+
+    def nodes(self) -> list[Node]:
+        return list(self.parents())
+
+    def node(self, label: str) -> Node:
+        """The one node with this title or, if it is untitled, this class of task."""
+        nodes = self.nodes()
+        found = [node for node in nodes if node.label == label]
+        if not found:
+            raise BridgeError(f"there is no node {label!r}; {did_you_mean(label, (node.label for node in nodes))}")
+        if len(found) > 1:
+            raise BridgeError(f"{len(found)} nodes are called {label!r}", help="pick one from nodes(), or rename one")
+        return found[0]
+
+    def remove(self, part: Node | IService) -> None:
+        """Removes it with all that it owns. Unlike the editor, this leaves no service behind."""
+        if part is self.root or not isinstance(part, Node | IService) or part not in self.owned_objects():
+            raise BridgeError(f"{part!r} is not a service or a node below this tree's root", path=self.path)
+        for node in self.nodes():
+            node.children[:] = [child for child in node.children if child is not part]
+            node.services = [service for service in node.services if service is not part]
+        self.discard(part)
+
+    def lay_out(self) -> None:
+        """Gives each leaf a column and centres each parent, on the grid that the tree window uses."""
+        parents = self.parents()
+        children: dict[Node, list[Node]] = {node: [] for node in parents}
+        depths: dict[Node, int] = {}
+        for node, parent in parents.items():
+            depths[node] = depths[parent] + 1 if parent else 0
+            if parent:
+                children[parent].append(node)
+        columns: dict[Node, float] = {leaf: at for at, leaf in enumerate(n for n in parents if not children[n])}
+        for node in reversed(parents):
+            if below := children[node]:
+                columns[node] = (columns[below[0]] + columns[below[-1]]) / 2
+            node.rect = Rect(columns[node] * 215, depths[node] * 120, 200, 70)
