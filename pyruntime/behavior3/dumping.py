@@ -1,0 +1,131 @@
+"""Writes live nodes as the editor's JSON, over the entries that they were loaded from."""
+
+from collections import Counter
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any
+
+from pyruntime.behavior3.builtin import BUILT_IN
+from pyruntime.behavior3.nodes import BaseNode, Missing, reach
+from pyruntime.behavior3.status import COMPOSITE, DECORATOR
+from pyruntime.errors import BridgeError
+
+if TYPE_CHECKING:
+    from pyruntime.behavior3.tree import BehaviorTree
+
+EDITOR_VERSION = "0.3.0"
+DEFAULT_TITLE, DEFAULT_DESCRIPTION = "The behavior tree", "Default description"
+_COLUMN, _ROW = 208, 88  # The spacing of the editor's own automatic layout.
+
+
+def dump(tree: "BehaviorTree") -> dict[str, Any]:
+    nodes = [node for node in reach([*tree.nodes(), *tree.unconnected]) if not isinstance(node, Missing)]
+    entries = {_key(node): _entry(node) for node in nodes}
+    if len(entries) < len(nodes):
+        twice = next(key for key, uses in Counter(map(_key, nodes)).items() if uses > 1)
+        raise BridgeError(f"several nodes have the id {twice!r}", help="give each node an id of its own")
+    source = tree.source
+    data: dict[str, Any] = dict(source.data) if source else {"version": EDITOR_VERSION, "scope": "tree", "id": tree.id}
+    _describe(
+        data, tree, {"title": DEFAULT_TITLE, "description": DEFAULT_DESCRIPTION, "properties": {}} if source else {}
+    )
+    root = None if tree.root is None else _key(tree.root)
+    if not source or root != source.root:
+        data["root"] = root
+    old = source.nodes if source else {}
+    data["nodes"] = {key: entries[key] for key in (*old, *entries) if key in entries}
+    if not source or not all(node.source and node.source.tree is source and _same_links(node) for node in nodes):
+        _lay_out(data, nodes)
+    declared = source.custom_nodes if source else {}
+    added = {node.name: _declaration(node) for node in nodes if not node.source and not _is_built_in(node)}
+    if added or not source or "custom_nodes" in data or source.at:
+        data["custom_nodes"] = list({**declared, **added, **declared}.values())
+    return deepcopy(data)
+
+
+def project_file(export: dict[str, Any], name: str) -> dict[str, Any]:
+    """A tree export as the `.b3` file that the editor opens as a project."""
+    tree = {key: value for key, value in export.items() if key != "custom_nodes"}
+    tree.setdefault("id", name)
+    project = {"version": EDITOR_VERSION, "scope": "project", "selectedTree": tree["id"], "trees": [tree]}
+    return {"name": name, "description": "", "data": project | {"custom_nodes": export.get("custom_nodes") or []}}
+
+
+def _key(node: BaseNode) -> str:
+    return node.source.key if node.source and node.source.id == node.id else node.id
+
+
+def _entry(node: BaseNode) -> dict[str, Any]:
+    cls, source = type(node), node.source
+    entry = dict(source.data) if source else {}
+    if not source or source.id != node.id:
+        entry["id"] = node.id
+    entry["name"] = node.name
+    defaults = {"title": cls.title or cls.name, "description": cls.description, "properties": cls.properties}
+    _describe(entry, node, defaults if source else {})
+    if not source:
+        entry["display"] = {}
+    if not _same_links(node):
+        keys = [_key(child) for child in node.links]
+        if node.category == COMPOSITE:
+            entry["children"] = keys
+        elif node.category == DECORATOR:
+            entry = {key: value for key, value in entry.items() if key != "child"} | (
+                {"child": keys[0]} if keys else {}
+            )
+    return entry
+
+
+def _describe(entry: dict[str, Any], subject: "BaseNode | BehaviorTree", defaults: dict[str, Any]) -> None:
+    """What the file left out stays out, as long as it has the value that loading gave it."""
+    for key in ("title", "description", "properties"):
+        value = getattr(subject, key)
+        if entry.get(key) or key not in defaults or value != defaults[key]:
+            entry[key] = value
+
+
+def _same_links(node: BaseNode) -> bool:
+    if not node.source:
+        return False
+    keys = node.source.links_as(node.category)
+    if node.category == DECORATOR:  # An unknown id loads as no child.
+        keys = [key for key in keys if key in node.source.tree.nodes]
+    return keys == [_key(child) for child in node.links]
+
+
+def _is_built_in(node: BaseNode) -> bool:
+    return BUILT_IN.get(node.name) is type(node)
+
+
+def _declaration(node: BaseNode) -> dict[str, Any]:
+    cls = type(node)
+    return {
+        "version": EDITOR_VERSION,
+        "scope": "node",
+        "name": node.name,
+        "category": node.category,
+        "title": cls.title or node.name,
+        "description": cls.description,
+        "properties": cls.properties,
+    }
+
+
+def _lay_out(data: dict[str, Any], nodes: list[BaseNode]) -> None:
+    """Left to right, a row for each leaf. The editor orders children by position, so it must agree with the links."""
+    columns: dict[str, int] = {}
+    below: dict[str, list[str]] = {}
+    parents: dict[str, str] = {}
+    for node in nodes:
+        key = _key(node)
+        below[key] = []
+        if key in parents:
+            below[parents[key]].append(key)
+        columns[key] = columns[parents[key]] + 1 if key in parents else 1
+        parents |= dict.fromkeys(map(_key, node.links), key)
+    rows = {key: row * _ROW for row, key in enumerate(key for key in below if not below[key])}
+    for key, children in reversed(below.items()):
+        if children:
+            rows[key] = (rows[children[0]] + rows[children[-1]]) // 2
+        entry = data["nodes"][key]
+        entry["display"] = {**(entry.get("display") or {}), "x": columns[key] * _COLUMN, "y": rows[key]}
+    top = rows.get(data["root"], 0)
+    data["display"] = {"camera_x": _COLUMN, "camera_y": 4 * _ROW - top, "camera_z": 1, "x": 0, "y": top}

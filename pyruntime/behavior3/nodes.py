@@ -1,0 +1,217 @@
+"""The classes that nodes derive from."""
+
+import json
+import re
+from abc import ABCMeta
+from collections.abc import Iterable, Mapping
+from types import MethodType
+from typing import TYPE_CHECKING, Any, ClassVar
+from uuid import uuid4
+
+from pyruntime.behavior3.errors import BrokenLinkError
+from pyruntime.behavior3.lifecycle import lifecycle
+from pyruntime.behavior3.status import ACTION, COMPOSITE, CONDITION, DECORATOR, Status
+from pyruntime.behavior3.tick import HOOKS, Tick
+from pyruntime.errors import BridgeError
+from pyruntime.running import check_keys
+from pyruntime.schema.scripts import is_built_in
+
+if TYPE_CHECKING:
+    from pyruntime.behavior3.document import NodeSpec
+
+Names = Mapping[str, "type[BaseNode]"]
+
+declared: "dict[str, type[BaseNode]]" = {}
+"""Users' classes by name, so that importing a module is enough to supply them."""
+
+
+class _NodeType(ABCMeta):
+    """Keeps each class's `execute` in step with its hooks, also when one is patched in later."""
+
+    def __init__(cls, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        cls._fit_lifecycle()
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        if name in HOOKS:
+            cls._fit_lifecycle()
+
+    def _fit_lifecycle(cls) -> None:
+        if getattr(cls, "execute").__module__ in (__name__, lifecycle.__module__):  # noqa: B009
+            overridden = [hook for hook in HOOKS if getattr(getattr(cls, hook), "__module__", None) != __name__]
+            cls.execute = lifecycle(overridden)
+        subclasses: list[Any] = cls.__subclasses__()
+        for subclass in subclasses:
+            subclass._fit_lifecycle()
+
+
+class BaseNode(metaclass=_NodeType):
+    """A node holds no run state, so one tree serves any number of agents. Keep state in `self.memory(tick)`.
+
+    A subclass may set `name` (the key for loading; by default the class's name), `title`, `description` and default
+    `properties`. Keyword arguments that no `__init__` takes go into `properties`.
+    """
+
+    category: str = ""
+    property_keys: ClassVar[Mapping[str, str]] = {}
+    """The attributes that hold a property's value, each with its key. On a built-in, assigning changes both."""
+
+    name = ""
+    title = ""
+    description = ""
+    properties: dict[str, Any] = {}  # noqa: RUF012 - each node gets a copy
+    source: "NodeSpec | None" = None
+    """The entry that the node was loaded from."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.name = vars(cls).get("name") or cls.__name__
+        cls.title = vars(cls).get("title", "")
+        if not is_built_in(cls):
+            declared[cls.name] = cls
+
+    def __init__(
+        self,
+        /,
+        *,
+        id: str = "",
+        name: str = "",
+        title: str = "",
+        description: str = "",
+        properties: Mapping[str, Any] | None = None,
+        **settings: Any,
+    ) -> None:
+        if self.property_keys and is_built_in(type(self)):
+            check_keys(settings, self.property_keys.values(), f"a {self.name}")
+        self.id = id or str(uuid4())
+        self.name = name or self.name
+        self.title = title or self.title or self.name
+        self.description = description or self.description
+        self.properties = {**self.properties, **(properties or {}), **settings}
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        for attribute, key in self.property_keys.items():
+            if name in (attribute, key) and hasattr(self, attribute) and is_built_in(type(self)):
+                name, self.properties[key] = attribute, value
+        object.__setattr__(self, name, value)
+        if name in HOOKS:
+            self.execute = MethodType(lifecycle(HOOKS), self)  # type: ignore[method-assign]
+
+    def execute(self, tick: Tick) -> Status:
+        """Visits this node. A composite or a decorator calls it on its children."""
+        raise NotImplementedError
+
+    def _execute(self, tick: Tick) -> Status:
+        """`execute`, as behavior3js and behavior3py spell it."""
+        return self.execute(tick)
+
+    def enter(self, tick: Tick) -> None:
+        """Starts every visit."""
+
+    def open(self, tick: Tick) -> None:
+        """Follows `enter` unless the node is still open from an earlier visit."""
+
+    def tick(self, tick: Tick) -> Status:
+        """Does the node's work."""
+        raise BridgeError(f"{type(self).__name__} has no tick method", help="define tick(self, tick) to give a status")
+
+    def close(self, tick: Tick) -> None:
+        """Follows a `tick` that gave anything but RUNNING. Also fires alone, and maybe twice, on forced closing."""
+
+    def exit(self, tick: Tick) -> None:
+        """Ends every visit."""
+
+    def memory(self, tick: Tick) -> dict[str, Any]:
+        """The blackboard's store for this node, in this tree, for this agent."""
+        return tick.node_memory[self.id]
+
+    @property
+    def label(self) -> str:
+        return filled(self.title, self.properties)
+
+    @property
+    def links(self) -> "list[BaseNode]":
+        """The children or the child, as one list for every category."""
+        return []
+
+    def link(self, nodes: "list[BaseNode]") -> None:
+        """Replaces `links`."""
+
+    def __repr__(self) -> str:
+        return f"<{self.name} {self.id}>"
+
+
+class Composite(BaseNode):
+    category = COMPOSITE
+
+    def __init__(self, /, children: Iterable[BaseNode] | None = None, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.children = [_checked(child, self) for child in children or ()]
+
+    @property
+    def links(self) -> list[BaseNode]:
+        return self.children
+
+    def link(self, nodes: list[BaseNode]) -> None:
+        self.children = nodes
+
+
+class Decorator(BaseNode):
+    category = DECORATOR
+
+    def __init__(self, /, child: BaseNode | None = None, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.child = None if child is None else _checked(child, self)
+
+    @property
+    def links(self) -> list[BaseNode]:
+        return [] if self.child is None else [self.child]
+
+    def link(self, nodes: list[BaseNode]) -> None:
+        self.child = nodes[0] if nodes and not isinstance(nodes[0], Missing) else None
+
+
+class Action(BaseNode):
+    category = ACTION
+
+
+class Condition(BaseNode):
+    category = CONDITION
+
+
+class Missing(BaseNode):
+    """Holds the place of an id that names no node. behavior3js loads that, and throws if a tick gets there."""
+
+    def tick(self, tick: Tick) -> Status:
+        raise BrokenLinkError(
+            f"the tick reached the id {self.id!r}, which stands for no node", help="connect a node there, or unlink it"
+        )
+
+
+def reach(starts: Iterable[BaseNode]) -> list[BaseNode]:
+    """These nodes and all below them, each once, parents first."""
+    reached: dict[int, BaseNode] = {}
+    pending = list(starts)[::-1]
+    while pending:
+        if id(node := pending.pop()) not in reached:
+            reached[id(node)] = node
+            pending += reversed(node.links)
+    return list(reached.values())
+
+
+def filled(title: str, properties: Mapping[str, Any]) -> str:
+    """A title as the editor shows it, with the value of each `<property>` in place."""
+
+    def shown(match: re.Match[str]) -> str:
+        value = properties.get(match[1], match[0])
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=repr)
+
+    return re.sub("<([^<>]+)>", shown, title) if "<" in title else title
+
+
+def _checked(child: Any, parent: BaseNode) -> BaseNode:
+    if not isinstance(child, BaseNode):
+        hint = f"write {child.__name__}()" if isinstance(child, type) else "pass settings by keyword"
+        raise BridgeError(f"the child of a {parent.name} must be a node, not {child!r}", help=hint)
+    return child

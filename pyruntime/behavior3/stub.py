@@ -1,0 +1,72 @@
+"""Stands in for any node in a test."""
+
+from copy import copy
+from typing import Any
+
+from pyruntime.behavior3.builtin import Sequence
+from pyruntime.behavior3.nodes import BaseNode
+from pyruntime.behavior3.status import FAILURE, SUCCESS, Status
+from pyruntime.behavior3.tick import Tick
+from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.schema import Stubs
+from pyruntime.schema.snapshot import unused_stub
+
+
+class Stub(Sequence):
+    """Gives a status, or what a function of the `Tick` gives. A status may be its name, or true or false.
+
+    With None, it runs its children as a `Sequence` does, so a leaf succeeds.
+    """
+
+    def __init__(self, behaviour: Any, category: str, name: str) -> None:
+        super().__init__(name=name)
+        self.category = category
+        self._behaviour = behaviour if behaviour is None or callable(behaviour) else _status(behaviour)
+
+    def tick(self, tick: Tick) -> Status:
+        if self._behaviour is None:
+            return super().tick(tick)
+        return _status(self._behaviour(tick)) if callable(self._behaviour) else self._behaviour
+
+
+class StubTable:
+    """Finds each node's stub, and notices one that stood in for nothing."""
+
+    def __init__(self, stubs: Stubs) -> None:
+        self.stubs = stubs
+        self._ids: set[str] = set()
+        self._labels: dict[Any, None] = {}
+
+    def key_for(self, node_id: str, *labels: Any) -> Any:
+        """The node's id, or else the first of its labels, that has a stub. None if there is none."""
+        self._ids.add(node_id)
+        self._labels.update(dict.fromkeys(filter(None, labels)))
+        return next((label for label in (node_id, *labels) if label and label in self.stubs), None)
+
+    def refuse_unused(self) -> None:
+        for key in self.stubs:
+            if key != "*" and key not in self._labels and key not in self._ids:
+                raise unused_stub(key, (label for label in self._labels if isinstance(label, str) and label != "*"))
+
+
+def stubbed(nodes: list[BaseNode], stubs: Stubs) -> list[BaseNode]:
+    """Copies of nodes that were made in Python, linked to each other, with stubs in place."""
+    table = StubTable(stubs)
+    twins: dict[int, BaseNode] = {}
+    for node in nodes:
+        key = table.key_for(node.id, node.label, node.title, node.name, type(node))
+        twin = twins[id(node)] = copy(node) if key is None else Stub(stubs[key], node.category, node.name)
+        twin.id, twin.title, twin.properties = node.id, node.title, node.properties
+    table.refuse_unused()
+    for node in nodes:
+        twins[id(node)].link([twins[id(child)] for child in node.links])
+    return list(twins.values())
+
+
+def _status(given: Any) -> Status:
+    if isinstance(given, bool):
+        return SUCCESS if given else FAILURE
+    for status in Status:
+        if given == status or str(given).upper() == status.name:
+            return status
+    raise BridgeError(f"a stub gave {given!r}, which is no status; {did_you_mean(str(given), Status.__members__)}")
