@@ -1,0 +1,1 @@
+"""A Unity project: its folders, packages, `.meta` files, GUIDs and C# scripts."""

@@ -1,0 +1,77 @@
+"""Writes several files, with their folders and `.meta` files, such that all are written or none."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from pyruntime.errors import BridgeError, StrPath
+from unity_bridge import files
+from unity_bridge.project.meta import derive_guid, meta_bytes, meta_path, read_guid
+from unity_bridge.project.project import Project, absolute
+
+
+class Changes:
+    """Collects what is to be written. Nothing touches the disk before `write`."""
+
+    def __init__(self, project: Project | None) -> None:
+        self._project = project
+        self.newline = project.newline if project else "\n"
+        self._folders: list[Path] = []
+        self._files: dict[Path, bytes] = {}
+        self._guids: dict[Path, str] = {}
+
+    def add(self, path: StrPath, data: bytes, *, replace: bool = False) -> None:
+        """A file, and the folders that it needs. One that exists is refused, unless `replace`."""
+        if not replace and os.path.lexists(path):
+            raise BridgeError("the file already exists; nothing was written", path=path, help="choose another name")
+        for folder in reversed(absolute(path).parents):
+            if folder not in self._folders and not os.path.lexists(folder):
+                self._folders.append(folder)
+                if self._project and self._project.imports(folder):
+                    self.add_meta(folder, folder=True)
+        self._files[Path(path)] = data
+
+    def add_meta(self, path: StrPath, *, guid: str | None = None, folder: bool = False) -> str | None:
+        """A `.meta` for the path, unless it has one: scenes refer to a file by that. Returns the GUID in it."""
+        meta, name = meta_path(absolute(path)), Path(path).name
+        if os.path.lexists(meta):
+            return read_guid(meta)
+        guid = self._guids[meta] = guid or (self._project.new_guid(path) if self._project else derive_guid(name))
+        self._files[meta] = meta_bytes(name, guid, folder=folder, newline=self.newline)
+        return guid
+
+    def write(self) -> list[Path]:
+        """Returns the files that changed. One that already holds its bytes is left, or Unity would import it again."""
+        before = {path: files.existing_bytes(path) for path in self._files}
+        changed = [path for path in before if before[path] != self._files[path]]
+        with contextlib.ExitStack() as undo:
+            for path in sorted([*changed, *self._folders], key=self._turn):
+                if path in self._files:
+                    files.write_bytes(path, self._files[path])
+                    undo.callback(_restore, path, before[path])
+                else:
+                    with files.os_errors(path, "create the folder"):
+                        path.mkdir(exist_ok=True)
+                    undo.callback(_remove_folder, path)
+            undo.pop_all()
+        if self._project:
+            for meta, guid in self._guids.items():
+                self._project.guids.add(meta, guid)
+        return changed
+
+    def _turn(self, path: Path) -> tuple[int, bool]:
+        """A `.meta` precedes its file or folder. Otherwise an open editor, or a kill, would leave that another GUID."""
+        return len(absolute(path).parts), path not in self._guids
+
+
+def _remove_folder(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+
+
+def _restore(path: Path, data: bytes | None) -> None:
+    with contextlib.suppress(OSError, BridgeError):
+        if data is None:
+            path.unlink()
+        else:
+            files.write_bytes(path, data)

@@ -1,0 +1,122 @@
+"""The components through which a scene or prefab runs a graph, a state machine or a tree."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pyruntime.schema import AssetRef
+from pyruntime.schema.asset import MAIN_FILE_ID
+from unity_bridge.project.hierarchy import Hierarchy, Part, Parts, file_id, guid
+from unity_bridge.project.meta import read_guid
+from unity_bridge.unityyaml import UnityFile
+
+if TYPE_CHECKING:
+    from unity_bridge.project.project import Project
+
+
+class ComponentType(NamedTuple):
+    name: str
+    system: str
+    field: str
+    """The one that refers to the asset."""
+    throws_without_asset: bool = False
+    switches: tuple[str, ...] = ()
+    """Fields that must be on for it to start."""
+    traps: tuple[str, ...] = ()
+    """Fields that make it skip its set-up, and then throw, if they are saved as on."""
+
+
+COMPONENTS = {
+    "70d8857bc5d6b994faab2572f4719633": ComponentType("Flowgraph", "graph", "graph", throws_without_asset=True),
+    "96744dd2c09bfbc4d9682601efa07029": ComponentType(
+        "Animator", "hfsm", "layer", False, ("playOnAwake",), ("isInitialized",)
+    ),
+    "90b3e384556af614d977f64890630601": ComponentType("Behaviour", "tree", "tree", switches=("playOnAwake",)),
+}
+"""By script GUID."""
+
+_LONGEST_NAME = 50  # In levels, so that a very deep hierarchy cannot make the names grow with its square.
+
+
+class Component(NamedTuple):
+    game_object: str
+    """With its parents: `Enemies/Orc`."""
+    type: ComponentType
+    reference: AssetRef | None
+    asset: Path | None
+    """The file whose main object `reference` is, if there is one."""
+    idle: str
+    """Why it does not start when the scene is played; empty if it does."""
+    throws: str
+    """Why it throws instead of running its asset; empty if it does not."""
+
+
+class Scene(NamedTuple):
+    components: list[Component]
+    """Sorted by name. Unity defines no order in which they start."""
+    missing_prefabs: list[str]
+    """The GUIDs of prefabs that are not on disk, and that may hold more components."""
+
+
+class _Place(NamedTuple):
+    names: tuple[str, ...] = ()
+    idle: str = ""
+
+
+def read_scene(file: UnityFile, project: "Project | None") -> Scene:
+    """A prefab is read as if it were put into an empty scene."""
+    locate = project.path_of if project else _finder_beside(file.path)
+    hierarchy = Hierarchy(lambda wanted: locate(wanted, ".prefab"), COMPONENTS)
+    parts = hierarchy.parts(file)
+    places = _places(parts)
+    components = [
+        _component(part, places[part.owner], locate)
+        for part in parts.values()
+        if part.kind in COMPONENTS and part.owner in places
+    ]
+    components.sort(key=lambda component: component.game_object)
+    return Scene(components, [source for source in hierarchy.unseen if not locate(source)])
+
+
+def _component(part: Part, place: _Place, locate: Callable[..., Path | None]) -> Component:
+    kind, fields = COMPONENTS[part.kind], part.fields
+    text = fields.get(kind.field)
+    reference = AssetRef(guid(text), file_id(text), 2) if file_id(text) else None
+    lacks = "" if reference else f"it has no {kind.field}"
+
+    def reasons_to_be_idle() -> Iterator[str]:
+        yield place.idle
+        yield "it is disabled" if fields.get("m_Enabled") == "0" else ""
+        yield from (f"{switch} is off" for switch in kind.switches if fields.get(switch) == "0")
+        yield "" if kind.throws_without_asset else lacks
+
+    idle = next(filter(None, reasons_to_be_idle()), "")
+    throws = lacks or next((f"{trap} is saved as on" for trap in kind.traps if fields.get(trap) == "1"), "")
+    asset = locate(reference.guid, ".asset") if reference and reference.file_id == MAIN_FILE_ID else None
+    return Component("/".join(place.names), kind, reference, asset, idle, "" if idle else throws)
+
+
+def _places(parts: Parts) -> dict[int, _Place]:
+    """Of each GameObject that hangs from the top. One under a removed object does not."""
+    children: dict[int, list[int]] = {}
+    for key, part in parts.items():
+        if part.kind == "Transform" and key and part.owner in parts:
+            children.setdefault(part.father, []).append(key)
+    places: dict[int, _Place] = {}
+    pending = [(0, _Place())]
+    for transform, above in pending:
+        for child in children.get(transform, ()):
+            owner = parts[child].owner
+            name, active = str(parts[owner].fields.get("m_Name", "")), parts[owner].fields.get("m_IsActive")
+            idle = {"0": f"{name} is inactive", "unknown": f"a part of the model {name} is inactive"}.get(
+                str(active), ""
+            )
+            places[owner] = _Place((*above.names[-_LONGEST_NAME:], name), above.idle or idle)
+            pending.append((child, places[owner]))
+    return places
+
+
+def _finder_beside(path: Path | None) -> Callable[..., Path | None]:
+    """Outside a project, only the file's own folder can be searched."""
+    beside = {read_guid(meta): meta.with_suffix("") for meta in path.parent.glob("*.meta")} if path else {}
+    return lambda wanted, *_: beside.get(wanted)

@@ -1,0 +1,1 @@
+"""Reads a project's C# without compiling it."""

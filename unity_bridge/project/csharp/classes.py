@@ -1,0 +1,136 @@
+"""Makes a Python class from a C# one: its fields and ports, but none of its behaviour."""
+
+import keyword
+import re
+from collections.abc import Container
+from typing import Any, NamedTuple
+
+from pyruntime.dotnet import CSharpEnum
+from pyruntime.errors import BridgeError
+from pyruntime.graph import Task
+from pyruntime.schema import AssetRef, Color, Record, Serialized, Struct, field
+from unity_bridge.project.csharp.constants import NotConstantError
+from unity_bridge.project.csharp.library import LIBRARY_TYPES
+from unity_bridge.project.csharp.scripts import Lineage, Scripts
+from unity_bridge.project.csharp.syntax import Declaration, Member
+from unity_bridge.project.csharp.tasks import TaskScript, read_task
+from unity_bridge.project.meta import meta_path, read_guid
+
+
+class Mirror(NamedTuple):
+    cls: type[Serialized]
+    """It is not registered, and its objects are `unknown`, so a run refuses them unless they are stubbed."""
+    task: TaskScript | None
+    left_out: list[str]
+    """The serialized fields that it does not declare. A file that lacks a field gets the C# default for it."""
+
+
+def mirror(scripts: Scripts, declaration: Declaration) -> Mirror:
+    lineage, task = scripts.lineage(declaration), read_task(scripts, declaration)
+    guid = read_guid(meta_path(declaration.path)) or ""
+    if lineage.root is None:
+        base = f"; its base {lineage.foreign_base} is not among the project's scripts" if lineage.foreign_base else ""
+        raise _refusal(declaration, f"does not derive from a class of the Behaviour packages{base}")
+    if task and task.unread:
+        raise _refusal(declaration, f"has {task.unread}, so its ports are not known")
+    maker = _Maker(scripts)
+    body = maker.body(lineage, lineage.root) | {"unknown": True}
+    cls: Any = type(declaration.short_name, (lineage.root,), body, guid=guid, csharp=declaration.name, abstract=True)
+    if task and issubclass(cls, Task):
+        cls.default_title, cls.ports, cls.handlers = task.title, task.ports, {}
+        cls.as_step = cls.as_value = cls.pitfall = ""
+    return Mirror(cls, task, maker.left_out)
+
+
+def serialized_fields(lineage: Lineage) -> dict[str, tuple[str, ...]]:
+    """The key of each field that a class adds to its root, with its former names."""
+    members = (member for parts in lineage.classes for part in parts for member in part.members)
+    return {member.name: member.former_names for member in members if _is_serialized(member)}
+
+
+def _refusal(declaration: Declaration, problem: str) -> BridgeError:
+    return BridgeError(f"{declaration.name} {problem}", path=declaration.path, line=declaration.line)
+
+
+def python_name(csharp_name: str, taken: Container[str]) -> str:
+    """In snake case, and neither a keyword nor `taken`."""
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", re.sub(r"^m_|^<|>k__BackingField$", "", csharp_name))
+    name = re.sub(r"\W", "_", words.lower()).strip("_")
+    name = name if name.isidentifier() else f"n{name}" if f"n{name}".isidentifier() else "unnamed"
+    while keyword.iskeyword(name) or name in taken:
+        name += "_"
+    return name
+
+
+class _Maker:
+    def __init__(self, scripts: Scripts) -> None:
+        self._scripts = scripts
+        self._types: dict[str, Any] = {}
+        self.left_out: list[str] = []
+
+    def body(self, lineage: Lineage, base: type[Record]) -> dict[str, Any]:
+        annotations: dict[str, Any] = {}
+        body: dict[str, Any] = {"__annotations__": annotations, "__module__": __name__}
+        taken = {*dir(base), *base.fields(), "field", "bool", "int", "float", "str", "list"}
+        for part in (part for parts in reversed(lineage.classes) for part in parts):
+            for member in filter(_is_serialized, part.members):
+                try:
+                    hint, default = self._field(member, part)
+                except (NotConstantError, BridgeError):
+                    self.left_out.append(f"{member.type} {member.name}")
+                    continue
+                name = python_name(member.name, taken | body.keys())
+                annotations[name], body[name] = hint, field(default, key=member.name)
+        return body
+
+    def _field(self, member: Member, context: Declaration) -> tuple[Any, Any]:
+        listed = re.fullmatch(r"(?:[\w.]+\.)?List<([\w.]+)>|([\w.]+)\[\]", member.type)
+        item = self._type(listed[1] or listed[2] if listed else member.type, context)
+        default = self._scripts.value(member.value, context) if member.value else None
+        if listed and isinstance(default, tuple):
+            default = None  # The argument of `new List<T>(8)` is a capacity.
+        if item is Color and isinstance(default, tuple) and len(default) == 3:
+            default += (1,)
+        if default and isinstance(item, type) and item.__module__ == __name__ and issubclass(item, Struct):
+            raise NotConstantError  # What a constructor does with its arguments is not known.
+        hint = list[item] if listed else item  # type: ignore[valid-type]
+        type("Trial", (Struct,), {"__annotations__": {"value": hint}, "value": default})()
+        return hint, default
+
+    def _type(self, name: str, context: Declaration) -> Any:
+        if known := LIBRARY_TYPES.get(name.rpartition(".")[2]):
+            return known
+        found = self._scripts.resolve(name, context) if re.fullmatch(r"[\w.]+", name) else None
+        if not isinstance(found, Declaration):
+            return (found or _refuse()) | None
+        if found.name not in self._types:
+            self._types[found.name] = None  # A class that holds itself is left out.
+            self._types[found.name] = self._declared_type(found)
+        return self._types[found.name] or _refuse()
+
+    def _declared_type(self, declaration: Declaration) -> Any:
+        if declaration.kind == "enum":
+            members: dict[str, int] = {}
+            for name, number in self._scripts.enum_members(declaration).items():
+                members[python_name(name, {known.lower() for known in members}).upper()] = number
+            is_32_bit = declaration.bases in ((), ("int",))
+            return CSharpEnum(declaration.short_name, members, module=__name__) if is_32_bit else None  # type: ignore
+        lineage = self._scripts.lineage(declaration)
+        if lineage.root or lineage.foreign_base.rpartition(".")[2] in LIBRARY_TYPES:
+            return AssetRef | None
+        if any(attribute.name == "Serializable" for attribute in declaration.attributes):
+            return type(declaration.short_name, (Struct,), self.body(lineage, Struct))
+        return None
+
+
+def _is_serialized(member: Member) -> bool:
+    if member.modifiers & {"static", "const", "readonly"} or member.attributes & {
+        "NonSerialized",
+        "SerializeReference",
+    }:
+        return False
+    return "public" in member.modifiers or "SerializeField" in member.attributes
+
+
+def _refuse() -> Any:
+    raise NotConstantError

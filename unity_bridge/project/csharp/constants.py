@@ -1,0 +1,85 @@
+"""Works out attribute arguments and field initializers, as far as they are constant."""
+
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+from tree_sitter import Node
+
+from pyruntime.dotnet import int32
+from unity_bridge.project.csharp.syntax import parts, type_name
+
+_ESCAPES = dict(zip("0abfnrtv", "\0\a\b\f\n\r\t\v", strict=True))
+_UNARY: dict[str, Callable[[Any], Any]] = {"-": operator.neg, "+": operator.pos, "!": operator.not_, "~": operator.inv}
+_BINARY: dict[str, Callable[[Any, Any], Any]] = {
+    "+": lambda a, b: a + b if isinstance(a, str) else +a + b,
+    "-": operator.sub,
+    "*": lambda a, b: +a * +b,  # The signs refuse text, which Python would repeat.
+    "/": lambda a, b: int(a / b) if isinstance(a, int) and isinstance(b, int) else a / b,
+    "|": operator.or_,
+    "<<": lambda a, b: int32(a << (b & 31)),
+}
+_LONGEST_TEXT = 10_000
+
+
+class NotConstantError(Exception):
+    pass
+
+
+def evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
+    """`look_up` gives the value of a name. `new T(a, b)` is a tuple, and `{a, b}` a list."""
+    try:
+        value = _evaluate(node, look_up)
+    except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError):
+        raise NotConstantError from None
+    if isinstance(value, str) and len(value) > _LONGEST_TEXT:
+        raise NotConstantError
+    return value
+
+
+def _evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
+    text, inner = (node.text or b"").decode(), parts(node)
+    match node.type:
+        case "integer_literal":
+            digits = text.lower().replace("_", "").rstrip("ul")
+            return int(digits, 0 if digits.startswith(("0x", "0b")) else 10)
+        case "real_literal":
+            return float(text.lower().replace("_", "").rstrip("fdm"))
+        case "boolean_literal":
+            return text == "true"
+        case "null_literal" | "default_expression":
+            return None
+        case "string_literal":
+            unescaped = re.sub(r"\\(u\w{4}|U\w{8}|x[0-9a-fA-F]{1,4}|.)", _unescape, text[1:-1])
+            return unescaped.encode("utf-16", "surrogatepass").decode("utf-16")
+        case "verbatim_string_literal":
+            return text[2:-1].replace('""', '"')
+        case "identifier" | "member_access_expression" | "qualified_name":
+            return look_up(type_name(node))
+        case "parenthesized_expression" | "argument" if len(inner) == 1:
+            return _evaluate(inner[0], look_up)
+        case "cast_expression":
+            casts = {"int": int, "long": int, "float": float, "double": float}
+            return casts.get(type_name(inner[0]), int)(_evaluate(inner[-1], look_up))
+        case "prefix_unary_expression":
+            return _UNARY[text[0]](_evaluate(inner[0], look_up))
+        case "binary_expression":
+            combine = _BINARY[type_name(node.child_by_field_name("operator"))]
+            return combine(_evaluate(inner[0], look_up), _evaluate(inner[1], look_up))
+        case "invocation_expression" if type_name(inner[0]) == "nameof":
+            return type_name(parts(inner[1])[0]).rpartition(".")[2]
+        case "initializer_expression":
+            return [_evaluate(item, look_up) for item in inner]
+        case "argument_list":
+            return tuple(_evaluate(item, look_up) for item in inner)
+        case "array_creation_expression" if text.endswith("[0]"):
+            return []
+        case kind if kind.endswith("creation_expression"):
+            return _evaluate(inner[-1], look_up)
+    raise NotConstantError
+
+
+def _unescape(match: re.Match[str]) -> str:
+    code = match[1]
+    return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPES.get(code, code)

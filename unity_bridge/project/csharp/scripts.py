@@ -1,0 +1,185 @@
+"""Finds a project's C# types by GUID and by name. A file is parsed only when a question leads to it."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tree_sitter import Node
+
+from pyruntime.errors import BridgeError, StrPath, did_you_mean
+from pyruntime.schema import Serialized
+from pyruntime.schema.scripts import declared_classes, is_built_in
+from unity_bridge import files
+from unity_bridge.project.csharp.constants import NotConstantError, evaluate
+from unity_bridge.project.csharp.library import LIBRARY_CONSTANTS
+from unity_bridge.project.csharp.syntax import Declaration, parse
+from unity_bridge.project.guids import GuidIndex
+from unity_bridge.systems import ASSET_SYSTEMS
+
+
+class Lineage(NamedTuple):
+    classes: list[list[Declaration]]
+    """A class, then each base that the project declares. Each is a list, as a partial class has several parts."""
+    root: type[Serialized] | None
+    """The first base that belongs to one of the systems."""
+    foreign_base: str = ""
+    """If there is no root: the first base that the project does not declare, such as `MonoBehaviour`."""
+
+
+class Scripts:
+    def __init__(self, guids: GuidIndex) -> None:
+        self._guids = guids
+        self._parsed: dict[Path, list[Declaration]] = {}
+        self._constants: dict[str, Any] = {}
+
+    def in_file(self, path: StrPath) -> Declaration | None:
+        """The class that a script's GUID stands for: the one named like the file, or else the first with a base."""
+        classes = [found for found in self._declared_in(Path(path)) if found.kind == "class"]
+        named = [found for found in classes if found.short_name == Path(path).stem]
+        return next(iter(named or [found for found in classes if found.bases]), None)
+
+    def by_guid(self, guid: str) -> Declaration | None:
+        path = self._guids.path_of(guid, ".cs")
+        return self.in_file(path) if path and path.suffix == ".cs" else None
+
+    def by_name(self, name: str) -> Declaration:
+        """The script class with this full or short name. Raises unless there is just one."""
+        short_name = name.rpartition(".")[2]
+        for search in (self._named_like, self._mentioning):
+            scripts = {found.path: found for path in search(short_name) if (found := self.in_file(path))}.values()
+            matches = [found for found in scripts if found.name == name]
+            matches = matches or [found for found in scripts if f".{found.name}".endswith(f".{name}")]
+            if len(matches) > 1:
+                listed = ", ".join(f"{found.name} in {found.path}" for found in matches)
+                raise BridgeError(
+                    f"several C# classes are named {name}: {listed}", help="give the full name or the GUID"
+                )
+            if matches:
+                return matches[0]
+        is_named = short_name in self._by_stem
+        hint = f"{short_name}.cs does not declare it" if is_named else did_you_mean(short_name, self._by_stem)
+        raise BridgeError(f"the project has no C# script {name!r}; {hint}")
+
+    def declares(self, full_name: str) -> bool:
+        """Whether the project or one of the systems has a type of this name."""
+        paths = self._mentioning(full_name.rpartition(".")[2])
+        names = {found.name for path in paths for found in self._declared_in(path)}
+        return full_name in names or full_name in self._built_in
+
+    def lineage(self, declaration: Declaration) -> Lineage:
+        classes: list[list[Declaration]] = []
+        while all(declaration.name != parts[0].name for parts in classes):
+            classes.append(self._parts(declaration))
+            # C# puts the base class first, but each part of a partial class has a list of its own.
+            named = [(part.bases[0], part) for part in classes[-1] if part.bases]
+            base = next((found for name, part in named if (found := self.resolve(name, part))), None)
+            if not isinstance(base, Declaration):
+                return Lineage(classes, base, named[0][0] if named and not base else "")
+            declaration = base
+        return Lineage(classes, None)
+
+    def resolve(self, name: str, context: Declaration) -> Declaration | type[Serialized] | None:
+        """The type that a name means where `context` is declared. A system's class is given as its Python class."""
+        candidates = list(_full_names(name.partition("<")[0], context))
+        short_name = candidates[0].rpartition(".")[2]
+        for search in (self._named_like, self._mentioning):
+            known = {
+                found.name: found for path in (*search(short_name), context.path) for found in self._declared_in(path)
+            }
+            for candidate in candidates:
+                if found := self._built_in.get(candidate) or known.get(candidate):
+                    return found
+        return None
+
+    def value(self, node: Node, context: Declaration) -> Any:
+        """Raises `NotConstantError` if the source does not tell."""
+        return evaluate(node, lambda name: self._constant(name, context))
+
+    def enum_members(self, enum: Declaration) -> dict[str, int]:
+        members: dict[str, int] = {}
+        number = -1
+        for member in enum.members:
+            number = number + 1 if member.value is None else evaluate(member.value, members.__getitem__)
+            members[member.name] = number
+        return members
+
+    def _constant(self, name: str, context: Declaration) -> Any:
+        owner_name, _, member_name = name.rpartition(".")
+        type_name = dict(context.usings).get(owner_name, owner_name).rpartition(".")[2] if owner_name else ""
+        if (library_name := f"{type_name}.{member_name}") in LIBRARY_CONSTANTS:
+            return LIBRARY_CONSTANTS[library_name]
+        owner = self.resolve(owner_name, context) if owner_name else context
+        if not isinstance(owner, Declaration):
+            raise NotConstantError
+        if owner.kind == "enum":
+            return self.enum_members(owner)[member_name]
+        for part in (part for parts in self.lineage(owner).classes for part in parts):
+            for member in part.members:
+                if member.name == member_name and member.value and "const" in member.modifiers:
+                    if (key := f"{part.name}.{member_name}") not in self._constants:
+                        self._constants[key] = self.value(member.value, part)
+                    return self._constants[key]
+        raise NotConstantError
+
+    def _parts(self, declaration: Declaration) -> list[Declaration]:
+        if "partial" not in declaration.modifiers:
+            return [declaration]
+        paths = dict.fromkeys([declaration.path, *self._mentioning(declaration.short_name)])
+        return [found for path in paths for found in self._declared_in(path) if found.name == declaration.name]
+
+    def _declared_in(self, path: Path) -> list[Declaration]:
+        if path not in self._parsed:
+            self._parsed[path] = parse(_source(path).decode("utf-8-sig", "replace"), path)
+        return self._parsed[path]
+
+    def _named_like(self, short_name: str) -> list[Path]:
+        return [Path(path) for path in self._by_stem.get(short_name, ())]
+
+    def _mentioning(self, short_name: str) -> list[Path]:
+        """The last resort, as it reads every script of the project once."""
+        return [Path(path) for path in self._by_declared_name.get(short_name.encode(), ())]
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self._guids.files(".cs"):
+            found.setdefault(os.path.basename(path).removesuffix(".cs"), []).append(path)  # noqa: PTH119 - speed
+        return found
+
+    @cached_property
+    def _by_declared_name(self) -> dict[bytes, list[str]]:
+        found: dict[bytes, list[str]] = {}
+        for path in self._guids.files(".cs"):
+            for name in set(re.findall(rb"(?:class|struct|enum)\s+@?([\w\x80-\xff]+)", _source(path))):
+                found.setdefault(name, []).append(path)
+        return found
+
+    @cached_property
+    def _built_in(self) -> dict[str, type[Serialized]]:
+        for system in ASSET_SYSTEMS:
+            import_module(f"pyruntime.{system}")
+        return {cls.script.name: cls for cls in declared_classes() if is_built_in(cls)}
+
+
+def _source(path: StrPath) -> bytes:
+    """A script that cannot be read declares nothing. It must not stop work on the rest of the project."""
+    with contextlib.suppress(BridgeError):
+        return files.read_bytes(path)
+    return b""
+
+
+def _full_names(name: str, context: Declaration) -> Iterator[str]:
+    """What a name could stand for, in the order in which C# tries them."""
+    head, dot, rest = name.partition(".")
+    name = dict(context.usings).get(head, head).partition("<")[0] + dot + rest
+    scopes = context.name.split(".")
+    for depth in range(len(scopes), -1, -1):
+        yield ".".join([*scopes[:depth], name])
+    for alias, target in context.usings:
+        if not alias:
+            yield f"{target}.{name}"

@@ -1,0 +1,199 @@
+"""The types that one C# file declares, as written. No name is resolved here."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import tree_sitter_c_sharp
+from tree_sitter import Language, Node, Parser
+
+_KINDS = {"class_declaration": "class", "struct_declaration": "struct", "enum_declaration": "enum"}
+_FORMER_NAME = re.compile(r'\bFormerlySerializedAs(?:Attribute)?\s*\(\s*(?:oldName\s*:\s*)?@?"([^"]+)"')
+_DIRECTIVE = re.compile(r"\s*#\s*(if|elif|else|endif)\b\s*(.*?)\s*(?://.*)?")
+_FALSE_IN_THE_EDITOR = re.compile(r"false|!\s*UNITY_(?:EDITOR|\w+_OR_NEWER)")
+
+
+class Attribute(NamedTuple):
+    name: str
+    """Without its namespace and the ending `Attribute`."""
+    arguments: dict[str, Node]
+    """The named ones."""
+
+
+class Member(NamedTuple):
+    """A field, a constant, an enum's member, or the hidden field behind a property."""
+
+    name: str
+    type: str
+    modifiers: frozenset[str]
+    attributes: frozenset[str]
+    value: Node | None
+    former_names: tuple[str, ...] = ()
+
+
+class Method(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]
+    returns: str
+    modifiers: frozenset[str]
+    line: int
+
+
+class Declaration(NamedTuple):
+    kind: str
+    name: str
+    """With its namespace, and any types around it."""
+    modifiers: frozenset[str]
+    bases: tuple[str, ...]
+    attributes: tuple[Attribute, ...]
+    members: tuple[Member, ...]
+    methods: tuple[Method, ...]
+    usings: tuple[tuple[str, str], ...]
+    """Each `using` in force: its alias, if it has one, and its target."""
+    path: Path
+    line: int
+    is_broken: bool
+    """It has a syntax error outside the bodies of its methods."""
+    is_conditional: bool
+    """It has an `#if` whose other branch may be the one that is compiled."""
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+
+def parse(source: str, path: Path) -> list[Declaration]:
+    """Outer types come before those inside them."""
+    source, dropped = _choose_branches(source)
+    found: list[Declaration] = []
+    scopes: list[tuple[Node, str, tuple[tuple[str, str], ...]]] = [(_parser().parse(source.encode()).root_node, "", ())]
+    for scope, prefix, usings in scopes:
+        for node in scope.named_children:
+            name = prefix + _text(node.child_by_field_name("name"))
+            body = node.child_by_field_name("body")
+            if node.type == "using_directive":
+                usings += ((_text(node.child_by_field_name("name")), type_name(parts(node)[-1])),)
+            elif node.type == "file_scoped_namespace_declaration":
+                prefix = f"{name}."
+                scopes.append((node, prefix, usings))
+            elif node.type == "ERROR":
+                scopes.append((node, prefix, usings))
+            elif body and (node.type in _KINDS or node.type == "namespace_declaration"):
+                scopes.append((body, f"{name}.", usings))
+                if node.type in _KINDS:
+                    found.append(_declaration(node, body, name, usings, path, dropped))
+    return found
+
+
+def type_name(node: Node | None) -> str:
+    return re.sub(r"\s+|global::", "", _text(node))
+
+
+def parts(node: Node) -> list[Node]:
+    return [child for child in node.named_children if not child.is_extra]
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_c_sharp.language()))
+
+
+def _choose_branches(source: str) -> tuple[str, list[int]]:
+    """Keeps the first branch of each `#if` that the editor may compile. Also gives the rows of the code dropped."""
+    lines, dropped = source.split("\n"), []
+    states: list[str] = []  # For each open `#if`: "waiting" for a branch to keep, "keeping" one, or "done".
+    for row, line in enumerate(lines):
+        if directive := _DIRECTIVE.fullmatch(line):
+            before = "waiting" if directive[1] == "if" or not states else states.pop()
+            if directive[1] != "endif":
+                may_hold = not _FALSE_IN_THE_EDITOR.fullmatch(directive[2])
+                states.append("done" if before != "waiting" else "keeping" if may_hold else "waiting")
+            lines[row] = ""
+        elif states and set(states) != {"keeping"}:
+            dropped.append(row)
+            lines[row] = ""
+    return "\n".join(lines), dropped
+
+
+def _declaration(
+    node: Node, body: Node, name: str, usings: tuple[tuple[str, str], ...], path: Path, dropped: list[int]
+) -> Declaration:
+    first, last = node.start_point[0], node.end_point[0]
+    return Declaration(
+        kind=_KINDS[node.type],
+        name=name,
+        modifiers=_modifiers(node),
+        bases=tuple(type_name(base) for listed in _children(node, "base_list") for base in parts(listed)),
+        attributes=tuple(_attributes(node)),
+        members=tuple(member for child in body.named_children for member in _members(child)),
+        methods=tuple(
+            _method(child)
+            for child in _children(body, "method_declaration")
+            if not _children(child, "explicit_interface_specifier")
+        ),
+        usings=usings,
+        path=path,
+        line=(node.child_by_field_name("name") or node).start_point[0] + 1,
+        is_broken=_is_broken(node, body),
+        is_conditional=any(first <= row <= last for row in dropped),
+    )
+
+
+def _is_broken(node: Node, body: Node) -> bool:
+    outline = [child for child in (*node.children, *body.children) if child != body]
+    return any(child.has_error and child.type != "method_declaration" for child in outline)
+
+
+def _members(node: Node) -> Iterator[Member]:
+    if node.type not in ("field_declaration", "property_declaration", "enum_member_declaration"):
+        return
+    attributes, modifiers = frozenset(attribute.name for attribute in _attributes(node)), _modifiers(node)
+    name, value = _text(node.child_by_field_name("name")), node.child_by_field_name("value")
+    former = tuple(old for listed in _children(node, "attribute_list") for old in _FORMER_NAME.findall(_text(listed)))
+    if node.type == "enum_member_declaration":
+        yield Member(name, "int", frozenset({"const"}), attributes, value)
+    elif node.type == "property_declaration" and "SerializeField" in attributes:
+        of_type = type_name(node.child_by_field_name("type"))
+        yield Member(f"<{name}>k__BackingField", of_type, modifiers, attributes, value, former)
+    for declaration in _children(node, "variable_declaration"):
+        of_type = type_name(declaration.child_by_field_name("type"))
+        for named, *initializer in map(parts, _children(declaration, "variable_declarator")):
+            yield Member(_text(named), of_type, modifiers, attributes, initializer[-1] if initializer else None, former)
+
+
+def _method(node: Node) -> Method:
+    parameters = [
+        parameter for listed in _children(node, "parameter_list") for parameter in _children(listed, "parameter")
+    ]
+    name = node.child_by_field_name("name") or node
+    return Method(
+        _text(name),
+        tuple(type_name(parameter.child_by_field_name("type")) for parameter in parameters),
+        type_name(node.child_by_field_name("returns")),
+        _modifiers(node),
+        name.start_point[0] + 1,
+    )
+
+
+def _attributes(node: Node) -> Iterator[Attribute]:
+    for listed in _children(node, "attribute_list"):
+        for attribute in _children(listed, "attribute"):
+            given = [argument for group in _children(attribute, "attribute_argument_list") for argument in parts(group)]
+            named = {_text(name): parts(one)[-1] for one in given if (name := one.child_by_field_name("name"))}
+            short_name = type_name(attribute.child_by_field_name("name")).rpartition(".")[2]
+            yield Attribute(short_name.removesuffix("Attribute"), named)
+
+
+def _modifiers(node: Node) -> frozenset[str]:
+    return frozenset(map(_text, _children(node, "modifier")))
+
+
+def _children(node: Node, kind: str) -> list[Node]:
+    return [child for child in node.named_children if child.type == kind]
+
+
+def _text(node: Node | None) -> str:
+    """The `@` that lets a keyword be a name is no part of the name."""
+    return node.text.decode().removeprefix("@") if node and node.text else ""

@@ -1,0 +1,148 @@
+"""The GameObjects of a scene or prefab as Unity builds them: prefab instances expanded, and overrides applied."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pyruntime.errors import BridgeError, LimitError
+from unity_bridge.unityyaml import Fields, UnityFile, UnityObject
+
+MAX_OBJECTS = 1_000_000
+MAX_PREFAB_NESTING = 100
+
+_TRANSFORMS = ("Transform", "RectTransform")
+_INSTANCES = ("PrefabInstance", "Prefab")  # The second is the name before Unity 2018.3.
+_SIGN_BIT_OFF = 2**63 - 1
+
+
+class Part(NamedTuple):
+    """A GameObject, a transform or a component."""
+
+    kind: str
+    """`GameObject`, `Transform`, the GUID of a component's script, or `Unseen` for a GameObject inside a model."""
+    fields: Fields
+    owner: int = 0
+    """The GameObject that a transform or component is on."""
+    father: int = 0
+    """The transform above a transform."""
+
+
+Parts = dict[int, Part]
+
+
+class Hierarchy:
+    def __init__(self, locate: Callable[[str], Path | None], scripts: Collection[str] = ()) -> None:
+        """`locate` finds a prefab by GUID. Only components with one of the `scripts` are kept."""
+        self._locate, self._scripts = locate, scripts
+        self._prefabs: dict[str, Parts | None] = {}
+        self._open: list[str] = []
+        self.unseen: list[str] = []
+        """The GUIDs of instances' sources that are not `.prefab` files of the project: models, or missing ones."""
+
+    def parts(self, file: UnityFile) -> Parts:
+        """By the fileID with which another file would refer to each."""
+        parts: Parts = {}
+        stand_ins: dict[int, dict[int, UnityObject]] = {}
+        for entry in file.objects:
+            fields = entry.fields
+            if entry.stripped:
+                instance = file_id(fields.get("m_PrefabInstance") or fields.get("m_PrefabInternal"))
+                source = file_id(fields.get("m_CorrespondingSourceObject") or fields.get("m_PrefabParentObject"))
+                stand_ins.setdefault(instance, {})[source] = entry
+            elif kind := self._kind(entry):
+                parts[entry.file_id] = Part(kind, fields, *map(file_id, map(fields.get, ("m_GameObject", "m_Father"))))
+        for entry in file.objects:
+            if entry.type_name in _INSTANCES and entry.fields.get("m_IsPrefabParent") != "1":
+                parts.update(self._instance(entry, stand_ins.get(entry.file_id, {})))
+                if len(parts) > MAX_OBJECTS:
+                    raise LimitError(f"its prefabs hold more than the limit of {MAX_OBJECTS:,} objects", path=file.path)
+        return parts
+
+    def _kind(self, entry: UnityObject) -> str | None:
+        if entry.type_name == "GameObject" or entry.type_name in _TRANSFORMS:
+            return "Transform" if entry.type_name in _TRANSFORMS else entry.type_name
+        script = guid(entry.fields.get("m_Script"))
+        return script if script in self._scripts else None
+
+    def _instance(self, instance: UnityObject, stand_ins: dict[int, UnityObject]) -> Iterator[tuple[int, Part]]:
+        changes = _mapping(instance.fields.get("m_Modification"))
+        overrides: dict[int, Fields] = {}
+        for change in map(_mapping, _items(changes.get("m_Modifications"))):
+            reference = change.get("objectReference")
+            value = reference if file_id(reference) else change.get("value")
+            overrides.setdefault(file_id(change.get("target")), {})[str(change.get("propertyPath"))] = value
+        source = self._prefab(guid(instance.fields.get("m_SourcePrefab") or instance.fields.get("m_ParentPrefab")))
+        if source is None:
+            source = _outline(stand_ins, overrides)
+        elif self._scripts and not (self._open or stand_ins or any(p.kind in self._scripts for p in source.values())):
+            return  # Scenery, of which a scene can have very much.
+        removed = {
+            file_id(gone)
+            for key in ("m_RemovedComponents", "m_RemovedGameObjects")
+            for gone in _items(changes.get(key))
+        }
+
+        def here(source_id: int) -> int:
+            if source_id in stand_ins:
+                return stand_ins[source_id].file_id
+            return source_id and (source_id ^ instance.file_id) & _SIGN_BIT_OFF
+
+        parent = file_id(changes.get("m_TransformParent"))
+        for source_id, part in source.items():
+            if source_id not in removed:
+                fields = part.fields | overrides[source_id] if source_id in overrides else part.fields
+                yield here(source_id), Part(part.kind, fields, here(part.owner), here(part.father) or parent)
+
+    def _prefab(self, source: str) -> Parts | None:
+        if source not in self._prefabs:
+            path = self._locate(source)
+            if source in self._open or len(self._open) > MAX_PREFAB_NESTING:
+                raise BridgeError(f"the prefab holds itself, or is nested over {MAX_PREFAB_NESTING} deep", path=path)
+            self._open.append(source)
+            self._prefabs[source] = self.parts(UnityFile.load(path)) if path and path.suffix == ".prefab" else None
+            self._open.pop()
+            if self._prefabs[source] is None:
+                self.unseen.append(source)
+        return self._prefabs[source]
+
+
+def _outline(stand_ins: dict[int, UnityObject], overrides: dict[int, Fields]) -> Parts:
+    """What can be told of a source that cannot be read, from the objects that the instance has attached things to."""
+    inactive = any(fields.get("m_IsActive") == "0" for fields in overrides.values())
+    name = next((fields["m_Name"] for fields in overrides.values() if "m_Name" in fields), "(model)")
+    root_id, next_id = -1, -2
+    parts = {
+        root_id: Part("Unseen", {"m_Name": name, "m_IsActive": "unknown" if inactive else "1"}),
+        next_id: Part("Transform", {}, root_id),
+    }
+    for source_id, entry in stand_ins.items():
+        if entry.type_name in _TRANSFORMS:
+            parts[source_id] = Part("Transform", {}, root_id)
+        elif entry.type_name == "GameObject":
+            next_id -= 1
+            parts[source_id], parts[next_id] = parts[root_id], Part("Transform", {}, source_id)
+    return parts
+
+
+def root_object(parts: Parts) -> int | None:
+    tops = (part.owner for part in parts.values() if part.kind == "Transform" and not part.father)
+    return next((top for top in tops if top in parts and parts[top].kind == "GameObject"), None)
+
+
+def file_id(reference: Any) -> int:
+    """0 for anything that is no reference."""
+    text = _mapping(reference).get("fileID")
+    return int(text) if isinstance(text, str) and re.fullmatch(r"-?[0-9]{1,20}", text) else 0
+
+
+def guid(reference: Any) -> str:
+    return str(_mapping(reference).get("guid", ""))
+
+
+def _mapping(value: Any) -> Fields:
+    return value if isinstance(value, dict) else {}
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []

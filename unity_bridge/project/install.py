@@ -1,0 +1,112 @@
+"""Puts the C# of the working tasks into a project, as an embedded package."""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from pyruntime.errors import BridgeError, StrPath
+from pyruntime.graph.working import WorkingTask
+from pyruntime.schema import Asset, Script
+from unity_bridge import files
+from unity_bridge.project.changes import Changes
+from unity_bridge.project.meta import derive_guid, meta_path
+from unity_bridge.project.project import Project
+
+PACKAGE = "com.unity-bridge.tasks"
+SOURCE = Path(__file__).with_name("working_tasks")
+_RECEIPT = ".installed.json"  # Unity skips a name that starts with a dot.
+_RECEIPT_VERSION = 1
+_TASK_GUIDS = {f"Runtime/{task.__name__}.cs": task.script.guid for task in WorkingTask.__subclasses__()}
+
+
+class Installation(NamedTuple):
+    folder: Path
+    written: list[Path]
+    kept: list[Path]
+    """The files that the user has changed. They stay as they are."""
+
+
+def install(project_path: StrPath = ".") -> Installation:
+    """Installs or updates the working tasks. Safe to repeat: a file that the user changed is never overwritten."""
+    if not files.exists(project_path):
+        raise BridgeError("there is no such folder", path=project_path, help="name the Unity project's folder")
+    project = Project(project_path)
+    folder = _destination(project)
+    changes, receipt, kept = Changes(None), _read_receipt(folder / _RECEIPT), []
+    changes.newline = project.newline
+    for name in ("Runtime", *_source_names()):
+        path, guid = folder / name, _TASK_GUIDS.get(name) or derive_guid(f"Packages/{PACKAGE}/{name}")
+        if changes.add_meta(path, guid=guid, folder=name == "Runtime") != guid and name in _TASK_GUIDS:
+            kept.append(meta_path(path))
+        if name == "Runtime":
+            continue
+        ours, current = files.read_bytes(SOURCE / name), files.existing_bytes(path)
+        if current is not None and _digest(current) not in (_digest(ours), receipt.get(name)):
+            kept.append(path)
+            continue
+        if current is None or _digest(current) != _digest(ours):
+            changes.add(path, _with_newline(ours, project.newline), replace=True)
+        receipt[name] = _digest(ours)
+    text = json.dumps({"version": _RECEIPT_VERSION, "sha256": receipt}, indent=2, sort_keys=True) + "\n"
+    changes.add(folder / _RECEIPT, _with_newline(text.encode(), project.newline), replace=True)
+    return Installation(folder, sorted(changes.write()), kept)
+
+
+def missing_tasks_notice(asset: Asset, project: Project) -> str | None:
+    """What to tell someone who saves `asset` into a project that lacks working tasks that it uses."""
+    used = {entry.script for entry in asset.stored if isinstance(entry, WorkingTask)}
+    missing = sorted(script.short_name for script in used if not _has(project, script))
+    if not missing:
+        return None
+    return (
+        f"{asset.name} uses {', '.join(missing)}, which this Unity project lacks; "
+        f'add the working tasks with: unity-bridge install "{project.root}"'
+    )
+
+
+def _has(project: Project, script: Script) -> bool:
+    usual = project.root / "Packages" / PACKAGE / "Runtime" / f"{script.short_name}.cs"  # Spares a search.
+    return (project.guid_of(usual) == script.guid and usual.exists()) or bool(project.path_of(script.guid, ".cs"))
+
+
+def _destination(project: Project) -> Path:
+    packages = project.root / "Packages"
+    found = project.packages.folders.get(PACKAGE)
+    folder = found if found and found.parent == packages else packages / PACKAGE
+    for name, guid in _TASK_GUIDS.items():
+        if (copy := project.path_of(guid, ".cs")) and files.real_path(copy) != files.real_path(folder / name):
+            raise BridgeError(
+                "the project has this task already, and a second copy would not compile; nothing was written",
+                path=copy,
+                help=f"keep using that copy, or remove it and its siblings to install into Packages/{PACKAGE}",
+            )
+    return folder
+
+
+def _source_names() -> list[str]:
+    sources = (path for ending in ("json", "asmref", "cs") for path in sorted(SOURCE.rglob(f"*.{ending}")))
+    return [path.relative_to(SOURCE).as_posix() for path in sources]
+
+
+def _read_receipt(path: Path) -> dict[str, str]:
+    """The digest of each file as it was installed, which tells an older version from the user's own edit."""
+    try:
+        receipt = json.loads(files.existing_bytes(path) or b"{}")
+    except (ValueError, RecursionError):
+        return {}  # Every file that differs then counts as the user's.
+    match receipt:
+        case {"version": int(version)} if version > _RECEIPT_VERSION:
+            raise BridgeError("a newer unity-bridge installed these tasks", path=path, help="upgrade unity-bridge")
+        case {"sha256": dict(digests)}:
+            return digests
+    return {}
+
+
+def _with_newline(data: bytes, newline: str) -> bytes:
+    return data.replace(b"\r\n", b"\n").replace(b"\n", newline.encode())
+
+
+def _digest(data: bytes) -> str:
+    """Version control changes line endings and editors add a byte order mark. Neither is an edit."""
+    return sha256(_with_newline(data.removeprefix(b"\xef\xbb\xbf"), "\n")).hexdigest()

@@ -1,0 +1,166 @@
+"""A Unity project on disk."""
+
+import os
+import re
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from pyruntime.errors import BridgeError, StrPath
+from pyruntime.schema import AssetRef
+from pyruntime.schema.scripts import Script, class_of
+from unity_bridge import files
+from unity_bridge.project.folders import is_skipped
+from unity_bridge.project.guids import GuidIndex
+from unity_bridge.project.meta import derive_guid, meta_path, read_guid
+from unity_bridge.project.packages import MANIFEST, Packages, find_packages
+from unity_bridge.unityyaml import UnityFile
+
+if TYPE_CHECKING:
+    from unity_bridge.project.components import Scene
+    from unity_bridge.project.csharp.scripts import Scripts
+    from unity_bridge.project.csharp.tasks import TaskScript
+
+
+class Project:
+    """The project around a path, which need not exist yet.
+
+    It reads only what a question needs, and remembers it. To see what other programs have changed, make a new one.
+    """
+
+    def __init__(self, path: StrPath = ".") -> None:
+        root = find_root(path)
+        if root is None:
+            raise BridgeError(
+                "this is not inside a Unity project",
+                path=path,
+                help="a project has the folders Assets and ProjectSettings",
+            )
+        self.root = root
+        self.guids = GuidIndex(lambda: [root / "Assets", *self.packages.folders.values()])
+        self._prefabs: dict[str, AssetRef] = {}
+        self._mirrors: dict[str, type] = {}
+
+    @classmethod
+    def find(cls, path: StrPath | None) -> Self | None:
+        return cls(path) if path is not None and find_root(path) else None
+
+    @cached_property
+    def packages(self) -> Packages:
+        return find_packages(self.root)
+
+    @cached_property
+    def newline(self) -> str:
+        """The line ending that version control gave the project's settings, or else its `.meta` files."""
+        samples = chain(sorted(self.root.glob("ProjectSettings/*.asset")), self.root.glob("Assets/*.meta"))
+        heads = (re.match(rb"[^\0\r\n]+(\r?\n)", files.existing_bytes(sample) or b"") for sample in samples)
+        return next((head[1].decode() for head in heads if head), "\n")
+
+    @cached_property
+    def wraps(self) -> bool:
+        """Whether the editor breaks a long reference over two lines."""
+        settings = files.existing_bytes(self.root / "ProjectSettings/EditorSettings.asset") or b""
+        return not re.search(rb"m_SerializeInlineMappingsOnOneLine: 1\b", settings)
+
+    def asset_path(self, path: StrPath) -> str | None:
+        """The path as Unity writes it, `Assets/...` or `Packages/NAME/...`; None if it is under neither."""
+        for place in (absolute(path), files.real_path(path)):
+            if within := _under(place, self.root / "Assets", "Assets"):
+                return within
+            for name, folder in self.packages.folders.items():
+                if within := _under(place, folder, f"Packages/{name}"):
+                    return within
+        return None
+
+    def locate(self, path: StrPath) -> Path:
+        """The file that a path names: one as Unity writes it, or else one from the working folder."""
+        match Path(path).parts:
+            case ("Packages", name, *rest) if name in self.packages.folders:
+                return self.packages.folders[name].joinpath(*rest)
+            case ("Assets" | "Packages", *_):
+                return self.root / path
+        return absolute(path)
+
+    def imports(self, path: StrPath) -> bool:
+        """Whether Unity sees this file or folder, and so gives it a `.meta`."""
+        *folders, name = (self.asset_path(path) or ".").split("/")
+        is_top = folders in ([], ["Packages"])
+        hidden = any(is_skipped(folder, folder=True) for folder in folders)
+        return not (is_top or hidden or is_skipped(name, folder=Path(path).is_dir()))
+
+    def guid_of(self, path: StrPath) -> str | None:
+        return read_guid(meta_path(self.locate(path)))
+
+    def path_of(self, guid: str, *endings: str) -> Path | None:
+        """The file with this GUID. Give its possible `endings`, such as ".cs", and the search is much shorter."""
+        return self.guids.path_of(guid.lower(), *endings)
+
+    def new_guid(self, path: StrPath) -> str:
+        """The same for the same path in any copy of the project, unless a file already has that one."""
+        return derive_guid(self.asset_path(path) or Path(path).name, self.guids.is_taken)
+
+    def prefab(self, path: StrPath) -> AssetRef:
+        from unity_bridge.project.prefabs import prefab_reference
+
+        if str(path) not in self._prefabs:
+            self._prefabs[str(path)] = prefab_reference(self, path)
+        return self._prefabs[str(path)]
+
+    def scene(self, path: StrPath) -> "Scene":
+        """The components of a scene or prefab that run a graph, a state machine or a tree."""
+        from unity_bridge.project.components import read_scene
+
+        return read_scene(UnityFile.load(self.locate(path)), self)
+
+    @cached_property
+    def scripts(self) -> "Scripts":
+        from unity_bridge.project.csharp.scripts import Scripts
+
+        return Scripts(self.guids)
+
+    def task_script(self, guid: str) -> "TaskScript | None":
+        """The ports and methods of the C# task with this GUID, if the project has its source."""
+        from unity_bridge.project.csharp.tasks import read_task
+
+        declaration = self.scripts.by_guid(guid)
+        return read_task(self.scripts, declaration) if declaration else None
+
+    def task(self, name: str) -> Any:
+        """The class to place in a graph for a C# task: its Python twin if one is imported, or else one made from it."""
+        from unity_bridge.project.csharp.classes import mirror
+
+        declaration = self.scripts.by_name(name)
+        if "abstract" in declaration.modifiers:
+            raise BridgeError(f"{declaration.name} is abstract", path=declaration.path, line=declaration.line)
+        twin = class_of(Script(self.guid_of(declaration.path) or "", name=declaration.name))
+        if not twin and declaration.name not in self._mirrors:
+            self._mirrors[declaration.name] = mirror(self.scripts, declaration).cls
+        return twin or self._mirrors[declaration.name]
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.root)!r})"
+
+
+def absolute(path: StrPath) -> Path:
+    """Links are not followed, since a linked folder belongs to the project that holds the link."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def find_root(path: StrPath) -> Path | None:
+    """The nearest folder with Assets and the settings. Failing that, the one whose Assets folder the path is in."""
+    places = dict.fromkeys([absolute(path), files.real_path(path)])
+    folders = [folder for place in places for folder in (place, *place.parents)]
+    for folder in folders:
+        if _has(folder, "Assets") and (_has(folder, "ProjectSettings") or _has(folder, MANIFEST)):
+            return folder
+    tops = (folder for folder in folders if folder.name == "Assets" and not _has(folder.parent, "Assets.meta"))
+    return next((top.parent for top in tops), None)
+
+
+def _has(folder: Path, name: str) -> bool:
+    return files.exists(f"{folder}/{name}")
+
+
+def _under(path: Path, folder: Path, name: str) -> str | None:
+    return Path(name, path.relative_to(folder)).as_posix() if path.is_relative_to(folder) else None
