@@ -1,0 +1,1 @@
+"""Reads files into models and writes them back, driven by the schema."""

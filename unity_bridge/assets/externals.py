@@ -1,0 +1,35 @@
+"""Assets outside a file, such as audio clips: from a GUID to the project path, and back."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pyruntime.errors import StrPath
+
+if TYPE_CHECKING:
+    from unity_bridge.project.project import Project
+
+
+class Externals:
+    """Looks in the projects around some files, in order. Nothing is read until the first question."""
+
+    def __init__(self, *files: StrPath | None) -> None:
+        self._files = files
+
+    @cached_property
+    def _projects(self) -> "list[Project]":
+        from unity_bridge.project.project import Project
+
+        return list({project.root: project for project in map(Project.find, self._files) if project}.values())
+
+    def path_of(self, guid: str) -> str | None:
+        """As Unity writes it: `Assets/Audio/Hello.wav`."""
+        from unity_bridge.assets.references import path_of_reference
+
+        return next(filter(None, (path_of_reference(guid, project) for project in self._projects)), None)
+
+    def guid_of(self, path: str) -> str | None:
+        for project in self._projects:
+            # Unity finds an asset only by the path that it would write itself.
+            if project.asset_path(project.locate(path)) == path and (guid := project.guid_of(path)):
+                return guid
+        return None

@@ -1,0 +1,19 @@
+"""The formats that a model can be stored in. Each but Unity's own `asset` is a module, imported on first use.
+
+Every module has `write(model, path, *, lossy) -> bytes`. One for JSON also has `recognises(data) -> bool` and
+`read(document: JsonDocument) -> Model`.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from pyruntime.errors import BridgeError, did_you_mean
+
+JSON_FORMATS = ("json", "behavior3", "dialog-json")
+FORMATS = ("asset", *JSON_FORMATS, "python")
+
+
+def format_module(name: str) -> Any:
+    if name not in FORMATS:
+        raise BridgeError(f"there is no format {name!r}; {did_you_mean(name, FORMATS)}")
+    return import_module(f"{__name__}.{name.replace('-', '_')}")

@@ -1,0 +1,37 @@
+"""What a model remembers of the file that it came from."""
+
+from typing import Any
+
+from unity_bridge.files import KnownFiles
+from unity_bridge.systems import Model
+from unity_bridge.unityyaml import UnityFile
+
+
+class Origin:
+    def __init__(self, format: str | None = None, document: Any = None, known_files: KnownFiles | None = None) -> None:
+        self.format = format
+        """None for a model that was made in Python."""
+        self.document = document
+        """The `UnityFile` or `JsonDocument` whose text a save keeps."""
+        self.conversion: Any = None
+        """Set by a format whose reading can lose things. Its `before_save(path, format, lossy)` may refuse a save."""
+        self.known_files = known_files or KnownFiles()
+        self.is_tidy = False
+        """Whether loading reached every object of the file, and found each to be of the class expected."""
+
+    @property
+    def has_unity_text(self) -> bool:
+        """Whether the model came with a name and a layout that a save as an asset must keep."""
+        return self.format in ("asset", "json")
+
+
+def origin_of(model: Model) -> Origin:
+    if model.origin is None:
+        model.origin = Origin()
+    origin: Origin = model.origin
+    return origin
+
+
+def unity_file(model: Model) -> UnityFile | None:
+    document = model.origin.document if model.origin else None
+    return document if isinstance(document, UnityFile) else None

@@ -1,0 +1,139 @@
+"""The user's own Python: the only code that is ever loaded, and only when asked for or installed for the purpose."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+from pyruntime.errors import BridgeError
+from pyruntime.schema import Serialized
+from pyruntime.schema.scripts import declared_classes, is_built_in
+from unity_bridge import files
+
+ENTRY_POINT_GROUP = "unity_bridge.tasks"
+
+imported: list[str] = []
+"""What `import_tasks` was given, for a child process to import again."""
+_user_packages: set[str] = set()
+
+
+def import_tasks(source: str) -> None:
+    """Imports a module by name, a `.py` file, or every `.py` file in a folder."""
+    if not source:  # As a path, it would be the working folder.
+        raise BridgeError("the name of the tasks' module is empty")
+    path = Path(source)
+    with _importing(source):
+        if path.is_dir() and not (source.isidentifier() and (path / "__init__.py").exists()):
+            if not (modules := sorted(path.glob("[!._]*.py"))):
+                raise BridgeError(
+                    "this folder has no .py file", path=path, help="name the one with your Python classes"
+                )
+            for module in modules:
+                _import_file(module)
+        elif path.suffix == ".py" or not all(part.isidentifier() for part in source.split(".")):
+            _import_file(path)
+        else:
+            _search_in(Path.cwd())
+            _user_packages.add(source.partition(".")[0])
+            import_module(source)
+    imported.append(source)
+
+
+@cache
+def load_entry_points() -> None:
+    """Finding them takes longer than running a small graph, so this waits until a script is not known."""
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        _user_packages.add(entry.module.partition(".")[0])
+        with _importing(entry.value):
+            entry.load()
+
+
+@contextlib.contextmanager
+def blaming_user_code() -> Iterator[None]:
+    """Turns a Python exception from a user's handler into an error with their file and line."""
+    try:
+        yield
+    except BridgeError:
+        raise
+    except Exception as error:
+        path, line = _user_place(error)
+        if path is None:
+            raise
+        raise BridgeError(_describe(error), path=path, line=line) from error
+
+
+@contextlib.contextmanager
+def _importing(source: str) -> Iterator[None]:
+    known = set(declared_classes())
+    try:
+        yield
+        for cls in declared_classes():
+            if cls not in known and not is_built_in(cls):
+                _check_fields(cls)
+    except BridgeError as error:
+        raise error.at(*_user_place(error)) from None
+    except (Exception, SystemExit) as error:
+        path, line = (error.filename, error.lineno) if isinstance(error, SyntaxError) else _user_place(error)
+        hint = None if path else "give the name of a module that Python can import, a .py file or a folder"
+        raise BridgeError(f"cannot import {source}: {_describe(error)}", path=path, line=line, help=hint) from error
+
+
+def _check_fields(cls: type[Serialized]) -> None:
+    """Fields are worked out on first use, which would be far from the class that is wrong."""
+    import inspect
+
+    try:
+        cls.fields()
+    except Exception as error:
+        problem = error if isinstance(error, BridgeError) else BridgeError(f"{cls.__name__}: {_describe(error)}")
+        with contextlib.suppress(OSError, TypeError):
+            problem.at(inspect.getfile(cls), inspect.getsourcelines(cls)[1])
+        raise problem from None
+
+
+def _import_file(path: Path) -> None:
+    files.read_bytes(path)
+    real = files.real_path(path)
+    _search_in(real.parent)
+    name = real.stem
+    # The file may be named like a module that is already in use.
+    while name in sys.modules or name in sys.stdlib_module_names:
+        if files.real_path(getattr(sys.modules.get(name), "__file__", None) or "") == real:
+            _user_packages.add(name)
+            return
+        name += "_"
+    spec = spec_from_file_location(name, real)
+    if spec is None or spec.loader is None:
+        raise BridgeError("this is not a Python file", path=path)
+    _user_packages.add(name)
+    module = sys.modules[name] = module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+
+
+def _search_in(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
+def _user_place(error: BaseException) -> tuple[str | None, int | None]:
+    """The innermost line of the user's code that the error passed through."""
+    place: tuple[str | None, int | None] = None, None
+    step = error.__traceback__
+    while step:
+        if str(step.tb_frame.f_globals.get("__name__")).partition(".")[0] in _user_packages:
+            place = step.tb_frame.f_code.co_filename, step.tb_lineno
+        step = step.tb_next
+    return place
+
+
+def _describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"

@@ -1,0 +1,92 @@
+"""From a model to a file's objects. It knows no system: the classes' declarations say what to write."""
+
+from collections.abc import Collection, Iterable
+
+from pyruntime.allocation import collector_paused
+from pyruntime.errors import BridgeError
+from pyruntime.schema import Asset, AssetRef, Script, Serialized
+from pyruntime.schema.asset import links
+from unity_bridge.assets.encoding import Encoder, reference_fields
+from unity_bridge.assets.origin import origin_of, unity_file
+from unity_bridge.assets.twins import script_to_save
+from unity_bridge.project.project import Project
+from unity_bridge.unityyaml import Fields, UnityFile, UnityObject, references
+
+MONO_BEHAVIOUR = 114
+
+
+@collector_paused()
+def write_asset(asset: Asset, project: Project | None = None) -> UnityFile:
+    """The file that says what the model now holds. A loaded asset keeps its own line endings and wrapping.
+
+    New objects get their fileIDs here, and belong to the asset from now on.
+    """
+    file = unity_file(asset) or UnityFile()
+    if project:
+        file.wrap = project.wraps
+        if not origin_of(asset).has_unity_text:
+            file.newline = project.newline
+    project = project or Project.find(asset.path)
+    file_ids = asset.planned_file_ids()
+    _refuse_other_assets(asset, file_ids)
+    stored = {entry.file_id: entry for entry in asset.stored}
+    encoder = Encoder(file_ids, {source.file_id: stored.get(source.file_id) for source in file.objects}, project)
+    # All is encoded before anything changes, so a refused value leaves the model and the file as they were.
+    encoded = {
+        entry: encoder.fields(entry, _header(entry, project)) for entry in sorted(file_ids, key=file_ids.__getitem__)
+    }
+    if destroyed := {source.file_id for source in file.objects} - set(file_ids.values()):
+        file.remove(*destroyed)
+        _clear_references(encoded.values(), destroyed)
+    for entry, fields in encoded.items():
+        file_id = entry.file_id = file_ids[entry]
+        (file.get(file_id) or file.add(UnityObject(file_id, MONO_BEHAVIOUR, "MonoBehaviour", {}))).fields = fields
+        entry.raw = fields
+    asset.stored, origin_of(asset).document = list(encoded), file
+    return file
+
+
+def _refuse_other_assets(asset: Asset, objects: Collection[Serialized]) -> None:
+    """One reference would draw the whole of the other asset into this file, and give its objects new fileIDs."""
+    others = {entry for entry in objects if isinstance(entry, Asset) and entry is not asset}
+    if others and (others := others.difference(asset.stored)):
+        for entry in asset.objects():
+            for declared, target in links(entry):
+                if target in others:
+                    raise BridgeError(
+                        f"the `{declared.key}` of {entry!r} refers to another asset; nothing was written",
+                        help="an object belongs to one asset, so make a new one in this asset",
+                    )
+
+
+def _clear_references(objects: Iterable[Fields], destroyed: set[int]) -> None:
+    """In the fields that no class declares. The model has cleared the others."""
+    ids = set(map(str, destroyed))
+    for fields in objects:
+        for _, reference in references(fields):
+            if reference["fileID"] in ids and "guid" not in reference:
+                reference["fileID"] = "0"
+
+
+def _header(entry: Serialized, project: Project | None) -> Fields:
+    if entry.raw is not None:
+        was_named = entry.raw.get("m_Name", "")
+        renamed = entry.name != (was_named if isinstance(was_named, str) else "")
+        return {**entry.raw, "m_Name": entry.name} if renamed else entry.raw
+    return standard_header(script_to_save(entry.script, project), entry.name, entry.hide_flags)
+
+
+def standard_header(script: Script, name: str, hide_flags: int) -> Fields:
+    """The fields with which the editor begins every ScriptableObject."""
+    return {
+        "m_ObjectHideFlags": str(hide_flags),
+        "m_CorrespondingSourceObject": {"fileID": "0"},
+        "m_PrefabInstance": {"fileID": "0"},
+        "m_PrefabAsset": {"fileID": "0"},
+        "m_GameObject": {"fileID": "0"},
+        "m_Enabled": "1",
+        "m_EditorHideFlags": "0",
+        "m_Script": reference_fields(AssetRef(script.guid, script.file_id) if script.guid else None),
+        "m_Name": name,
+        "m_EditorClassIdentifier": "",
+    }
