@@ -1,0 +1,62 @@
+"""Which files there are to check, and which of them are Unity's or ours."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from pyruntime.errors import StrPath
+from unity_bridge import files
+from unity_bridge.project.folders import MADE_BY_UNITY, is_skipped, walk
+from unity_bridge.project.project import absolute
+
+META = ".meta"
+ALWAYS_OURS = (".asset", ".unity", ".prefab", ".mat", ".anim", ".controller", ".playable", ".b3")
+"""A file with such an ending is a finding if it cannot be read. Any other goes by its content."""
+
+_UNITY_HEAD = re.compile(rb"^%TAG !u! |^--- !u!", re.MULTILINE)
+_HEAD_SIZE = 256
+_OUR_JSON = re.compile(rb'"(?:format"\s*:\s*"unity-bridge|scope"\s*:\s*"(?:tree|project)"|custom_nodes"\s*:)')
+
+
+def discover(paths: Iterable[StrPath], excludes: Callable[[str], bool]) -> dict[str, bool]:
+    """Each path once, and whether it was named. A `.meta` is listed as the file or folder that it belongs to."""
+    found: dict[str, tuple[str, bool]] = {}
+    for given in paths:
+        top = str(Path(given))
+        with files.os_errors(given, "check this"):
+            os.stat(given)  # noqa: PTH116 - Path("") would be the working folder
+            named = not Path(top).is_dir()
+            if not named:
+                os.scandir(top).close()
+        for path in [top] if named else _walked(top, excludes):
+            owner = path.removesuffix(META)
+            key = os.path.abspath(owner)  # noqa: PTH100 - making a Path costs more than the call
+            if key not in found and not excludes(owner):
+                found[key] = owner, named and owner == path
+    return dict(sorted(found.values()))
+
+
+def is_unity_text(path: str) -> bool:
+    """Importers and packages keep adding endings, so this looks at the first lines."""
+    with files.os_errors(path, "read the file"), open(path, "rb") as stream:  # noqa: PTH123
+        return _UNITY_HEAD.search(stream.read(_HEAD_SIZE)) is not None
+
+
+def may_be_our_json(data: bytes) -> bool:
+    """Whether the text has the keys of a saved model or a Behavior3 file. It is asked of broken JSON too."""
+    return all(key in data for key in (b'"root"', b'"nodes"', b'"title"')) or _OUR_JSON.search(data) is not None
+
+
+def _walked(top: str, excludes: Callable[[str], bool]) -> Iterator[str]:
+    def enters(folder: str) -> bool:
+        return not _is_generated(folder) and not excludes(folder)
+
+    for prefix, names in walk([top], enters):
+        start = prefix.removeprefix(f".{os.sep}")
+        yield from [start + name for name in names if not is_skipped(name.removesuffix(META))]
+
+
+def _is_generated(folder: str) -> bool:
+    path = absolute(folder)
+    return path.name in MADE_BY_UNITY and (path.parent / "Assets").is_dir() and not Path(f"{path}{META}").exists()

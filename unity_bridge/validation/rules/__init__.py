@@ -1,0 +1,1 @@
+"""The rules. One module a system."""

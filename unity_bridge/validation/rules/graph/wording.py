@@ -1,0 +1,46 @@
+"""Nodes and ports as a designer sees them."""
+
+from pyruntime.graph import Input, Node, Output, Task
+from pyruntime.graph.tasks import Composite, Delay, Div, End, ForEach, If, Random, SetVar, Spawn
+from pyruntime.graph.tasks.variables import VariableTask
+
+
+def _use(replacement: str) -> str:
+    return f"use {replacement} instead, which `unity-bridge install` adds to the project"
+
+
+REMEDIES: dict[type[Task], str] = {
+    If: _use("Branch"),
+    Div: _use("Divide"),
+    ForEach: _use("Loop"),
+    SetVar: _use("SetVariable"),
+    Random: _use("RandomRange"),
+    End: "remove the link: a chain needs no End",
+    Delay: "remove the node: a graph runs to its end within one frame",
+    Composite: "move its nodes to the top level",
+    Spawn: "remove the link, or write a task of your own that spawns",
+}
+
+
+def words(task: Task) -> str:
+    """Such as `VarFloat [hp]`, or `If 'Low health?'` for a node that was given a title."""
+    kind = task.title if task.unknown else task.script.short_name
+    variable = f" [{task.value_id}]" if isinstance(task, VariableTask) else ""
+    title = task.node.title if task.node else ""
+    return kind + variable + ("" if title in ("", "Node", kind, task.title) else f" {title!r}")
+
+
+def node_words(node: Node) -> str:
+    return words(node.task) if node.task else f"the node {node.title!r} at ({node.rect.x:g}, {node.rect.y:g})"
+
+
+def relisting(task: Task | None, root: Composite | None) -> str | None:
+    """What to do if the task's node says that it is at the top level, though the root does not list it."""
+    node = task.node if task else None
+    if node and root and node.parent and node.parent.task is root and node.file_id and node not in root.nodes:
+        return f"if a merge dropped {node_words(node)}, put `- {{fileID: {node.file_id}}}` back into the root's `nodes`"
+    return None
+
+
+def port_words(port: Input | Output) -> str:
+    return f"{port.title} of {words(port.task) if port.task else 'a missing task'}"

@@ -1,0 +1,160 @@
+"""Which files and rules count. The nearest config file wins, and a caller's options beat it."""
+
+import os
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pyruntime.errors import BridgeError, StrPath, did_you_mean
+from unity_bridge import files
+from unity_bridge.project.project import absolute
+from unity_bridge.validation.findings import Severity
+from unity_bridge.validation.registry import Rule, matching, selects
+
+CONFIG_NAME = "unity-bridge.toml"
+CONFIG_VERSION = 1
+
+_KEYS: dict[str, type] = {
+    "select": list, "ignore": list, "exclude": list, "notes": bool, "baseline": str, "per-path-ignores": dict,
+}  # fmt: skip
+_WILDCARDS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+class Selection(NamedTuple):
+    """The rules for one file, by name or by the start of a code."""
+
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    notes: bool = False
+
+    def includes(self, rule: Rule) -> bool:
+        """The more exact selector wins, so that one rule can be picked out of an ignored family."""
+        chosen = _exactness(self.select, rule) if self.select else 1
+        return chosen > _exactness(self.ignore, rule)
+
+    def shows(self, rule: Rule, severity: Severity | None) -> bool:
+        """To select a rule by its name or its whole code is to ask for its notes."""
+        is_named = rule.code in self.select or rule.name in self.select
+        return is_named or (not rule.by_name_only and (severity != Severity.NOTE or self.notes))
+
+
+class Globs(NamedTuple):
+    """A pattern with a slash starts at `base`; one without matches a name at any depth. A folder covers its files."""
+
+    base: Path
+    patterns: tuple[str, ...] = ()
+
+    def match(self, path: str) -> bool:
+        if not self.patterns:
+            return False
+        whole = absolute(path)
+        relative = whole.relative_to(self.base) if whole.is_relative_to(self.base) else None
+        return any(
+            _glob(pattern).match(
+                files.portable((whole if relative is None or _is_absolute(pattern) else relative).as_posix())
+            )
+            for pattern in self.patterns
+        )
+
+
+class Config(NamedTuple):
+    selection: Selection = Selection()
+    exclude: Globs = Globs(Path())
+    per_path_ignores: Sequence[tuple[Globs, tuple[str, ...]]] = ()
+    baseline: Path | None = None
+
+
+class Settings:
+    def __init__(self, given: Selection, exclude: Sequence[str] = (), config: StrPath | None = None) -> None:
+        _check_selectors(*given.select, *given.ignore)
+        self._given, self._exclude = given, Globs(Path.cwd(), tuple(exclude))
+        self._named = None if config is None else read_config(absolute(config))
+        self._by_folder: dict[str, Config] = {}
+
+    def config_for(self, path: str) -> Config:
+        folder = os.path.dirname(path)  # noqa: PTH120 - making a Path costs more than the call
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._named or self._nearest(absolute(folder))
+        return self._by_folder[folder]
+
+    def excludes(self, path: str) -> bool:
+        return self._exclude.match(path) or self.config_for(path).exclude.match(path)
+
+    def selection_for(self, path: str) -> Selection:
+        config, given = self.config_for(path), self._given
+        general = config.selection._replace(select=given.select, ignore=()) if given.select else config.selection
+        here = [selector for globs, ignored in config.per_path_ignores if globs.match(path) for selector in ignored]
+        by_code = [rule.code for selector in here for rule in matching(selector)]
+        return Selection(general.select, (*general.ignore, *given.ignore, *by_code), general.notes or given.notes)
+
+    def _nearest(self, folder: Path) -> Config:
+        if files.is_file(folder / CONFIG_NAME):
+            return read_config(folder / CONFIG_NAME)
+        return Config() if folder == folder.parent else self.config_for(str(folder))
+
+
+def read_config(path: Path) -> Config:
+    try:
+        table = _validate_table(tomllib.loads(files.read_text(path)))
+        per_path = table.get("per-path-ignores", {})
+        selection = Selection(_texts(table, "select"), _texts(table, "ignore"), table.get("notes", False))
+        ignores = [(Globs(path.parent, (pattern,)), _texts(per_path, pattern)) for pattern in per_path]
+        _check_selectors(*selection.select, *selection.ignore, *(name for _, names in ignores for name in names))
+        baseline = path.parent / table["baseline"] if "baseline" in table else None
+        return Config(selection, Globs(path.parent, _texts(table, "exclude")), ignores, baseline)
+    except (ValueError, RecursionError) as error:
+        raise BridgeError(f"this is not valid TOML: {error}", path=path) from None
+    except BridgeError as error:
+        raise error.at(path) from None
+
+
+def _validate_table(document: dict[str, Any]) -> dict[str, Any]:
+    if document.get("version", CONFIG_VERSION) != CONFIG_VERSION:
+        raise BridgeError(f"this config has version {document['version']!r}", help="upgrade unity-bridge")
+    _check_keys(document, {"version": int, "validate": dict})
+    table: dict[str, Any] = document.get("validate", {})
+    _check_keys(table, _KEYS)
+    return table
+
+
+def _check_keys(table: dict[str, Any], types: dict[str, type]) -> None:
+    for key, value in table.items():
+        if key not in types:
+            hint = "it belongs under [validate]" if key in _KEYS else did_you_mean(key, types)
+            raise BridgeError(f"there is no setting {key!r}; {hint}")
+        if not isinstance(value, types[key]):
+            raise BridgeError(f"{key} must be a {types[key].__name__}, but is {value!r}")
+
+
+def _texts(table: dict[str, Any], key: str) -> tuple[str, ...]:
+    value = table.get(key, [])
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise BridgeError(f"{key} must be a list of strings, but is {value!r}")
+    return tuple(value)
+
+
+def _check_selectors(*selectors: str) -> None:
+    for selector in selectors:
+        matching(selector)
+
+
+def _exactness(selectors: tuple[str, ...], rule: Rule) -> int:
+    """0 if no selector fits the rule."""
+    spelled_out = (rule.code if selector == rule.name else selector for selector in selectors)
+    return max((1 if entry == "ALL" else 1 + len(entry) for entry in spelled_out if selects(entry, rule)), default=0)
+
+
+@cache
+def _is_absolute(pattern: str) -> bool:
+    return Path(pattern).is_absolute()
+
+
+@cache
+def _glob(pattern: str) -> re.Pattern[str]:
+    """Case counts on no system, so that a team's machines agree."""
+    pattern = files.portable(pattern).replace("\\", "/").rstrip("/")
+    pieces = re.split(r"(\*\*/|\*\*?|\?)", pattern.removeprefix("./") if "/" in pattern else f"**/{pattern}")
+    return re.compile("".join(_WILDCARDS.get(piece, re.escape(piece)) for piece in pieces) + "(/|$)", re.IGNORECASE)
