@@ -1,0 +1,1 @@
+"""Models and traces in a designer's terms: outlines, reports, diagrams and diffs."""

@@ -1,0 +1,95 @@
+"""Points, areas and curves. Pixels, with y downwards."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from unity_bridge.views.diagrams.diagram import Box
+from unity_bridge.views.drawing.text import clip, width_of
+
+HEADER, ROW, LINE = 28, 20, 16
+LABEL_SIZE = 11
+_LONGEST_LABEL = 260
+
+Point = tuple[float, float]
+
+
+class Area(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def overlaps(self, other: "Area") -> bool:
+        return (
+            self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
+        )
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    width: float
+    lines: Sequence[str]
+
+    @property
+    def height(self) -> float:
+        return LINE * len(self.lines) + 2
+
+    @property
+    def area(self) -> Area:
+        return Area(
+            self.x - self.width / 2, self.y - self.height / 2, self.x + self.width / 2, self.y + self.height / 2
+        )
+
+
+class Route(NamedTuple):
+    """A cubic Bezier curve."""
+
+    points: tuple[Point, Point, Point, Point]
+    label: Label | None = None
+    has_arrow: bool = False
+
+    def at(self, t: float) -> Point:
+        (x0, y0), (x1, y1), (x2, y2), (x3, y3) = self.points
+        a, b, c, d = (1 - t) ** 3, 3 * (1 - t) ** 2 * t, 3 * (1 - t) * t**2, t**3
+        return a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3
+
+    @property
+    def area(self) -> Area:
+        label = [self.label.area[:2], self.label.area[2:]] if self.label else []
+        return around([self.points[0], self.at(0.2), self.at(0.5), self.at(0.8), self.points[3], *label])
+
+    @property
+    def arrowhead(self) -> list[Point]:
+        x, y = self.points[3]
+        dx, dy = direction(self.points[2], self.points[3])
+        return [(x, y), (x - 11 * dx + 5 * dy, y - 11 * dy - 5 * dx), (x - 11 * dx - 5 * dy, y - 11 * dy + 5 * dx)]
+
+
+def around(points: Iterable[Point]) -> Area:
+    xs, ys = zip(*points, strict=True)
+    return Area(min(xs), min(ys), max(xs), max(ys))
+
+
+def box_area(box: Box) -> Area:
+    return Area(box.x, box.y, box.x + box.width, box.y + box.height)
+
+
+def port_y(box: Box, row: int) -> float:
+    """From the top of the box."""
+    return HEADER + 13 + ROW * row + (LINE * len(box.lines) + 4 if box.lines else 0)
+
+
+def centre_of(box: Box) -> Point:
+    return box.x + box.width / 2, box.y + box.height / 2
+
+
+def direction(start: Point, end: Point) -> Point:
+    length = math.dist(start, end)
+    return ((end[0] - start[0]) / length, (end[1] - start[1]) / length) if length else (1, 0)
+
+
+def label_at(lines: Sequence[str], centre: Point) -> Label:
+    shown = [clip(line, _LONGEST_LABEL, LABEL_SIZE) for line in (lines if len(lines) <= 4 else [*lines[:3], "…"])]
+    return Label(*centre, max(width_of(line, LABEL_SIZE) for line in shown) + 10, shown)

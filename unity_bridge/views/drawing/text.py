@@ -1,0 +1,53 @@
+"""Fits users' text into a space, and keeps it text."""
+
+import re
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+
+from unity_bridge import files
+
+# Line breaks, and what XML or UTF-8 cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_NARROW, _WIDE = frozenset(" !\"'(),-./:;I[]fijlrt|"), frozenset("%@MWmw…")
+_FIRST_FULL_WIDTH = "\u2e80"
+
+
+def one_line(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+@lru_cache(4096)
+def markup(text: str) -> str:
+    return escape(one_line(text))
+
+
+@lru_cache(4096)
+def width_of(text: str, size: float) -> float:
+    """A generous guess, as the reader's font is unknown."""
+    return size * sum(map(_advance, text))
+
+
+@lru_cache(4096)
+def clip(text: str, room: float, size: float) -> str:
+    used, fits = 0.0, 0
+    for index, character in enumerate(text):
+        used += _advance(character) * size
+        if used > room:
+            return text[:fits].rstrip() + "…" if fits else ""
+        if used + size <= room:
+            fits = index + 1
+    return text
+
+
+def _advance(character: str) -> float:
+    if character in _NARROW:
+        return 0.34
+    if character in _WIDE or character >= _FIRST_FULL_WIDTH:
+        return 1.0
+    return 0.7 if character.isupper() else 0.58
+
+
+def static(name: str) -> str:
+    """One of the viewer's own files. Git may have given it Windows line ends."""
+    return files.read_text(Path(__file__).with_name("static") / name).replace("\r\n", "\n")

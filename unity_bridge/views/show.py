@@ -1,0 +1,27 @@
+"""`show`: a model or a file as text."""
+
+import os
+
+from pyruntime.errors import StrPath
+from pyruntime.running import Trace
+from unity_bridge.assets.io import load_any
+from unity_bridge.assets.references import name_references
+from unity_bridge.systems import Model, part
+from unity_bridge.unityyaml import UnityFile
+
+
+def show(subject: Model | UnityFile | StrPath) -> str:
+    """A model in a designer's terms. For a `UnityFile`, its objects and how they refer to each other."""
+    if isinstance(subject, str | os.PathLike):
+        subject = load_any(subject)
+    if isinstance(subject, UnityFile):
+        from unity_bridge.views.outlines.objects import outline
+
+        return "\n".join(outline(subject))
+    name_references(subject)
+    return "\n".join(part(subject, "unity_bridge.views.outlines").outline(subject))
+
+
+def report(model: Model, trace: Trace, *, verbose: bool = False) -> str:
+    """What a run did, as `unity-bridge run` prints it."""
+    return "\n".join(part(model, "unity_bridge.views.reports").report(model, trace, verbose))

@@ -1,0 +1,146 @@
+"""`view`: a model as a page, a picture or Mermaid."""
+
+import json
+import os
+import re
+import zlib
+from collections.abc import Iterable
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from pyruntime.allocation import collector_paused
+from pyruntime.errors import BridgeError, LimitError, StrPath
+from pyruntime.running import RunOptions, Scenario
+from pyruntime.schema import MissingScriptError
+from unity_bridge import files
+from unity_bridge.assets.io import load
+from unity_bridge.project.project import Project
+from unity_bridge.runner import GivenScenario, as_scenario, in_project
+from unity_bridge.systems import Model, part
+from unity_bridge.validation.check import check_model, validate
+from unity_bridge.validation.findings import Diagnostic
+from unity_bridge.views.diagrams.diagram import Diagram
+from unity_bridge.views.diagrams.replay import Replay
+from unity_bridge.views.drawing.mermaid import mermaid
+from unity_bridge.views.drawing.page import describe, page
+from unity_bridge.views.drawing.svg import svg
+
+FORMATS = {".html": "html", ".svg": "svg", ".mmd": "mermaid", ".md": "markdown"}
+
+_STAMP = re.compile(rb"(?:<!--|%%) unity-bridge view ([0-9a-f]{8})(?: -->)?\s*\Z")
+
+
+class View:
+    """A model's diagram as it was when `view` was called. In a notebook it shows as the interactive page."""
+
+    def __init__(self, diagram: Diagram, replay: Replay, source: StrPath | None, *, dims: bool) -> None:
+        self.diagram, self.replay = diagram, replay
+        self._source = None if source is None else files.real_path(source)
+        self._idle = set(replay.idle if dims else ())
+
+    @collector_paused()
+    def html(self) -> str:
+        return page(self.diagram, self.replay)
+
+    @collector_paused()
+    def svg(self) -> str:
+        return svg(self.diagram, self._idle)
+
+    def mermaid(self) -> str:
+        return mermaid(self.diagram, self._idle)
+
+    def markdown(self) -> str:
+        return f"```mermaid\n{self.mermaid()}```\n"
+
+    def json(self) -> str:
+        return json.dumps(describe(self.diagram, self.replay), indent=2) + "\n"
+
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Writes the format that the ending implies.
+
+        A file that `save` wrote, and that no one has edited since, is replaced. Any other needs `overwrite`.
+        """
+        format = format_of(path)
+        if (old := files.existing_bytes(path)) is not None:
+            if self._source and self._source.exists() and self._source.samefile(path):
+                raise BridgeError("this is the file being viewed; nothing was written", path=path)
+            if old and not overwrite and not _is_ours(old):
+                raise BridgeError(
+                    "a file that `view` did not write, or that was edited since, is already there; nothing was written",
+                    path=path,
+                    help="choose another path, or to replace it pass overwrite=True (--force on the command line)",
+                )
+        data = getattr(self, format)().encode()
+        stamp = f"unity-bridge view {zlib.crc32(data):08x}"
+        files.write_bytes(path, data + (f"%% {stamp}\n" if format == "mermaid" else f"<!-- {stamp} -->\n").encode())
+
+    def _repr_html_(self) -> str:
+        style = "width: 100%; height: 560px; border: 1px solid #8884; border-radius: 6px"
+        source = escape(self.html())
+        return f'<iframe title="Diagram" sandbox="allow-scripts" style="{style}" srcdoc="{source}"></iframe>'
+
+    def __repr__(self) -> str:
+        return f"<View {self.diagram.title!r}, {len(self.diagram.boxes)} nodes, {len(self.replay.steps)} steps>"
+
+
+def view(
+    subject: Model | StrPath,
+    scenario: GivenScenario = None,
+    *,
+    run: bool = True,
+    findings: Iterable[Diagnostic] | None = None,
+    **options: Any,
+) -> View:
+    """Draws a model or a file, marks its findings and, unless `run` is false, records a run to replay.
+
+    Takes the options of `unity_bridge.run`. A model that cannot be run is drawn all the same, with a notice.
+    """
+    model = load(subject) if isinstance(subject, str | os.PathLike) else subject
+    system = part(model, "unity_bridge.views.diagrams")
+    with collector_paused():
+        diagram: Diagram = system.diagram(model)
+        diagram.mark(findings_of(model, is_unedited=model is not subject) if findings is None else findings)
+    replay = Replay(diagram)
+    run_options = in_project(RunOptions(**options), model.path)
+    scenario = as_scenario(scenario)
+    is_steered = has_inputs(scenario, options)
+    try:
+        if run:
+            system.record(replay, model, scenario, run_options)
+    except BridgeError as error:
+        if is_steered and not isinstance(error, MissingScriptError | LimitError):
+            raise error.at(model.path) from None  # The caller's mistake, not the asset's.
+        lead = "The run was stopped" if replay.steps else "This cannot be run"
+        diagram.notices.append(f"{lead}: {error.message}." + (f"\nHelp: {error.help}." if error.help else ""))
+    return View(diagram, replay, model.path, dims=is_steered)
+
+
+def findings_of(model: Model, *, is_unedited: bool) -> list[Diagnostic]:
+    """The rules for files apply only while the model is what its file holds. A pipe cannot be read a second time."""
+    if is_unedited and model.path and Path(model.path).is_file():
+        return validate([model.path], notes=True, baseline=False)
+    return check_model(model, notes=True)
+
+
+def has_inputs(scenario: Scenario | None, options: dict[str, Any]) -> bool:
+    """Whether the caller has a particular run in mind. Only then does a still picture dim what did not run."""
+    return bool(scenario or options.get("stubs")) or options.get("seed") is not None
+
+
+def format_of(path: StrPath) -> str:
+    if (ending := Path(path).suffix.lower()) not in FORMATS:
+        raise BridgeError(f"cannot tell the format from the name; end it in {', '.join(FORMATS)}", path=path)
+    return FORMATS[ending]
+
+
+def page_path(source: StrPath) -> Path:
+    """In the working folder or, where Unity would import a file from there, in the project's."""
+    path = Path(f"{Path(source).stem}.html")
+    project = Project.find(path)
+    return project.root / path if project and project.asset_path(path) else path
+
+
+def _is_ours(data: bytes) -> bool:
+    stamp = _STAMP.search(data, max(0, len(data) - 80))
+    return bool(stamp and int(stamp[1], 16) == zlib.crc32(data[: stamp.start()].replace(b"\r\n", b"\n")))
