@@ -1,0 +1,1 @@
+"""Compares Python with the compiled C#, live or recorded."""

@@ -1,0 +1,128 @@
+"""When two traces are the same: numbers by their float32 bits, and all else exactly."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from typing import Any
+
+from pyruntime.dotnet import float32, float_text, float_to_json
+from pyruntime.schema import Asset
+from unity_bridge.conformance.results import Parting
+from unity_bridge.conformance.toolchain import INSTALL_EXTRA
+from unity_bridge.systems import Model
+from unity_bridge.unityyaml import path_text
+from unity_bridge.views.wording import literal
+
+Steps = tuple[str | int, ...]
+
+_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:E[+-]\d+)?)")
+_ITEMS_IN_DETAIL = 20
+_LINES_OF_DETAIL = 12
+
+
+class _Absent:
+    def __repr__(self) -> str:
+        return "nothing"
+
+
+ABSENT = _Absent()
+
+
+def same(reference: Any, ours: Any) -> bool:
+    return next(differences(reference, ours), None) is None
+
+
+def differences(reference: Any, ours: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any, Any]]:
+    """Each place where the two differ, in order, with both values."""
+    if isinstance(reference, dict) and isinstance(ours, dict):
+        if repr(reference) != repr(ours):  # Far quicker than the walk, and unlike `==` it tells 0.0 from -0.0.
+            for key in reference | ours:
+                yield from differences(reference.get(key, ABSENT), ours.get(key, ABSENT), (*steps, key))
+    elif isinstance(reference, (list, tuple)) and isinstance(ours, (list, tuple)):
+        if repr(reference) != repr(ours):
+            for index, pair in enumerate(zip_longest(reference, ours, fillvalue=ABSENT)):
+                yield from differences(*pair, (*steps, index))
+    elif not _same_scalar(reference, ours):
+        yield steps, reference, ours
+
+
+def first_difference(model: Model, reference: Mapping[str, Any], ours: Mapping[str, Any]) -> Parting:
+    """In the terms of the trace itself, such as `frames[3].active[1]`."""
+    steps, *values = next(differences(reference, ours))
+    names = {entry.file_id: literal(entry) for entry in model.stored} if isinstance(model, Asset) else {}
+    theirs, mine = (
+        f"{names[value]} (&{value})" if type(value) is int and value in names else spelled(value) for value in values
+    )
+    return Parting(path_text(steps), theirs, mine)
+
+
+def spelled(value: Any) -> str:
+    return repr(value) if value is ABSENT else json.dumps(value, ensure_ascii=False, default=repr)
+
+
+def with_mono_text(reference: Any, ours: Any) -> Any:
+    """A CoreCLR trace, with our text wherever the two differ only as the runtimes' text of a float does."""
+    if isinstance(reference, dict) and isinstance(ours, dict):
+        return {key: with_mono_text(value, ours.get(key)) for key, value in reference.items()}
+    if isinstance(reference, list) and isinstance(ours, list):
+        return [*map(with_mono_text, reference, ours), *reference[len(ours) :]]
+    if isinstance(reference, str) and isinstance(ours, str) and reference != ours:
+        pieces = enumerate(zip_longest(_NUMBER.split(reference), _NUMBER.split(ours)))
+        if all(
+            core == mono or (at % 2 and core and float_text(float32(float(core))) == mono)
+            for at, (core, mono) in pieces
+        ):
+            return ours
+    return reference
+
+
+def details(reference: Mapping[str, Any], ours: Mapping[str, Any], label: str) -> list[str]:
+    """deepdiff's findings. It is slow, so of a long list it sees only the items from the first difference on."""
+    try:
+        from deepdiff import DeepDiff
+        from deepdiff.helper import notpresent
+    except ImportError:
+        return [f"for deepdiff's detail, {INSTALL_EXTRA}"]
+    windows: tuple[dict[str, Any], dict[str, Any]] = {}, {}
+    for key in reference:
+        pair: tuple[Any, Any] = reference[key], ours.get(key)
+        if first := next(differences(*pair), None):
+            for window, value in zip(windows, pair, strict=True):
+                if first[0] and isinstance(start := first[0][0], int):
+                    value = dict(enumerate(value[start : start + _ITEMS_IN_DETAIL], start))
+                window[key] = value
+    left, right = map(_by_bits, windows)
+    tree = DeepDiff(left, right, view="tree", threshold_to_diff_deeper=0, zip_ordered_iterables=True)
+    lines = []
+    for kind, changes in tree.items():
+        for change in changes:
+            theirs, mine = (repr(ABSENT if side is notpresent else side) for side in (change.t1, change.t2))
+            lines.append(f"{kind} {change.path()}: {label} {theirs}, Python {mine}")
+    more = len(lines) - _LINES_OF_DETAIL
+    return lines[:_LINES_OF_DETAIL] + (["and more"] if more > 0 else [])
+
+
+class _Float32(str):
+    """A float for deepdiff, to which 0.0 equals -0.0."""
+
+    __repr__ = str.__str__
+
+
+def _by_bits(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _by_bits(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_by_bits(item) for item in value]
+    return _Float32(float_to_json(value)) if isinstance(value, float) else value
+
+
+def _same_scalar(reference: Any, ours: Any) -> bool:
+    types = {type(reference), type(ours)}
+    if float in types and types <= {int, float}:  # Some JSON writers drop the `.0`.
+        return _bits(reference) == _bits(ours)
+    return bool(reference == ours) and isinstance(reference, bool) == isinstance(ours, bool)
+
+
+def _bits(number: float) -> str:
+    return float32(float(str(number))).hex()  # Through text, an integer too large for a float becomes infinite.

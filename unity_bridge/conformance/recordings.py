@@ -1,0 +1,97 @@
+"""`NAME.expected.json`: the inputs of one run, and what the original runtime gave for them."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from pyruntime.errors import BridgeError
+from unity_bridge import files
+from unity_bridge.assets.jsontext import parse_json
+from unity_bridge.conformance.equality import same
+from unity_bridge.project.changes import Changes
+from unity_bridge.project.project import Project, absolute, find_root
+
+ENDING = ".expected.json"
+VERSION = 1
+
+_NOT_RESULTS = ("set", "scenario", "draws", "host", "externals", "requires", "note", "recorded")
+_ASSET_ENDINGS = (".asset", ".json", ".b3")
+_TOP_FOLDERS = ("Assets", "Packages")
+_WRITTEN = ("set", "draws", "log", "calls", "values", "error")
+
+
+class Recording:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.data = parse_json(files.read_bytes(path), path).data
+        about = self.data.get("recorded", {}) if isinstance(self.data, dict) else None
+        if not isinstance(about, dict) or not isinstance(about.get("asset", ""), str):
+            raise BridgeError("this is not a recording", path=path, help="delete it, and record again (--record)")
+        if about.get("version", VERSION) != VERSION:
+            raise BridgeError(
+                f"the recording has version {about['version']!r}, but this unity-bridge reads version {VERSION}",
+                path=path,
+                help="update unity-bridge",
+            )
+        self.runtime = about.get("runtime")
+        self.pulled = about.get("pulled")
+        """For a graph, what each call gave if it was a pull."""
+        self.named_asset = about.get("asset")
+
+    @property
+    def asset(self) -> Path:
+        """The file of the same name beside it; else the one that it names, or its place implies. It may be gone."""
+        beside = [sibling(self.path, ending) for ending in _ASSET_ENDINGS]
+        named = [Path(os.path.normpath(self.path.parent / self.named_asset))] if self.named_asset else []
+        return next(filter(files.is_file, chain(beside, named or self._implied())), (named or beside)[0])
+
+    def _implied(self) -> Iterator[Path]:
+        """In a mirror of the project, `Recordings/Assets/A.low.expected.json` stands for `Assets/A.asset`."""
+        root, parts = find_root(self.path), absolute(self.path).parts
+        mirrored = [root.joinpath(*parts[at:]) for at, part in enumerate(parts) if root and part in _TOP_FOLDERS]
+        for place in (self.path, *mirrored):
+            yield from (sibling(plain, ending) for plain in plainer_names(place) for ending in _ASSET_ENDINGS)
+
+    @property
+    def results(self) -> dict[str, Any]:
+        return {key: value for key, value in self.data.items() if key not in _NOT_RESULTS}
+
+    def is_outdated_by(self, trace: Mapping[str, Any], runtime: str) -> bool:
+        """False if two runtimes made the two, as their text differs anyway."""
+        held = {key: value for key, value in self.results.items() if key in trace}
+        return runtime == (self.runtime or "mono") and not same(held, {key: trace[key] for key in held})
+
+
+def plainer_names(recording: Path) -> list[Path]:
+    """`A.low.expected.json`, and then `A.expected.json`."""
+    words = recording.name.removesuffix(ENDING).split(".")
+    return [recording.with_name(".".join(words[:count]) + ENDING) for count in range(len(words), 0, -1)]
+
+
+def sibling(recording: Path, ending: str) -> Path:
+    return recording.with_name(recording.name.removesuffix(ENDING) + ending)
+
+
+def write_recording(path: Path, asset: Path, trace: Mapping[str, Any], runtime: str, note: Any = None) -> None:
+    about = {"version": VERSION, "runtime": runtime, "asset": files.relative(asset, path.parent)}
+    data = ({"note": note} if note else {}) | {key: trace[key] for key in _WRITTEN}
+    text = _laid_out(data | {"recorded": about | {"pulled": trace.get("pulled")}}) + "\n"
+    changes = Changes(project := Project.find(path))
+    if project and project.imports(path):
+        changes.add_meta(path)
+    changes.add(path, text.replace("\n", changes.newline).encode(), replace=True)
+    changes.write()
+
+
+def _laid_out(value: Any, indent: str = "") -> str:
+    """A list has one item a line, so that a change in behaviour is a small diff."""
+    if not value or not isinstance(value, (dict, list)):
+        return json.dumps(value)
+    if isinstance(value, dict):
+        ends, lines = "{}", [f"{json.dumps(key)}: {_laid_out(item, indent + ' ')}" for key, item in value.items()]
+    else:
+        ends, lines = "[]", list(map(json.dumps, value))
+    return ends[0] + ",".join(f"\n{indent} {line}" for line in lines) + f"\n{indent}{ends[1]}"

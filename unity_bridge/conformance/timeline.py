@@ -1,0 +1,192 @@
+"""Runs a graph in Python step by step beside the C#'s trace, to name the node and port where the two part."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pyruntime.dotnet import float_to_json
+from pyruntime.errors import BridgeError, LimitError
+from pyruntime.graph import Call, Graph, GraphRun, GraphTrace, Plan, Task
+from pyruntime.randomness import DrawMismatchError, RandomSource, ReplayedDraws
+from pyruntime.running import Thrown
+from pyruntime.schema import MissingScripts, Vector2, Vector3
+from pyruntime.vars import Cell
+from pyruntime.vars.model import SLOTS
+from unity_bridge.assets.plugins import blaming_user_code
+from unity_bridge.conformance.equality import ABSENT, differences, same, spelled
+from unity_bridge.conformance.results import Parting
+
+_MAX_LIST_NESTING = 3  # As in Recorder.cs.
+
+
+class _Mark(NamedTuple):
+    """A call was entered or left, with so many lines logged and draws made."""
+
+    call: int
+    entered: bool
+    lines: int
+    draws: int
+
+
+class _Event(NamedTuple):
+    key: str
+    position: int
+    running: Call | None
+    last_pull: Call | None
+
+
+class Timeline:
+    """A run with the order of its events. `result` is its trace, with its draws and what each pull gave."""
+
+    def __init__(
+        self, graph: Graph, inputs: Mapping[str, Any], missing_scripts: MissingScripts, max_calls: int
+    ) -> None:
+        self._graph = graph
+        self._marks: list[_Mark] = []
+        self._open: list[int] = []
+        self._pulled: list[Any] = []
+        self._run: GraphRun | None = None
+        self._trace = self._start(Plan(graph, missing_scripts=missing_scripts, record_calls=True), inputs, max_calls)
+        self.result = self._trace.to_dict()
+        if not self._trace.overflowed:
+            self.result |= {"draws": list(self._trace.draws), "pulled": self._pulled}
+
+    def enter(self, run: GraphRun, call: Call) -> None:
+        self._run = run
+        self._open.append(len(self._pulled))
+        self._pulled.append(None)
+        self._marks.append(_Mark(self._open[-1], True, len(run.log), len(run.random.draws)))
+
+    def leave(self, run: GraphRun, call: Call, result: Cell | None) -> None:
+        number = self._open.pop()
+        if call.kind == "pull":
+            self._pulled[number] = _content(result)
+        self._marks.append(_Mark(number, False, len(run.log), len(run.random.draws)))
+
+    def parting(self, reference: Mapping[str, Any]) -> Parting | None:
+        theirs = {key: items for key, items in reference.items() if isinstance(items, list) and key in self.result}
+        last = _Event("", 0, None, None)
+        for event in () if self._trace.overflowed else self._events():
+            last = event
+            if event.key in theirs and not same(*self._sides(theirs, event)):
+                return self._at(event, reference)
+        ends_alike = same(reference.get("error", self.result["error"]), self.result["error"])
+        for key in ("calls", "draws", "log") if ends_alike or not self._trace.error else ():
+            if len(theirs.get(key, ())) > (made := len(self.result.get(key) or ())):
+                return self._at(last._replace(key=key, position=made), reference)
+        if not ends_alike:
+            endings = _ending(reference["error"]), _ending(self.result["error"], self._trace.error)
+            thrower = self._trace.calls[self._open[-1]] if self._open else None
+            return self._placed(Parting("how the run ends", *endings), thrower)
+        for steps, one, other in differences(theirs.get("values", self.result["values"]), self.result["values"]):
+            if len(steps) == 2:
+                name = self._trace.values[int(steps[0])].name
+                return Parting(f"the final {steps[1]} of the variable {name!r}", spelled(one), spelled(other))
+        return None
+
+    def _start(self, plan: Plan, inputs: Mapping[str, Any], max_calls: int) -> GraphTrace:
+        random = _DrawsWhileTheyFit(inputs.get("draws") or [])
+        try:
+            with blaming_user_code():
+                return plan.run(inputs.get("set"), random=random, max_calls=max_calls, watcher=self)
+        except Exception as error:
+            if self._run is None or isinstance(error, LimitError):
+                raise
+            # A Python handler that fails where the C# does not is a difference like any other.
+            detail = str(error) if isinstance(error, BridgeError) else f"{type(error).__name__}: {error}"
+            run, thrown = self._run, Thrown("a Python error", "start", detail=detail)
+            return GraphTrace(plan.set_up_log, run.log, run.calls, run.values, thrown, random.draws)
+
+    def _events(self) -> Iterator[_Event]:
+        calls, set_up = self._trace.calls, len(self._trace.set_up_log)
+        yield from (_Event("log", index, None, None) for index in range(set_up))
+        stack: list[Call | None] = [None]
+        last_pull, done = None, _Mark(-1, False, 0, 0)
+        for mark in [*self._marks, _Mark(-1, False, len(self._trace.run_log), len(self._trace.draws))]:
+            yield from (_Event("draws", index, stack[-1], last_pull) for index in range(done.draws, mark.draws))
+            yield from (_Event("log", set_up + index, stack[-1], last_pull) for index in range(done.lines, mark.lines))
+            done = mark
+            if mark.entered:
+                yield _Event("calls", mark.call, stack[-1], last_pull)
+                stack.append(calls[mark.call])
+                last_pull = None
+            elif mark.call >= 0:
+                yield _Event("pulled", mark.call, stack.pop(), None)
+                last_pull = calls[mark.call] if calls[mark.call].kind == "pull" else None
+
+    def _sides(self, reference: Mapping[str, Any], event: _Event) -> list[Any]:
+        lists = reference[event.key], self.result[event.key]
+        return [items[event.position] if event.position < len(items) else ABSENT for items in lists]
+
+    def _at(self, event: _Event, reference: Mapping[str, Any]) -> Parting:
+        sides, running = self._sides(reference, event), event.running
+        theirs, ours = (self._worded(event.key, side) for side in sides)
+        if sides[0] in (ABSENT, None) and reference.get("error"):
+            theirs += f"; the run {_ending(reference['error'])}"
+        if event.key == "pulled" and running:
+            what = f"the value given to {self._name(running.caller)}.{running.port}"
+        elif event.key == "log" and event.position < len(self._trace.set_up_log):
+            what = f"log line {event.position + 1}, during set-up"
+        else:
+            what = {"log": "log line", "calls": "call", "draws": "random draw"}[event.key] + f" {event.position + 1}"
+        if pull := event.last_pull:
+            what += f", after pulling {pull.port} from {self._name(pull.task)}.{pull.method} (&{pull.task})"
+        return self._placed(Parting(what, theirs, ours), running)
+
+    def _worded(self, key: str, item: Any) -> str:
+        match key, item:
+            case "log", {"level": level, "message": message}:
+                return spelled(message) if level == "log" else f"{level} {spelled(message)}"
+            case "calls", {"kind": kind, "task": int(task), "method": method}:
+                return f"{'pulls' if kind == 'pull' else 'runs'} {self._name(task)}.{method} (&{task})"
+            case "pulled", [value_type, value]:
+                return f"{value_type} {spelled(value)}"
+        return spelled(item)
+
+    def _placed(self, parting: Parting, call: Call | None) -> Parting:
+        if call is None:
+            return parting
+        task = self._task(call.task)
+        line = task.line if task else None
+        return parting._replace(node=self._name(call.task), port=call.method, task=call.task, line=line)
+
+    def _task(self, file_id: int) -> Task | None:
+        return next((task for task in self._graph.stored if task.file_id == file_id and isinstance(task, Task)), None)
+
+    def _name(self, file_id: int) -> str:
+        if (task := self._task(file_id)) is None:
+            return "a task that the file lacks"
+        title = task.node.title if task.node else ""
+        return task.class_name if title in ("", "Node", task.class_name) else f"{task.class_name} {spelled(title)}"
+
+
+class _DrawsWhileTheyFit(ReplayedDraws):
+    """A run that asks for other draws than the C# goes on, so that the comparison can find where that began."""
+
+    def _next(self, kind: str, low: float, high: float) -> float:
+        try:
+            return super()._next(kind, low, high)
+        except DrawMismatchError:
+            return RandomSource(len(self.draws))._next(kind, low, high)
+
+
+def _content(cell: Cell | None, nesting: int = 0) -> Sequence[Any] | None:
+    """The cell's type and what that selects, as Recorder.cs gives them."""
+    if cell is None:
+        return None
+    held = cell.value
+    if isinstance(held, (Vector2, Vector3)):
+        held = [float_to_json(number) for number in held.astuple()]
+    elif isinstance(held, list) and nesting < _MAX_LIST_NESTING:
+        held = [_content(item if isinstance(item, Cell) else None, nesting + 1) for item in held]
+    elif cell.type not in SLOTS:
+        held = None
+    return [cell.type.label, float_to_json(held) if isinstance(held, float) else held]
+
+
+def _ending(error: Any, thrown: Thrown | None = None) -> str:
+    match error:
+        case None:
+            return "finishes"
+        case {"type": name, "phase": phase}:
+            return f"throws {name}{' during set-up' * (phase == 'create')}{f': {thrown.detail}' if thrown else ''}"
+    return spelled(error)
