@@ -1,0 +1,74 @@
+"""Reads, runs, authors and checks Unity's Behaviour assets without Unity."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pyruntime import display as _display
+
+if TYPE_CHECKING:
+    from pyruntime.blackboard import Blackboard as Blackboard
+    from pyruntime.dialog import Dialog as Dialog
+    from pyruntime.errors import BridgeError as BridgeError
+    from pyruntime.errors import LimitError as LimitError
+    from pyruntime.graph import Graph as Graph
+    from pyruntime.hfsm import Layer as Layer
+    from pyruntime.schema import AssetRef as AssetRef
+    from pyruntime.schema import MissingScriptError as MissingScriptError
+    from pyruntime.tree import Tree as Tree
+    from unity_bridge.assets.export import ProjectWarning as ProjectWarning
+    from unity_bridge.assets.io import load as load
+    from unity_bridge.assets.io import save as save
+    from unity_bridge.assets.scenarios import load_scenario as load_scenario
+    from unity_bridge.conformance.conform import conform as conform
+    from unity_bridge.project.install import install as install
+    from unity_bridge.project.project import Project as Project
+    from unity_bridge.runner import run as run
+    from unity_bridge.unityyaml import UnityFile as UnityFile
+    from unity_bridge.unityyaml import UnityObject as UnityObject
+    from unity_bridge.validation.check import validate as validate
+    from unity_bridge.views.diff import diff as diff
+    from unity_bridge.views.show import show as show
+    from unity_bridge.views.view import view as view
+
+# Names are imported on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "AssetRef": "pyruntime.schema",
+    "Blackboard": "pyruntime.blackboard",
+    "BridgeError": "pyruntime.errors",
+    "Dialog": "pyruntime.dialog",
+    "Graph": "pyruntime.graph",
+    "Layer": "pyruntime.hfsm",
+    "LimitError": "pyruntime.errors",
+    "MissingScriptError": "pyruntime.schema",
+    "Project": "unity_bridge.project.project",
+    "ProjectWarning": "unity_bridge.assets.export",
+    "Tree": "pyruntime.tree",
+    "UnityFile": "unity_bridge.unityyaml",
+    "UnityObject": "unity_bridge.unityyaml",
+    "conform": "unity_bridge.conformance.conform",
+    "diff": "unity_bridge.views.diff",
+    "install": "unity_bridge.project.install",
+    "load": "unity_bridge.assets.io",
+    "load_scenario": "unity_bridge.assets.scenarios",
+    "run": "unity_bridge.runner",
+    "save": "unity_bridge.assets.io",
+    "show": "unity_bridge.views.show",
+    "validate": "unity_bridge.validation.check",
+    "view": "unity_bridge.views.view",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(_HOMES[name]), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+# A model shows as its diagram in Jupyter. Showing it runs nothing.
+_display.draw_svg = lambda model: __getattr__("view")(model, run=False).svg()

@@ -1,0 +1,47 @@
+import click
+
+from unity_bridge.cli import options
+from unity_bridge.cli.output import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, print_error, print_json, print_text
+from unity_bridge.views.changes.change import markdown_text
+from unity_bridge.views.diff import diff
+from unity_bridge.views.revisions import FileChanges, diff_revision
+
+
+@click.command("diff", options_metavar="[OPTIONS] OLD NEW | --rev REV")
+@options.paths
+@click.option("--rev", "revision", metavar="REV", help="Compare the files under each PATH with this Git revision.")
+@options.tasks
+@options.output_format("markdown")
+def command(paths: tuple[str, ...], revision: str | None, output_format: str) -> None:
+    """Say what changed between two files, in a designer's terms.
+
+    \b
+    Examples:
+      unity-bridge diff Old/Guard.asset Assets/AI/Guard.asset
+      unity-bridge diff --rev main Assets --format markdown
+    """
+    if revision is not None:
+        compared = list(diff_revision(revision, paths))
+    elif len(paths) == 2:
+        compared = [FileChanges(paths[1], diff(*paths))]
+    else:
+        raise click.UsageError("give two files, or --rev with a Git revision")
+    changed = [file for file in compared if file.changes]
+    errors = [file.error for file in compared if file.error]
+    if output_format == "json":
+        print_json({"changes": [{"path": file.path, **each.to_dict()} for file in changed for each in file.changes]})
+    elif changed:
+        print_text("\n\n".join(_section(file, output_format, titled=revision is not None) for file in changed))
+    elif not errors:
+        print_text("No difference.")
+    for error in errors:
+        print_error(error)
+    raise click.exceptions.Exit(COULD_NOT_DO_THE_JOB if errors else FOUND_SOMETHING if changed else 0)
+
+
+def _section(file: FileChanges, output_format: str, *, titled: bool) -> str:
+    if output_format == "markdown":
+        return "\n".join([f"### {markdown_text(file.path)}", "", *(f"- {each.markdown}" for each in file.changes)])
+    if titled:
+        return "\n".join([file.path, *(f"  {each}" for each in file.changes)])
+    return "\n".join(map(str, file.changes))

@@ -1,0 +1,87 @@
+import os
+from pathlib import Path
+
+import click
+
+from pyruntime.errors import BridgeError
+from unity_bridge.cli import options
+from unity_bridge.cli.output import print_note, print_written
+
+
+@click.group("new")
+def command() -> None:
+    """Start a graph or a custom task. No file is ever overwritten.
+
+    \b
+    Examples:
+      unity-bridge new graph Assets/Graphs/Heal.asset
+      unity-bridge new task Tally --asmref
+    """
+
+
+@command.command("graph")
+@click.argument("path", type=options.PATH)
+@options.output_format()
+def graph(path: str, output_format: str) -> None:
+    """Write an empty graph.
+
+    It has what the editor's Create Graph Asset gives it: a root and a Start node.
+
+    \b
+    Example:
+      unity-bridge new graph Assets/Graphs/Heal.asset
+    """
+    from pyruntime.graph import Graph
+    from unity_bridge.assets.io import save
+
+    target = Path(path if path.endswith(".asset") else f"{path}.asset")
+    if os.path.lexists(target):
+        raise BridgeError("the file already exists; nothing was written", path=target, help="choose another name")
+    if target.name.startswith("."):
+        raise BridgeError("Unity skips a file whose name starts with a dot", path=target, help="give the graph a name")
+    save(Graph(target.stem), target)
+    print_written([target], output_format)
+
+
+@command.command("task")
+@click.argument("name", required=False)
+@click.option("--from", "script", type=options.PATH, help="Write only the skeleton of this C# script's twin.")
+@click.option(
+    "--folder", type=options.PATH, help="For the C#. [default: Assets/Tasks; with --asmref, Assets/GraphTasks]"
+)
+@click.option("--namespace", default="Game.Tasks", show_default=True, help="For the C#.")
+@click.option("--python-folder", type=options.PATH, help="For the twin. [default: tasks, beside Assets]")
+@click.option(
+    "--asmref", is_flag=True, help="Add an assembly definition reference, so the Graph Window lists the task."
+)
+@options.output_format()
+def task(
+    name: str | None,
+    script: str | None,
+    folder: str | None,
+    namespace: str,
+    python_folder: str | None,
+    asmref: bool,
+    output_format: str,
+) -> None:
+    """Write a C# task and its Python twin.
+
+    With --from, write only the twin of a script that you have.
+
+    \b
+    Examples:
+      unity-bridge new task Tally --asmref
+      unity-bridge new task --from Assets/Scripts/Patrol.cs
+    """
+    from unity_bridge.project.project import Project
+    from unity_bridge.project.scaffold import is_in_graph_assembly, new_task, new_twin
+
+    if script and not (name or folder or asmref):
+        print_written(new_twin(script, python_folder=python_folder), output_format)
+        return
+    if script or not name:
+        raise click.UsageError("give either a NAME, or --from with no other option than --python-folder")
+    written = new_task(name, folder=folder, namespace=namespace, python_folder=python_folder, asmref=asmref)
+    print_written(written, output_format)
+    if not any(path.suffix == ".cs" and is_in_graph_assembly(path, Project.find(path)) for path in written):
+        print_note("note: the Graph Window lists only tasks made with --asmref; this one can be placed from Python")

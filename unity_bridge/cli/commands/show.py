@@ -1,0 +1,40 @@
+import click
+
+from unity_bridge.assets.io import load_any
+from unity_bridge.cli import options
+from unity_bridge.cli.output import print_json, print_text
+from unity_bridge.unityyaml import UnityFile
+from unity_bridge.views.show import show
+
+
+@click.command("show")
+@click.argument("file", type=options.PATH)
+@options.game_object
+@click.option("--objects", "as_objects", is_flag=True, help="List the file's objects, whatever it is.")
+@options.tasks
+@options.output_format()
+def command(file: str, object_name: str | None, as_objects: bool, output_format: str) -> None:
+    """Print a file in a designer's terms.
+
+    For a scene or prefab, print the graphs, state machines and trees of its components. For a Unity file of any other
+    kind, list its objects and how they refer to each other.
+
+    \b
+    Example:
+      unity-bridge show Assets/Graphs/Damage.asset
+    """
+    subject = UnityFile.load(file) if as_objects else load_any(file)
+    if isinstance(subject, UnityFile) and not as_objects:
+        from unity_bridge.assets.scenes import LoadedScene
+        from unity_bridge.cli.scenes import show_scene
+
+        if (scene := LoadedScene(subject)).components or object_name:
+            show_scene(scene, object_name, output_format)
+            return
+    if object_name:
+        raise click.UsageError("--object picks a GameObject of a scene or prefab")
+    if output_format == "json":
+        system = None if isinstance(subject, UnityFile) else subject.system
+        print_json({"path": file, "system": system, "outline": show(subject).split("\n")})
+    else:
+        print_text(show(subject))

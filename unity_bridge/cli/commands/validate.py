@@ -1,0 +1,125 @@
+from typing import Any
+
+import click
+
+from unity_bridge.assets.plugins import import_tasks
+from unity_bridge.cli import options
+from unity_bridge.cli.findings import finding_text, patch, summary
+from unity_bridge.cli.output import (
+    COULD_NOT_DO_THE_JOB,
+    FOUND_SOMETHING,
+    print_error,
+    print_json,
+    print_note,
+    print_text,
+    print_written,
+)
+from unity_bridge.cli.progress import progress
+from unity_bridge.validation import Severity
+from unity_bridge.validation.baseline import write_baseline
+from unity_bridge.validation.check import Report, check
+from unity_bridge.validation.reference import explanation
+from unity_bridge.validation.registry import Rule, matching
+from unity_bridge.views.wording import count
+
+
+def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    return [item.strip() for listed in given for item in listed.split(",") if item.strip()]
+
+
+@click.command("validate")
+@options.paths
+@options.output_format("github", "sarif", "junit")
+@click.option("--notes", is_flag=True, help="Show harmless findings too.")
+@click.option("--select", multiple=True, metavar="RULES", callback=_split, help="Only these names, codes or prefixes.")
+@click.option("--ignore", multiple=True, metavar="RULES", callback=_split, help="Leave these rules out.")
+@click.option("--exclude", multiple=True, metavar="GLOBS", callback=_split, help="Leave these files or folders out.")
+@click.option("--config", type=options.PATH, help="Use this file in place of the nearest unity-bridge.toml.")
+@click.option("--baseline", type=options.PATH, help="Hide the findings that this file accepts.")
+@click.option("--write-baseline", "new_baseline", type=options.PATH, help="Accept all of today's findings into a file.")
+@click.option("--fix", is_flag=True, help="Mend what no run reads.")
+@click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also delete data or change behaviour.")
+@click.option("--diff", is_flag=True, help="Print what --fix would change, and write nothing.")
+@click.option("--rules", multiple=True, metavar="MODULE", help="Import your own rules, as --tasks imports classes.")
+@click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="The most processes to use; one a core by default."
+)
+@click.option("--explain", metavar="RULE", help="Describe a rule, by its code or name.")
+@click.option("--list-rules", is_flag=True, help="List the rules.")
+@options.tasks
+def command(
+    paths: tuple[str, ...],
+    output_format: str,
+    rules: tuple[str, ...],
+    explain: str | None,
+    list_rules: bool,
+    new_baseline: str | None,
+    diff: bool,
+    **settings: Any,
+) -> None:
+    """Check files and folders for faults.
+
+    With no path, check the working folder. Exits with 1 if there are errors or warnings.
+
+    \b
+    Examples:
+      unity-bridge validate Assets
+      unity-bridge validate Assets --diff --unsafe-fixes
+      unity-bridge validate --explain orphan-object
+    """
+    for source in rules:
+        import_tasks(source)
+    if explain is not None or list_rules:
+        _print_rules(matching("ALL" if explain is None else explain), output_format, in_full=explain is not None)
+        return
+    if diff and output_format != "text":
+        raise click.UsageError("--diff prints a patch, so it takes no --format")
+    settings["fix"] |= diff
+    if new_baseline:
+        settings["baseline"] = False
+    with progress("Checking") as report_progress:
+        report = check(paths or ["."], write=not diff, progress=report_progress, **settings)
+    faults = [entry for entry in report.findings if entry.severity != Severity.NOTE]
+    if new_baseline:
+        accepted = write_baseline(new_baseline, faults, report.visited)
+        print_note(f"{new_baseline} accepts {count(accepted, 'finding')}.")
+        if output_format == "json":
+            print_written([new_baseline], output_format)
+    else:
+        _print_report(report, "diff" if diff else output_format)
+    for error in report.unwritten:
+        print_error(error)
+    if report.unwritten:
+        raise click.exceptions.Exit(COULD_NOT_DO_THE_JOB)
+    if not new_baseline and (faults or (diff and report.repairs)):
+        raise click.exceptions.Exit(FOUND_SOMETHING)
+
+
+def _print_report(report: Report, output_format: str) -> None:
+    if output_format == "text":
+        print_text("\n".join(map(finding_text, report.findings)))
+    elif output_format == "diff":
+        print_text("\n".join(map(patch, report.repairs)))
+    elif output_format == "json":
+        print_json([entry.to_dict() for entry in report.findings])
+    else:
+        from unity_bridge.validation import formats
+
+        if output_format == "sarif":
+            print_json(formats.sarif(report.findings))
+        elif output_format == "junit":
+            print_text(formats.junit(report.findings, report.checked))
+        else:
+            print_text(formats.github(report.findings))
+    print_note(summary(report, previewed=output_format == "diff"))
+
+
+def _print_rules(rules: list[Rule], output_format: str, *, in_full: bool) -> None:
+    if output_format == "json":
+        keys = ("code", "name", "severity", "documentation")
+        print_json([{key: getattr(rule, key) for key in keys} for rule in rules])
+    elif in_full:
+        print_text("\n\n".join(map(explanation, rules)))
+    else:
+        width = max(len(rule.name) for rule in rules)
+        print_text("\n".join(f"{rule.code}  {rule.name:{width}}  {rule.severity:7}  {rule.summary}" for rule in rules))

@@ -1,0 +1,66 @@
+from typing import Any
+
+import click
+
+from unity_bridge.assets.io import load
+from unity_bridge.cli import options
+from unity_bridge.cli.output import print_note, print_text, write
+from unity_bridge.views.view import FORMATS, findings_of, format_of, has_inputs, page_path, view
+
+
+@click.command("view")
+@click.argument("file", type=options.PATH)
+@click.option("-o", "--output", type=options.PATH, help=f"Write this file, which ends in {', '.join(FORMATS)}.")
+@click.option(
+    "--format",
+    "printed",
+    type=click.Choice([*FORMATS.values(), "json"]),
+    help="Print this to standard output, and write no file.",
+)
+@options.force
+@click.option("--no-run", is_flag=True, help="Draw only, with no run to replay.")
+@options.settings
+@options.scenario
+@options.seed
+@options.stubs
+@options.missing_scripts
+@options.max_calls
+@options.tasks
+def command(
+    file: str,
+    output: str | None,
+    printed: str | None,
+    force: bool,
+    no_run: bool,
+    settings: dict[str, str],
+    scenario_path: str | None,
+    **run_options: Any,
+) -> None:
+    """Draw an asset, and replay a run.
+
+    Writes NAME.html in the working folder, but never inside a Unity project's Assets, and prints its path. It can also
+    draw SVG and Mermaid.
+
+    \b
+    Examples:
+      unity-bridge view Assets/Graphs/Damage.asset --set hp=50
+      unity-bridge view Assets/Graphs/Damage.asset --format markdown
+    """
+    if output == "-":
+        output, printed = None, printed or "html"
+    if output and printed:
+        raise click.UsageError("--format prints to standard output; with -o, the file's ending picks the format")
+    format = printed or (format_of(output) if output else "html")
+    model = load(file)
+    scenario = options.scenario_for(model, scenario_path, settings)
+    shows_run = format in ("html", "json") or has_inputs(scenario, run_options)
+    findings = () if format in ("mermaid", "markdown") else findings_of(model, is_unedited=True)
+    drawn = view(model, scenario, run=shows_run and not no_run, findings=findings, **run_options)
+    if printed:
+        write(getattr(drawn, printed)())
+    else:
+        path = output or page_path(file)
+        drawn.save(path, overwrite=force)
+        print_text(str(path))
+    for notice in drawn.diagram.notices:
+        print_note("note: " + notice.replace("\nHelp:", "\n  help:"))

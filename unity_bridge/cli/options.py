@@ -1,0 +1,123 @@
+"""Options that several commands share, so that they have one spelling and one meaning."""
+
+import functools
+import json
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from pyruntime.running import MAX_CALLS
+from pyruntime.vars import ILayer, ValueType
+from unity_bridge.assets.plugins import blaming_user_code, import_tasks
+from unity_bridge.systems import Model
+
+CommandT = TypeVar("CommandT", bound=Callable[..., Any])
+
+
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """The shells of Windows leave `~` to the program."""
+        return value if os.path.lexists(value) else os.path.expanduser(value)  # noqa: PTH111 - keeps the spelling
+
+
+PATH = _Path()  # It checks nothing: the library does, and says more than click would.
+
+
+def _expanded(ctx: click.Context, argument: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    """They leave `*` and `?` to it too. Brackets are common in the names of folders, so they are no pattern."""
+    from glob import glob
+
+    found = ([] if os.path.lexists(path) else glob(path.replace("[", "[[]"), recursive=True) for path in given)  # noqa: PTH207
+    return tuple(path for pattern, matches in zip(given, found, strict=True) for path in sorted(matches) or [pattern])
+
+
+paths = click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...", callback=_expanded)
+
+
+def output_format(*others: str) -> Callable[[CommandT], CommandT]:
+    choices = click.Choice(["text", "json", *others])
+    return click.option("--format", "output_format", type=choices, default="text", help="How to print the result.")
+
+
+def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if malformed := next((pair for pair in given if "=" not in pair), None):
+        raise click.BadParameter(f"expected NAME=VALUE, but got {malformed!r}")
+    return dict(pair.split("=", 1) for pair in given)
+
+
+def _stubs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
+    return {name: _value(text) if equals else None for name, equals, text in (stub.partition("=") for stub in given)}
+
+
+settings = click.option(
+    "--set", "settings", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="Set a variable before the start."
+)
+scenario = click.option("--scenario", "scenario_path", type=PATH, help="Read the inputs from a YAML or JSON file.")
+game_object = click.option(
+    "--object", "object_name", metavar="NAME", help="In a scene or prefab, only this GameObject: Orc or Enemies/Orc."
+)
+seed = click.option("--seed", type=int, metavar="N", help="Seed the random source.")
+stubs = click.option(
+    "--stub",
+    "stubs",
+    multiple=True,
+    metavar="NAME[=VALUE]",
+    callback=_stubs,
+    help="Stand in for a class or a node title; '*' is every script without a Python class.",
+)
+missing_scripts = click.option(
+    "--missing-scripts",
+    type=click.Choice(["error", "null"]),
+    default="error",
+    help="With null, a script without a Python class loads as Unity loads a script that is gone.",
+)
+max_calls = click.option(
+    "--max-calls",
+    type=click.IntRange(min=1),
+    default=MAX_CALLS,
+    metavar="N",
+    help="Limit the handler calls in one run or tick.",
+)
+force = click.option("--force", is_flag=True, help="Replace a different file that is already there.")
+
+
+def tasks(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds `--tasks`, and imports what it names before the command starts. The command gets no argument for it."""
+
+    @functools.wraps(command)
+    def with_tasks(*arguments: Any, tasks: tuple[str, ...], **others: Any) -> Any:
+        for source in tasks:
+            import_tasks(source)
+        with blaming_user_code():
+            return command(*arguments, **others)
+
+    explanation = "Import your own classes: a module name, a .py file or a folder of them."
+    return click.option("--tasks", multiple=True, metavar="MODULE", help=explanation)(with_tasks)
+
+
+def scenario_for(model: Model, scenario_path: str | None, settings: dict[str, str]) -> dict[str, Any]:
+    """The scenario that `--scenario` and `--set` give. The variable's type says whether `007` is text."""
+    given: dict[str, Any] = {}
+    if scenario_path:
+        from unity_bridge.assets.scenarios import load_scenario
+
+        given = load_scenario(scenario_path)
+    if not settings:
+        return given
+    values = model.values if isinstance(model, ILayer) else []
+    texts = {value.name for value in values if value and value.type in (ValueType.STRING, ValueType.OTHER)}
+    typed = {name: text if name in texts else _value(text) for name, text in settings.items()}
+    earlier = given.get("set") or {}
+    given["set"] = earlier | typed if isinstance(earlier, dict) else earlier
+    return given
+
+
+def _value(text: str) -> Any:
+    for read in (int, float, lambda text: {"true": True, "false": False}[text.lower()], json.loads):
+        try:
+            return read(text)
+        except (ValueError, KeyError):
+            continue
+    return text
