@@ -1,0 +1,107 @@
+import json
+
+import pytest
+from behavior3.trees import node, tree
+
+import unity_bridge as ub
+from pyruntime import behavior3 as b3
+from pyruntime.behavior3.shapes import is_behavior3
+
+from support import FIXTURE, SHARED, changed_lines
+
+FOLDERS = [FIXTURE / "Assets" / "Behavior3", SHARED / "corpus" / "behavior3"]
+FILES = [path for folder in FOLDERS for path in sorted(folder.glob("*")) if path.suffix in (".json", ".b3")]
+each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+
+
+class Shout(b3.Action):
+    title = "Shout <word>"
+
+
+@each_file
+def test_an_untouched_save_gives_the_same_bytes(path, tmp_path):
+    ub.save(ub.load(path), tmp_path / path.name)
+    assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+
+
+@each_file
+def test_an_edit_changes_only_its_value(path, tmp_path):
+    model, copy = ub.load(path), tmp_path / path.name
+    model.tree().walk()[-1].title = "Édited"
+    ub.save(model, copy)
+    before, after = changed_lines(*(file.read_bytes().replace(b",", b",\n") for file in (path, copy)))
+    assert (len(before), len(after)) == (1, 1)
+    assert '"Édited"' in after[0]
+    assert ub.load(copy).data == model.data
+
+
+@each_file
+def test_every_tree_shows_and_builds_with_stubs(path):
+    model = ub.load(path)
+    for spec in model.trees:
+        assert spec.title in ub.show(model)
+        assert len(model.build(spec.id or None, stubs={"*": None}).nodes()) >= len(spec.walk())
+
+
+@pytest.mark.parametrize(("name", "shape"), [("made.json", "tree"), ("made.b3", "b3")])
+def test_a_tree_made_in_python_is_saved_for_the_editor(name, shape, tmp_path):
+    inner = b3.Priority([b3.Failer(), b3.Repeater(Shout(word="hey"), 2), b3.Runner()])
+    ub.save(b3.BehaviorTree(b3.Sequence([inner, b3.Wait(500), b3.Inverter()])), tmp_path / name)
+    model = ub.load(tmp_path / name)
+    nodes = model.tree().walk()
+    labels = ["Sequence", "Priority", "Failer", "Repeat 2x", "Shout hey", "Runner", "Wait 500ms", "Inverter"]
+    assert (model.shape, [spec.label for spec in nodes]) == (shape, labels)
+    assert {name: entry["category"] for name, entry in model.custom_nodes.items()} == {"Shout": "action"}
+    assert len({(spec.display["x"], spec.display["y"]) for spec in nodes}) == len(nodes)
+    for spec in nodes:
+        rows = [model.tree().nodes[key].display["y"] for key in spec.links]
+        assert rows == sorted(set(rows))
+
+
+def test_a_dump_keeps_all_that_was_loaded():
+    data = tree(a=node("Sequence", "gone", "b"), b=node("Inverter", child="gone"), loose={"name": "Wait", "extra": 1})
+    data["nodes"]["b"]["id"] = "other"
+    assert b3.BehaviorTree().load(data | {"fork": [1]}).dump() == data | {"fork": [1]}
+
+
+def test_a_dump_moves_children_that_were_reordered():
+    made = ub.load(FILES[1]).build()
+    made.root.children.reverse()
+    nodes = made.dump()["nodes"]
+    first, second = (nodes[key] for key in nodes[made.root.id]["children"])
+    assert first["name"] == "Wait"
+    assert first["display"]["y"] < second["display"]["y"]
+
+
+def test_two_nodes_with_one_id_are_not_dumped_as_one():
+    with pytest.raises(ub.BridgeError, match="several nodes have the id 'a'"):
+        b3.BehaviorTree(b3.Inverter(b3.Runner(id="a"), id="a")).dump()
+
+
+def test_a_node_export_loads_and_has_no_tree_to_run(tmp_path):
+    (path := tmp_path / "nodes.json").write_text('[{"name": "Go", "title": "Go", "category": "action"}]')
+    assert ub.show(ub.load(path)) == "custom nodes:\n  Go (action)"
+    with pytest.raises(ub.BridgeError, match="holds no tree"):
+        ub.run(ub.load(path))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [],
+        [{"name": "x", "category": []}],
+        {"nodes": [{"name": "Cube"}], "scenes": []},
+        {"root": "root", "nodes": {"root": {"inputs": {}}}},
+        {"trees": ["oak"]},
+        {"data": {"nodes": {}}},
+    ],
+)
+def test_other_json_is_not_taken_for_a_tree(data):
+    assert not is_behavior3(data)
+
+
+@pytest.mark.parametrize("entry", [7, {}, {"name": 7}, {"name": "Sequence", "children": "b"}])
+def test_a_value_of_the_wrong_type_is_refused_with_its_line(entry, tmp_path):
+    (path := tmp_path / "bad.json").write_text(f'{{"scope": "tree",\n"nodes": {{\n"a": {json.dumps(entry)}}}}}')
+    with pytest.raises(ub.BridgeError, match=r"bad.json:3: nodes/a\S* must be"):
+        ub.load(path)

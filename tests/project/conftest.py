@@ -1,0 +1,56 @@
+import sys
+from importlib import import_module
+
+import pytest
+
+from pyruntime.schema import scripts
+from unity_bridge.assets import plugins
+from unity_bridge.project.meta import derive_guid, meta_bytes
+from unity_bridge.systems import ASSET_SYSTEMS
+
+
+class Game:
+    """A small project to add files to."""
+
+    def __init__(self, root):
+        self.root = root
+        self.add("ProjectSettings/EditorSettings.asset", "%YAML 1.1\n", meta=False)
+        self.add("Packages/manifest.json", '{"dependencies": {}}', meta=False)
+        (root / "Assets").mkdir()
+
+    def __truediv__(self, name):
+        return self.root / name
+
+    def add(self, name, text="", *, guid=None, meta=True):
+        path, guid = self.root / name, guid or derive_guid(f"test {name}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+        if meta:
+            path.with_name(f"{path.name}.meta").write_bytes(meta_bytes(path.name, guid))
+        return guid
+
+    def contents(self):
+        return {path: path.is_file() and path.read_bytes() for path in self.root.rglob("*")}
+
+
+@pytest.fixture
+def game(tmp_path):
+    return Game(tmp_path / "Mon Jeu é")
+
+
+@pytest.fixture(autouse=True)
+def only_built_in_classes(monkeypatch):
+    """A test neither sees the classes and task modules of other tests, nor leaves its own."""
+    for system in ASSET_SYSTEMS:
+        import_module(f"pyruntime.{system}")
+    for name in ("_by_guid", "_by_name"):
+        table = getattr(scripts, name)
+        monkeypatch.setattr(scripts, name, {key: cls for key, cls in table.items() if "pyruntime." in cls.__module__})
+    for name in ("tasks", "tasks.roll_dice", "roll_dice"):
+        monkeypatch.delitem(sys.modules, name, raising=False)
+    monkeypatch.setattr(plugins, "imported", [])
+    monkeypatch.setattr(plugins, "_user_packages", set())
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield
+    for name in [name for name in sys.modules if name.partition(".")[0] in plugins._user_packages]:
+        del sys.modules[name]

@@ -1,0 +1,206 @@
+import subprocess
+import sys
+
+import pytest
+
+import unity_bridge as ub
+from pyruntime import tree
+from pyruntime.graph import In, Out, Task, handles
+from pyruntime.graph.working import WorkingTask
+from pyruntime.schema import MissingScriptError, Vector3, field
+from pyruntime.vars import ValueType
+
+from support import FIXTURE
+
+USINGS = "using System; using UnityEngine; using Behaviours; using Behaviours.Graph;\n"
+SAY = """
+namespace Game {
+    [Input(Title = "Sync")] [Output(Title = "Sync")]
+    public class Say : Task { public string line = "hi"; void Sync(RuntimeTaskData data) {} }
+}"""
+
+
+def script(game, name, source):
+    return game.add(f"Assets/{name}.cs", USINGS + source)
+
+
+def task_script(game, source):
+    guid = script(game, "T", source)
+    return ub.Project(game.root).task_script(guid)
+
+
+def saying(game, cls, **fields):
+    g = ub.Graph()
+    g.start >> g.add(cls, **fields)
+    ub.save(g, game / "Assets/G.asset")
+    return g
+
+
+def say_twin():
+    class Say(Task):
+        ports = (In("Sync"), Out("Sync"))
+        line_: str = field("hi", key="line")
+
+        @handles("Sync")
+        def sync(self, run):
+            run.log(self.line_)
+
+    return Say
+
+
+def logged(trace):
+    return [line.message for line in trace.run_log if line.level == "log"]
+
+
+@pytest.mark.parametrize("twin", WorkingTask.__subclasses__(), ids=lambda cls: cls.__name__)
+def test_the_working_tasks_read_as_their_twins_are_declared(twin):
+    read = ub.Project(FIXTURE).task_script(twin.script.guid)
+    assert (read.title, sorted(read.ports), read.complete) == (twin.default_title, sorted(twin.ports), True)
+    assert twin.handlers.keys() <= read.methods.keys()
+
+
+def test_attributes_in_their_various_spellings(game):
+    script(game, "Names", 'static class Names { public const string Hit = "H" + "it"; }')
+    read = task_script(
+        game,
+        r"""using VT = Behaviours.ValueType;
+        namespace A.B;
+        // [Input(Title = "Commented")]
+        [Behaviours.Graph.TaskAttribute(Title = "Caf\u00e9 \"x\""), Input(Title = nameof(Go), Order = -1)]
+        [Output(Order = 0x10, Type = VT.Float, Title = Names.Hit)] [Output(Title = @"a""b", Type = (ValueType)4)]
+        [Func(Title = "F")] [Event(Title = Own)]
+        sealed class T : global::Behaviours.Graph.Task, IDisposable { const string Own = "E"; void Go(object o) {} }""",
+    )
+    assert (read.declaration.name, read.title, read.funcs, read.events) == ("A.B.T", 'Café "x"', ("F",), ("E",))
+    assert read.ports == (In("Go", order=-1), Out("Hit", ValueType.FLOAT, 16), Out('a"b', ValueType.OTHER))
+    assert read.complete
+
+
+def test_ports_and_methods_are_inherited_as_reflection_finds_them(game):
+    script(
+        game,
+        "Bases",
+        """[Task(Title = "Base")] [Input(Title = "Old")] public abstract class Base<X> : Task {
+            void Hidden(int a) {} protected void Shared(int a) {} internal void Inner(int a) {}
+            protected virtual void Over(int a) {} }""",
+    )
+    script(game, "T.More", '[Output(Title = "Late")] partial class T { void Later(int a) {} }')
+    read = task_script(
+        game,
+        """[Input(Title = "New")] partial class T : Base<int> {
+            public void Open(int a) {} static void Still(int a) {} protected override void Over(int a) {}
+            void Twice(int a) {} void Twice() {} class Nested { void Deep(int a) {} } }""",
+    )
+    assert (read.title, [port.title for port in read.ports]) == ("Base", ["New", "Old", "Late"])
+    counts = {name: len(overloads) for name, overloads in read.methods.items()}
+    assert counts == {"Over": 1, "Twice": 2, "Later": 1, "Shared": 1, "Inner": 1}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        '[Input(Title = "A")] class T : FromADll {}',
+        "[Input(Title = Unknown.Name)] class T : Task {}",
+        "class T : Task { int int int; }",
+        "class T : Task {\n#if FOO\nvoid A(int a) {}\n#else\nvoid B(int a) {}\n#endif\n}",
+        '[Input(Title = "A")] class T : U {} class U : T {}',
+        "[Input(Title = A)] class T : Task { const string A = A; }",
+    ],
+)
+def test_what_cannot_be_known_is_marked(game, source):
+    assert not task_script(game, source).complete
+
+
+def test_other_classes_are_no_tasks(game):
+    assert task_script(game, "class T : MonoBehaviour {}") is None
+
+
+def test_serialized_fields_and_their_defaults(game):
+    script(
+        game,
+        "T",
+        """enum Mode { Slow, VeryFast = 1 << 2 } [Serializable] struct Pair { public int a; }
+        class T : Task {
+            public float speed = -1.5f * 2, other; [SerializeField] private Mode m_Mode = Mode.VeryFast;
+            public List<int> steps = new List<int> { 1, 2 }; public Vector3 way = Vector3.up; public Pair[] pairs;
+            public GameObject prefab; public string name2 = "x";
+            [field: SerializeField] public bool On { get; set; } = true;
+            int hidden; public static int shared; [NonSerialized] public int scratch; public int Plain { get; set; }
+            public AnimationCurve curve; public float computed = Mathf.Sqrt(2);
+        }""",
+    )
+    cls = ub.Project(game.root).task("T")
+    task = cls()
+    assert {field.key: getattr(task, name) for name, field in cls.fields().items() if name not in Task.fields()} == {
+        "speed": -3.0,
+        "other": 0.0,
+        "m_Mode": 4,
+        "steps": [1, 2],
+        "way": Vector3(0, 1, 0),
+        "pairs": [],
+        "prefab": None,
+        "name2": "x",
+        "<On>k__BackingField": True,
+    }
+
+
+def test_a_task_without_a_twin_is_placed_and_shown_but_runs_only_when_stubbed(game):
+    guid = script(game, "Say", SAY)
+    built = saying(game, ub.Project(game.root).task("Say"), line_="yo")
+    text = (game / "Assets/G.asset").read_text()
+    assert f"guid: {guid}" in text and "  line: yo\n" in text
+    for graph in (built, ub.load(game / "Assets/G.asset")):
+        assert "Start -> Say" in ub.show(graph)
+        with pytest.raises(MissingScriptError, match=r"Game\.Say"):
+            ub.run(graph)
+        assert logged(ub.run(graph, stubs={"Say": lambda run: run.log("stub")})) == ["stub"]
+
+
+def test_a_class_without_a_guid_is_tied_by_name_on_save_and_on_load(game, tmp_path):
+    guid = script(game, "Say", SAY)
+    saying(game, say_twin(), line_="yo")
+    assert f"guid: {guid}" in (game / "Assets/G.asset").read_text()
+    assert logged(ub.run(ub.load(game / "Assets/G.asset"))) == ["yo"]
+    ub.save(ub.load(game / "Assets/G.asset"), tmp_path / "G.json")
+    assert logged(ub.run(ub.load(tmp_path / "G.json"))) == ["yo"]
+
+
+def test_a_name_that_fits_no_script_or_two_is_refused(game):
+    with pytest.raises(ub.BridgeError, match="no C# script 'Say'"):
+        saying(game, say_twin())
+    script(game, "Say", SAY)
+    saying(game, say_twin())
+    script(game, "Other/Say", SAY.replace("Game", "Other"))
+    with pytest.raises(ub.BridgeError, match="several C# classes are named Say"):
+        ub.load(game / "Assets/G.asset")
+
+
+def test_a_namesake_from_another_system_is_not_a_twin(game):
+    script(game, "Say", SAY)
+    saying(game, ub.Project(game.root).task("Say"))
+    type("Say", (tree.Task,), {})
+    with pytest.raises(MissingScriptError):
+        ub.run(ub.load(game / "Assets/G.asset"))
+
+
+@pytest.mark.parametrize(
+    "encoded",
+    [
+        lambda s: s.encode("utf-8-sig"),
+        lambda s: s.replace("\n", "\r\n").encode(),
+        lambda s: f"// é\n{s}".encode("cp1252"),
+    ],
+)
+def test_a_script_as_people_save_it(game, encoded):
+    script(game, "Say", "")
+    (game / "Assets/Say.cs").write_bytes(encoded(f"#if UNITY_EDITOR\n{USINGS}#endif\n{SAY}"))
+    assert ub.Project(game.root).task("Game.Say").ports == (In("Sync"), Out("Sync"))
+
+
+def test_known_scripts_cost_no_search():
+    program = (
+        "import os, sys, unity_bridge as ub; os.scandir = None; ub.run(ub.load(sys.argv[1]));"
+        "print({'tree_sitter', 'importlib.metadata'} & sys.modules.keys())"
+    )
+    command = [sys.executable, "-c", program, FIXTURE / "Assets/Graphs/Damage.asset"]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "set()\n"
