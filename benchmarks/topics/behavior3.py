@@ -1,0 +1,118 @@
+"""Ticks against py_trees on trees of the same shape, then reading, running, saving and checking a large file."""
+
+import json
+import random
+
+import unity_bridge as ub
+from benchmarks.harness import FIXTURE, ROOT, Row, best, command_time, in_turns
+from pyruntime import behavior3 as b3
+
+BENCH_100 = ROOT / "tests" / "data" / "conformance" / "behavior3" / "bench-100.json"
+PEER = "py_trees"
+
+try:
+    import py_trees
+except ImportError:
+    py_trees = None
+
+
+class Count(b3.Action):
+    """A custom leaf with three hooks, which works on its target."""
+
+    def open(self, tick):
+        tick.target["opened"] += 1
+
+    def tick(self, tick):
+        tick.target["ticked"] += 1
+        return self.result
+
+    def close(self, tick):
+        tick.target["closed"] += 1
+
+
+class CountAndSucceed(Count):
+    result = b3.SUCCESS
+
+
+class CountAndFail(Count):
+    result = b3.FAILURE
+
+
+def peer_tree(node, counts):
+    class PeerCount(py_trees.behaviour.Behaviour):
+        def initialise(self):
+            counts["opened"] += 1
+
+        def update(self):
+            counts["ticked"] += 1
+            return self.result
+
+        def terminate(self, new_status):
+            counts["closed"] += 1
+
+    def twin(node):
+        children, memory = [twin(child) for child in node.links], node.name.startswith("Mem")
+        if isinstance(node, Count):
+            leaf = PeerCount(node.id)
+            leaf.result = py_trees.common.Status[node.result.name]
+            return leaf
+        if isinstance(node, b3.Composite):
+            composite = py_trees.composites.Sequence if "Sequence" in node.name else py_trees.composites.Selector
+            return composite(node.id, memory, children)
+        if isinstance(node, b3.Inverter):
+            return py_trees.decorators.Inverter(node.id, *children)
+        leaves = {"Succeeder": "Success", "Failer": "Failure", "Runner": "Running"}
+        return getattr(py_trees.behaviours, leaves[node.name])(node.id)
+
+    return twin(node)
+
+
+def random_tree(size, chance):
+    """A succeeding tree of about `size` nodes, all of which are visited."""
+    if size < 4:
+        return b3.Succeeder()
+    parts = chance.randint(2, 5)
+    children = [random_tree(size // parts, chance) for _ in range(parts)]
+    if chance.random() < 0.6:
+        return chance.choice([b3.Sequence, b3.MemSequence])(children)
+    return chance.choice([b3.Priority, b3.MemPriority])([*map(b3.Inverter, children[:-1]), children[-1]])
+
+
+def race(work, tree, *, agents=1, number=200, target=None):
+    """py_trees keeps state on its nodes, so it needs a tree for each agent."""
+    counts = dict.fromkeys(("opened", "ticked", "closed"), 0)
+    blackboards = [b3.Blackboard() for _ in range(agents)]
+    roots = [peer_tree(tree.root, counts) for _ in range(agents)] if py_trees else None
+    ours, theirs = in_turns(
+        lambda: best(lambda: [tree.tick(counts, blackboard) for blackboard in blackboards], number=number, repeat=3),
+        roots and (lambda: best(lambda: [root.tick_once() for root in roots], number=max(1, number // 10), repeat=3)),
+    )
+    assert not roots or roots[0].status.name == tree.tick(counts, blackboards[0]).name
+    return Row(work, ours, PEER, theirs, target)
+
+
+def measure(scale, scratch):
+    bench = ub.load(BENCH_100)
+    yield race("one tick of bench-100", bench.build(), number=1000, target=10)
+    custom = bench.build(names={"Succeeder": CountAndSucceed, "Failer": CountAndFail})
+    yield race("one tick of bench-100, with custom leaves", custom, number=1000, target=2)
+    yield race("one tick for each of 1,000 agents on bench-100", bench.build(), agents=1000, number=1, target=2)
+    small = b3.BehaviorTree(b3.Sequence([b3.Succeeder(), b3.Runner()]))
+    yield race("one tick of a 3-node tree", small, number=10_000, target=2)
+
+    large = b3.BehaviorTree(random_tree(10_000 * scale, random.Random(1)))
+    size = f"{len(large.nodes()):,} nodes"
+    yield race(f"one tick of a random tree of {size}", large, number=1, target=2)
+    yield Row("100 recorded ticks of bench-100", best(lambda: ub.run(bench, {"ticks": 100})))
+
+    path = scratch / "large.json"
+    ub.save(large, path, overwrite=True)
+    document = ub.load(path)
+    floor = best(lambda: json.loads(path.read_bytes()))
+    yield Row(f"load {size}", best(lambda: ub.load(path)), note=f"json.loads alone takes {floor:.3f} s")
+    yield Row(f"build {size}", best(document.build, repeat=3))
+    document.tree().walk()[-1].title = "Edited"
+    yield Row(f"save {size} after an edit", best(lambda: ub.save(document, path), repeat=3))
+    yield Row(f"validate {size}", best(lambda: ub.validate([path]), repeat=3))
+    yield Row(f"`run` on {size}", command_time("run", path, repeat=3))
+    yield Row("`run` on a small tree", command_time("run", FIXTURE / "Assets" / "Behavior3" / "Patrol.json"))
