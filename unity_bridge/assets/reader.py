@@ -12,7 +12,7 @@ from pyruntime.schema import Asset, Script, Serialized
 from pyruntime.schema.asset import MAIN_FILE_ID, links
 from pyruntime.schema.scripts import class_of, is_built_in
 from unity_bridge.assets.decoding import FieldError, fill, read_asset_ref, read_file_id
-from unity_bridge.assets.drift import reconciled
+from unity_bridge.assets.drift import reconcile
 from unity_bridge.assets.origin import Origin
 from unity_bridge.assets.plugins import load_entry_points
 from unity_bridge.assets.twins import Twins
@@ -175,10 +175,9 @@ class _Reader:
         unreadable = []
         for created, source in self._unfilled:
             try:
+                fill(created, source.fields, self)
                 if type(created) in self._users_classes:
-                    self._fill_users(created, source)
-                else:
-                    fill(created, source.fields, self)
+                    reconcile(created, partial(self._twins.csharp_fields, created.script), self)
             except FieldError as error:
                 if not orphans:
                     message = f"{type(created).__name__}.{'.'.join(map(str, error.steps))}: {error.message}"
@@ -188,10 +187,6 @@ class _Reader:
         if unreadable:
             self._keep_as_text(unreadable)
         self._unfilled.clear()
-
-    def _fill_users(self, created: Serialized, source: UnityObject) -> None:
-        fill(created, reconciled(created, source.fields, partial(self._twins.csharp_fields, created.script)), self)
-        created.raw = source.fields
 
     def _keep_as_text(self, orphans: list[Serialized]) -> None:
         """What nothing uses must not block the rest. The orphans that refer to these become text with them."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.schema import Script, Serialized
 from pyruntime.schema.scripts import CS_FILE_ID, class_of
-from unity_bridge.assets.drift import FormerNames
+from unity_bridge.assets.drift import FormerNames, Keys
 from unity_bridge.assets.plugins import load_entry_points
 from unity_bridge.project.project import Project
 
@@ -18,7 +18,7 @@ class Twins:
         """`names` has class names by GUID, for scripts that the project does not have."""
         self._path, self._given, self._names = path, project, names or {}
         self._found: dict[Script, tuple[Script, type[Serialized] | None]] = {}
-        self._fields: dict[Script, FormerNames] = {}
+        self._fields: dict[tuple[Script, Keys], FormerNames] = {}
 
     def identify(self, script: Script) -> tuple[Script, type[Serialized] | None]:
         """The script, with its name if that had to be looked up, and its class."""
@@ -27,16 +27,16 @@ class Twins:
             self._found[script] = (script, cls) if cls and cls.script.guid else self._look_up(script)
         return self._found[script]
 
-    def csharp_fields(self, script: Script) -> FormerNames:
-        """Empty if the project does not have the source."""
-        if script not in self._fields:
+    def csharp_fields(self, script: Script, keys: Keys) -> FormerNames:
+        """Of the script's class, or of the struct that `keys` lead to. Empty if the project lacks the source."""
+        if (script, keys) not in self._fields:
             from unity_bridge.project.csharp.classes import serialized_fields
 
             scripts = self._project.scripts if self._project and script.file_id == CS_FILE_ID else None
             declaration = scripts and scripts.by_guid(script.guid)
-            found = scripts and declaration and serialized_fields(scripts.lineage(declaration))
-            self._fields[script] = found or {}
-        return self._fields[script]
+            found = scripts and declaration and serialized_fields(scripts, declaration, keys)
+            self._fields[script, keys] = found or {}
+        return self._fields[script, keys]
 
     @cached_property
     def _project(self) -> Project | None:

@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pyruntime.dotnet import CSharpEnum
@@ -42,10 +42,32 @@ def mirror(scripts: Scripts, declaration: Declaration) -> Mirror:
     return Mirror(cls, task, maker.left_out)
 
 
-def serialized_fields(lineage: Lineage) -> dict[str, tuple[str, ...]]:
-    """The key of each field that a class adds to its root, with its former names."""
-    members = (member for parts in lineage.classes for part in parts for member in part.members)
-    return {member.name: member.former_names for member in members if _is_serialized(member)}
+def serialized_fields(
+    scripts: Scripts, declaration: Declaration, keys: Sequence[str] = ()
+) -> dict[str, tuple[str, ...]]:
+    """The key of each field that a class adds to its root, with its former names. `keys` lead to a type inside it."""
+    members = list(_serialized_members(scripts.lineage(declaration)))
+    if not keys:
+        return {member.name: member.former_names for member, _ in members}
+    types = (_resolve(scripts, _item_type(member), part) for member, part in members if member.name == keys[0])
+    inner = next(types, None)
+    return serialized_fields(scripts, inner, keys[1:]) if isinstance(inner, Declaration) else {}
+
+
+def _serialized_members(lineage: Lineage) -> Iterator[tuple[Member, Declaration]]:
+    """In the order in which they are saved, each with the part that declares it."""
+    for part in (part for parts in reversed(lineage.classes) for part in parts):
+        yield from ((member, part) for member in part.members if _is_serialized(member))
+
+
+def _item_type(member: Member) -> str:
+    """The member's type or, for a list or an array, that of its items."""
+    listed = re.fullmatch(r"(?:[\w.]+\.)?List<([\w.]+)>|([\w.]+)\[\]", member.type)
+    return listed[1] or listed[2] if listed else member.type
+
+
+def _resolve(scripts: Scripts, name: str, context: Declaration) -> Declaration | type[Serialized] | None:
+    return scripts.resolve(name, context) if re.fullmatch(r"[\w.]+", name) else None
 
 
 def _refusal(declaration: Declaration, problem: str) -> BridgeError:
@@ -72,20 +94,18 @@ class _Maker:
         annotations: dict[str, Any] = {}
         body: dict[str, Any] = {"__annotations__": annotations, "__module__": __name__}
         taken = {*dir(base), *base.fields(), "field", "bool", "int", "float", "str", "list"}
-        for part in (part for parts in reversed(lineage.classes) for part in parts):
-            for member in filter(_is_serialized, part.members):
-                try:
-                    hint, default = self._field(member, part)
-                except (NotConstantError, BridgeError):
-                    self.left_out.append(f"{member.type} {member.name}")
-                    continue
-                name = python_name(member.name, taken | body.keys())
-                annotations[name], body[name] = hint, field(default, key=member.name)
+        for member, part in _serialized_members(lineage):
+            try:
+                hint, default = self._field(member, part)
+            except (NotConstantError, BridgeError):
+                self.left_out.append(f"{member.type} {member.name}")
+                continue
+            name = python_name(member.name, taken | body.keys())
+            annotations[name], body[name] = hint, field(default, key=member.name)
         return body
 
     def _field(self, member: Member, context: Declaration) -> tuple[Any, Any]:
-        listed = re.fullmatch(r"(?:[\w.]+\.)?List<([\w.]+)>|([\w.]+)\[\]", member.type)
-        item = self._type(listed[1] or listed[2] if listed else member.type, context)
+        item, listed = self._type(_item_type(member), context), _item_type(member) != member.type
         default = self._scripts.value(member.value, context) if member.value else None
         if listed and isinstance(default, tuple):
             default = None  # The argument of `new List<T>(8)` is a capacity.
@@ -100,7 +120,7 @@ class _Maker:
     def _type(self, name: str, context: Declaration) -> Any:
         if known := LIBRARY_TYPES.get(name.rpartition(".")[2]):
             return known
-        found = self._scripts.resolve(name, context) if re.fullmatch(r"[\w.]+", name) else None
+        found = _resolve(self._scripts, name, context)
         if not isinstance(found, Declaration):
             return (found or _refuse()) | None
         if found.name not in self._types:

@@ -45,7 +45,7 @@ def twin_field_not_in_csharp(asset: Asset, project: Project) -> Iterator[Finding
         parts = chain.from_iterable(lineage.classes)
         if lineage.root is None or any(part.is_broken or part.is_conditional for part in parts):
             continue
-        names = serialized_fields(lineage)
+        names = serialized_fields(project.scripts, declaration)
         for field in added_fields(cls, lineage.root):
             if field.key not in names:
                 message = (
