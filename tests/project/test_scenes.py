@@ -199,3 +199,16 @@ def test_a_misspelt_prefab_stops_the_save(game, orc):
     with pytest.raises(ub.BridgeError, match=r"did you mean 'Assets/Orc\.prefab'"):
         ub.save(g, game / "Assets/G.asset")
     assert not list(game.root.rglob("G.*"))
+
+
+@pytest.mark.parametrize(("base", "is_listed"), [("Brain", True), ("MonoBehaviour", False)])
+def test_a_subclass_of_a_component_is_listed_and_not_run(game, base, is_listed):
+    game.add("Assets/Brain.cs", "using Behaviours.Graph; public class Brain : Flowgraph {}")
+    script = game.add("Assets/OrcBrain.cs", f"public class OrcBrain : {base} {{}}")
+    own = component(12, 10, graph(game, "Idle")).replace(SCRIPTS["Flowgraph"], script)
+    game.add("Assets/S.unity", HEAD + game_object(10, "Orc") + own)
+    listed = (
+        "Orc: Flowgraph Assets/Idle.asset\n  not run: it is the subclass OrcBrain, whose C# may run it differently\n"
+    )
+    assert cli("run", game / "Assets/S.unity").stdout == listed * is_listed
+    assert ("Start -> Log" in cli("show", game / "Assets/S.unity").stdout) == is_listed

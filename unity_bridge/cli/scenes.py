@@ -42,7 +42,7 @@ def run_scene(
 ) -> bool:
     """Runs each component that would start, on its own. Returns whether any threw."""
     components = _chosen(scene, object_name)
-    models = [None if component.idle or component.throws else scene.model(component) for component in components]
+    models = [None if each.idle or each.throws or each.subclass else scene.model(each) for each in components]
     running = list(dict.fromkeys(filter(None, models)))
     own_settings = _shared_out(settings, {model: _variable_names(model) for model in running})
     own_stubs = _shared_out(stubs, {model: _labels(model) for model in running}) if stubs else {}
@@ -105,6 +105,7 @@ def _facts(scene: LoadedScene, component: Component) -> dict[str, Any]:
         "asset": scene.asset_name(component),
         "idle": component.idle or None,
         "throws": component.throws or None,
+        "subclass": component.subclass or None,
     }
 
 
@@ -113,6 +114,8 @@ def _section(scene: LoadedScene, component: Component, body: list[str]) -> list[
     heading = f"{component.game_object}: {component.type.name}" + (f" {asset}" if asset else "")
     state = [f"does not start: {component.idle}"] if component.idle else []
     state += [f"error: it throws, since {component.throws}"] if component.throws else []
+    if component.subclass and not component.idle:
+        state.append(f"not run: it is the subclass {component.subclass}, whose C# may run it differently")
     return [heading, *(f"  {line}" for line in (*state, *body))]
 
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyruntime.schema import AssetRef
 from pyruntime.schema.asset import MAIN_FILE_ID
-from unity_bridge.project.hierarchy import Hierarchy, Part, Parts, file_id, guid
+from unity_bridge.project.hierarchy import Hierarchy, Parts, file_id, guid
 from unity_bridge.project.meta import read_guid
-from unity_bridge.unityyaml import UnityFile
+from unity_bridge.unityyaml import Fields, UnityFile
 
 if TYPE_CHECKING:
     from unity_bridge.project.project import Project
@@ -49,6 +49,8 @@ class Component(NamedTuple):
     """Why it does not start when the scene is played; empty if it does."""
     throws: str
     """Why it throws instead of running its asset; empty if it does not."""
+    subclass: str = ""
+    """The project's own class, if its script only derives from `type`. When and how that starts is not known."""
 
 
 class Scene(NamedTuple):
@@ -66,20 +68,47 @@ class _Place(NamedTuple):
 def read_scene(file: UnityFile, project: "Project | None") -> Scene:
     """A prefab is read as if it were put into an empty scene."""
     locate = project.path_of if project else _finder_beside(file.path)
-    hierarchy = Hierarchy(lambda wanted: locate(wanted, ".prefab"), COMPONENTS)
+    types = _Types(project)
+    hierarchy = Hierarchy(lambda wanted: locate(wanted, ".prefab"), types.of)
     parts = hierarchy.parts(file)
     places = _places(parts)
     components = [
-        _component(part, places[part.owner], locate)
+        _component(part.fields, *found, places[part.owner], locate)
         for part in parts.values()
-        if part.kind in COMPONENTS and part.owner in places
+        if part.owner in places and (found := types.of(part.fields))
     ]
     components.sort(key=lambda component: component.game_object)
     return Scene(components, [source for source in hierarchy.unseen if not locate(source)])
 
 
-def _component(part: Part, place: _Place, locate: Callable[..., Path | None]) -> Component:
-    kind, fields = COMPONENTS[part.kind], part.fields
+class _Types:
+    """Tells a component's type, with the name of its class if that is a subclass in the project."""
+
+    def __init__(self, project: "Project | None") -> None:
+        self._project = project
+        self._by_script: dict[str, tuple[ComponentType, str] | None] = {
+            script: (kind, "") for script, kind in COMPONENTS.items()
+        }
+
+    def of(self, fields: Fields) -> tuple[ComponentType, str] | None:
+        script = guid(fields.get("m_Script"))
+        # A subclass saves its base's field, so the source of most scripts need not be read.
+        kinds = script and [kind for kind in COMPONENTS.values() if isinstance(fields.get(kind.field), dict)]
+        if kinds and script not in self._by_script:
+            self._by_script[script] = self._subclass(script, kinds)
+        return self._by_script.get(script)
+
+    def _subclass(self, script: str, kinds: list[ComponentType]) -> tuple[ComponentType, str] | None:
+        if not self._project or not (declaration := self._project.scripts.by_guid(script)):
+            return None
+        parts = (part for parts in self._project.scripts.lineage(declaration).classes for part in parts)
+        bases = {part.bases[0].rpartition(".")[2] for part in parts if part.bases}
+        return next(((kind, declaration.short_name) for kind in kinds if kind.name in bases), None)
+
+
+def _component(
+    fields: Fields, kind: ComponentType, subclass: str, place: _Place, locate: Callable[..., Path | None]
+) -> Component:
     text = fields.get(kind.field)
     reference = AssetRef(guid(text), file_id(text), 2) if file_id(text) else None
     lacks = "" if reference else f"it has no {kind.field}"
@@ -87,13 +116,14 @@ def _component(part: Part, place: _Place, locate: Callable[..., Path | None]) ->
     def reasons_to_be_idle() -> Iterator[str]:
         yield place.idle
         yield "it is disabled" if fields.get("m_Enabled") == "0" else ""
-        yield from (f"{switch} is off" for switch in kind.switches if fields.get(switch) == "0")
-        yield "" if kind.throws_without_asset else lacks
+        if not subclass:
+            yield from (f"{switch} is off" for switch in kind.switches if fields.get(switch) == "0")
+            yield "" if kind.throws_without_asset else lacks
 
     idle = next(filter(None, reasons_to_be_idle()), "")
     throws = lacks or next((f"{trap} is saved as on" for trap in kind.traps if fields.get(trap) == "1"), "")
     asset = locate(reference.guid, ".asset") if reference and reference.file_id == MAIN_FILE_ID else None
-    return Component("/".join(place.names), kind, reference, asset, idle, "" if idle else throws)
+    return Component("/".join(place.names), kind, reference, asset, idle, "" if idle or subclass else throws, subclass)
 
 
 def _places(parts: Parts) -> dict[int, _Place]:

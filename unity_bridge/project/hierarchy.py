@@ -1,7 +1,7 @@
 """The GameObjects of a scene or prefab as Unity builds them: prefab instances expanded, and overrides applied."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ class Part(NamedTuple):
     """A GameObject, a transform or a component."""
 
     kind: str
-    """`GameObject`, `Transform`, the GUID of a component's script, or `Unseen` for a GameObject inside a model."""
+    """`GameObject`, `Transform`, `Component`, or `Unseen` for a GameObject inside a model."""
     fields: Fields
     owner: int = 0
     """The GameObject that a transform or component is on."""
@@ -32,9 +32,9 @@ Parts = dict[int, Part]
 
 
 class Hierarchy:
-    def __init__(self, locate: Callable[[str], Path | None], scripts: Collection[str] = ()) -> None:
-        """`locate` finds a prefab by GUID. Only components with one of the `scripts` are kept."""
-        self._locate, self._scripts = locate, scripts
+    def __init__(self, locate: Callable[[str], Path | None], keeps: Callable[[Fields], object] | None = None) -> None:
+        """`locate` finds a prefab by GUID. `keeps` says, from its fields, whether a component is of interest."""
+        self._locate, self._keeps = locate, keeps
         self._prefabs: dict[str, Parts | None] = {}
         self._open: list[str] = []
         self.unseen: list[str] = []
@@ -62,8 +62,7 @@ class Hierarchy:
     def _kind(self, entry: UnityObject) -> str | None:
         if entry.type_name == "GameObject" or entry.type_name in _TRANSFORMS:
             return "Transform" if entry.type_name in _TRANSFORMS else entry.type_name
-        script = guid(entry.fields.get("m_Script"))
-        return script if script in self._scripts else None
+        return "Component" if self._keeps and self._keeps(entry.fields) else None
 
     def _instance(self, instance: UnityObject, stand_ins: dict[int, UnityObject]) -> Iterator[tuple[int, Part]]:
         changes = _mapping(instance.fields.get("m_Modification"))
@@ -75,7 +74,7 @@ class Hierarchy:
         source = self._prefab(guid(instance.fields.get("m_SourcePrefab") or instance.fields.get("m_ParentPrefab")))
         if source is None:
             source = _outline(stand_ins, overrides)
-        elif self._scripts and not (self._open or stand_ins or any(p.kind in self._scripts for p in source.values())):
+        elif self._keeps and not (self._open or stand_ins or any(part.kind == "Component" for part in source.values())):
             return  # Scenery, of which a scene can have very much.
         removed = {
             file_id(gone)
