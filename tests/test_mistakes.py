@@ -5,7 +5,7 @@ import json
 import pytest
 
 import unity_bridge as ub
-from pyruntime import behavior3, dialog
+from pyruntime import behavior3, dialog, hfsm, tree
 
 from support import FIXTURE, cli
 
@@ -160,3 +160,34 @@ def test_a_slot_of_a_variable_is_set_on_its_definition():
 def test_a_tab_in_a_scenario_is_named(tmp_path):
     (tmp_path / "s.yaml").write_text("set:\n\thp: 5\n", encoding="utf-8")
     assert "not with tabs" in cli("run", DAMAGE, "--scenario", tmp_path / "s.yaml").stderr
+
+
+@pytest.mark.parametrize(
+    ("base", "written", "hook"),
+    [
+        (hfsm.IBaseState, "Update", "update"),
+        (hfsm.IBaseState, "on_start", "start"),
+        (tree.Task, "udpate", "update"),
+        (tree.IService, "onServiceStarted", "on_service_started"),
+        (dialog.Action, "excute", "execute"),
+        (behavior3.Action, "on_open", "open"),
+    ],
+)
+def test_a_misspelt_hook_is_refused_where_it_is_written(base, written, hook):
+    with pytest.raises(ub.BridgeError, match=f"nothing calls Misspelt.{written}; did you mean '{hook}'"):
+        type(base)("Misspelt", (base,), {written: lambda self, run: None, "__module__": __name__})
+
+
+def test_a_helper_may_be_named_like_a_hook():
+    class Helped(tree.Task, abstract=True):
+        def update(self, run, dt):
+            return next(self.on_end(run) for _ in "x")
+
+        def on_end(self, run):
+            return tree.SUCCESS
+
+        def on_update(self, run): ...
+
+        def started(self): ...
+
+    assert Helped().update(None, 0) == tree.SUCCESS

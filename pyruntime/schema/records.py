@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 from pyruntime.dotnet import CSharpEnum
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema import kinds
+from pyruntime.schema.hooks import refuse_misspelt_hooks
 from pyruntime.schema.kinds import AssetRef, Kind
-from pyruntime.schema.scripts import CS_FILE_ID, register
+from pyruntime.schema.scripts import CS_FILE_ID, is_built_in, register
 from pyruntime.schema.scripts import Script as Script
 
 _PRIMITIVES = {bool: kinds.BOOL, int: kinds.INT, float: kinds.FLOAT, str: kinds.STRING}
@@ -146,6 +147,8 @@ class Serialized(Record):
         abstract: bool = False,
     ) -> None:
         """`file_id` is for a class in a DLL. An `abstract` class has no C# twin."""
+        if not is_built_in(cls):
+            refuse_misspelt_hooks(cls)
         cls.script = Script(guid, file_id, csharp or cls.__name__)
         if hidden is not None:
             cls.hide_flags = int(hidden)
