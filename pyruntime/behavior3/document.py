@@ -143,7 +143,7 @@ class TreeSpec(_Spec):
     __slots__ = ("at", "custom_nodes", "project")
 
     def __init__(
-        self, data: dict[str, Any], at: DataPath, project: "dict[str, TreeSpec]", custom_nodes: dict[str, Any]
+        self, data: dict[str, Any], at: DataPath, project: "dict[str, TreeSpec]", custom_nodes: Mapping[str, Any]
     ) -> None:
         self.data, self.at, self.custom_nodes = data, at, custom_nodes
         self.project = project
@@ -236,21 +236,21 @@ class Document(Behavior3Model):
         return ("data",) if self.shape == "b3" else ()
 
     @property
-    def custom_nodes(self) -> dict[str, dict[str, Any]]:
+    def custom_nodes(self) -> Mapping[str, dict[str, Any]]:
         """The file's declarations of custom nodes, by name."""
-        return {entry["name"]: entry for entry in self.body.get("custom_nodes") or ()}
+        return MappingProxyType({entry["name"]: entry for entry in self.body.get("custom_nodes") or ()})
 
     @property
-    def trees(self) -> list[TreeSpec]:
+    def trees(self) -> tuple[TreeSpec, ...]:
         project: dict[str, TreeSpec] = {}
         custom_nodes = self.custom_nodes
         if "trees" not in self.body:
-            return [TreeSpec(self.body, self.at, project, custom_nodes)]
+            return (TreeSpec(self.body, self.at, project, custom_nodes),)
         trees = [
             TreeSpec(data, (*self.at, "trees", at), project, custom_nodes) for at, data in enumerate(self.body["trees"])
         ]
         project.update({tree.id: tree for tree in trees if tree.id})
-        return trees
+        return tuple(trees)
 
     def tree(self, title_or_id: str | None = None) -> TreeSpec:
         """By default the tree that was selected in the editor, or else the first."""

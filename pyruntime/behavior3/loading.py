@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pyruntime.behavior3.arguments import as_arguments
 from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.behavior3.document import NodeSpec, TreeSpec
 from pyruntime.behavior3.errors import LoadError
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 MAX_COPIED_NODES = 200_000
 
 _SUPPLY = "declare a class of that name and import it (--tasks MODULE), pass it in names=, or stub it (stubs=, --stub)"
-_IDENTITY = ("id", "name", "title", "description")
-_STRUCTURE = ("self", "children", "child", "properties")  # A property of such a name must not reach `__init__`.
 
 _Maker = Callable[[dict[str, Any]], BaseNode]
 
@@ -70,7 +68,6 @@ class Loader:
         self._stubs = StubTable(stubs or {})
         self._classless: set[NodeSpec] = set()
         self._plans: dict[TreeSpec, _Plan] = {}
-        self._maker = cache(_maker)
 
     def fill(self, tree: "BehaviorTree", top: TreeSpec) -> "BehaviorTree":
         uses = self._uses(top)
@@ -128,9 +125,9 @@ class Loader:
             kind = cls or (subtree.title if subtree else "*")
             if (key := self._stubs.key_for(spec.id, spec.label, spec.title, name, kind)) is not None:
                 stub = stubs[key]
-                return self._maker(stub) if isinstance(stub, type) else lambda _: Stub(stub, spec.category, spec.name)
+                return _maker(stub) if isinstance(stub, type) else lambda _: Stub(stub, spec.category, spec.name)
         if cls:
-            return self._maker(cls)
+            return _maker(cls)
         if subtree:
             return subtree
         self._classless.add(spec)
@@ -156,42 +153,13 @@ def _add(use: _Use, spec: NodeSpec, make: _Maker) -> BaseNode:
 
 
 def _maker(cls: type[BaseNode]) -> _Maker:
-    """Passes each property that `__init__` takes by keyword, and all of them as `settings` or `properties`."""
     if not (isinstance(cls, type) and issubclass(cls, BaseNode)):
         raise BridgeError(
             f"{cls!r} is not a node class", help="derive it from Action, Condition, Decorator or Composite"
         )
     if is_built_in(cls.__init__):
         return lambda properties: cls(properties=properties)
-    takes_any, named, required = _parameters(cls)
-    reserved = {*_STRUCTURE, *(name for name, key in cls.property_keys.items() if name != key)}
-
-    def make(properties: dict[str, Any]) -> BaseNode:
-        given = {
-            key: value
-            for key, value in properties.items()
-            if (key in named or (takes_any and key not in _IDENTITY)) and key not in reserved
-        }
-        given |= dict.fromkeys(named & {"settings", "properties"}, properties)
-        given |= dict.fromkeys(required & {"children", "child"})
-        if absent := sorted(required - given.keys()):
-            raise BridgeError(
-                f"{cls.__name__} needs {', '.join(map(repr, absent))}, which a node in the file lacks",
-                help="add the property in the editor, or give the argument a default",
-            )
-        return cls(**given)
-
-    return make
-
-
-def _parameters(cls: type[BaseNode]) -> tuple[bool, set[str], set[str]]:
-    """Whether `__init__` takes any keyword, the ones that it names, and the ones that it needs."""
-    from inspect import signature  # Slow to import, and built-in nodes do without it.
-
-    parameters = list(signature(cls.__init__).parameters.values())[1:]
-    named = [one for one in parameters if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)]
-    takes_any = any(one.kind == one.VAR_KEYWORD for one in parameters)
-    return takes_any, {one.name for one in named}, {one.name for one in named if one.default is one.empty}
+    return lambda properties: cls(**as_arguments(cls, properties))
 
 
 def _copied(properties: Mapping[str, Any]) -> dict[str, Any]:

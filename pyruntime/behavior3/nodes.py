@@ -5,15 +5,17 @@ import re
 from abc import ABCMeta
 from collections.abc import Iterable, Mapping
 from types import MethodType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 from uuid import uuid4
 
+from pyruntime.behavior3.arguments import as_properties
 from pyruntime.behavior3.errors import BrokenLinkError
 from pyruntime.behavior3.lifecycle import lifecycle
 from pyruntime.behavior3.status import ACTION, COMPOSITE, CONDITION, DECORATOR, Status
 from pyruntime.behavior3.tick import HOOKS, Tick
 from pyruntime.errors import BridgeError
 from pyruntime.running import check_keys
+from pyruntime.schema.hooks import refuse_misspelt_hooks
 from pyruntime.schema.scripts import is_built_in
 
 if TYPE_CHECKING:
@@ -50,7 +52,7 @@ class BaseNode(metaclass=_NodeType):
     """A node holds no run state, so one tree serves any number of agents. Keep state in `self.memory(tick)`.
 
     A subclass may set `name` (the key for loading; by default the class's name), `title`, `description` and default
-    `properties`. Keyword arguments that no `__init__` takes go into `properties`.
+    `properties`. The settings that a node is made with go into its `properties`.
     """
 
     category: str = ""
@@ -69,7 +71,14 @@ class BaseNode(metaclass=_NodeType):
         cls.name = vars(cls).get("name") or cls.__name__
         cls.title = vars(cls).get("title", "")
         if not is_built_in(cls):
+            refuse_misspelt_hooks(cls)
             declared[cls.name] = cls
+
+    def __new__(cls, /, *by_position: Any, **by_name: Any) -> Self:
+        node = super().__new__(cls)
+        if not is_built_in(cls.__init__):
+            node.properties = {**cls.properties, **as_properties(cls, by_position, by_name)}
+        return node
 
     def __init__(
         self,

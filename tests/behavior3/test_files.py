@@ -105,3 +105,24 @@ def test_a_value_of_the_wrong_type_is_refused_with_its_line(entry, tmp_path):
     (path := tmp_path / "bad.json").write_text(f'{{"scope": "tree",\n"nodes": {{\n"a": {json.dumps(entry)}}}}}')
     with pytest.raises(ub.BridgeError, match=r"bad.json:3: nodes/a\S* must be"):
         ub.load(path)
+
+
+def test_settings_are_saved_though_a_node_does_not_pass_them_on(tmp_path):
+    class Strike(b3.Action):
+        properties = {"damage": 1}  # noqa: RUF012
+
+        def __init__(self, damage, reach=2, sound=None, **settings):
+            super().__init__(**settings)
+            self.damage, self.reach = damage, reach
+
+    ub.save(b3.BehaviorTree(Strike(5, reach=[3], sound=print, title="Hit")), tmp_path / "Strike.json")
+    loaded = ub.load(tmp_path / "Strike.json").build().root
+    assert (loaded.damage, loaded.reach, loaded.properties) == (5, [3], {"damage": 5, "reach": [3]})
+
+
+def test_a_change_to_a_view_that_would_not_be_saved_fails():
+    document = b3.BehaviorTree().as_document()
+    with pytest.raises(AttributeError):
+        document.trees.clear()
+    with pytest.raises(TypeError):
+        document.custom_nodes["Shout"] = {}

@@ -424,3 +424,10 @@ def test_behavior3_trees_that_share_an_id_still_differ():
         document.body["trees"].append(json.loads(json.dumps(document.body["trees"][0])))
     new.trees[0].walk()[0].title = "Edited"
     assert any("Edited" in change.new for change in ub.diff(old, new))
+
+
+def test_an_unknown_child_is_told_beside_a_move(tmp_path):
+    leaves = {"w": {"name": "Wait"}, "f": {"name": "Failer"}}
+    old = behavior3(tmp_path, "a.json", s={"name": "Sequence", "children": ["w", "f"]}, **leaves)
+    new = behavior3(tmp_path, "b.json", s={"name": "Sequence", "children": ["f", "gone", "w"]}, **leaves)
+    assert "Sequence: the unknown children nothing is now `gone`" in map(str, ub.diff(old, new))

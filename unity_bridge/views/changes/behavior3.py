@@ -49,6 +49,8 @@ def facts(model: Any) -> Iterator[Fact]:
             things = [holder if parent or key == tree.root else None]
             yield Fact(about, node.label, place, "place", "stands", covers, things)
             yield order(about, node.label, "children", siblings[key], [(about, "children")])
+            unknown = ", ".join(far for far in node.links if far not in nodes)
+            yield Fact(about, node.label, unknown, "the unknown children", covers=[(about, "children child")])
 
 
 def _id(tree: TreeSpec, key: str) -> str:

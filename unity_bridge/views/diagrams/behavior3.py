@@ -32,7 +32,7 @@ _SYMBOLS = {
 
 def diagram(model: Document | BehaviorTree) -> Diagram:
     document = as_document(model)
-    trees = document.trees
+    trees = list(document.trees)
     if trees:
         selected = document.tree().at
         trees.sort(key=lambda tree: tree.at != selected)
