@@ -9,10 +9,11 @@ from pyruntime.dotnet import CSharpEnum
 from pyruntime.errors import BridgeError
 from pyruntime.graph import Task
 from pyruntime.schema import AssetRef, Color, Record, Serialized, Struct, field
+from unity_bridge import files
 from unity_bridge.project.csharp.constants import NotConstantError
 from unity_bridge.project.csharp.library import LIBRARY_TYPES
 from unity_bridge.project.csharp.scripts import Lineage, Scripts
-from unity_bridge.project.csharp.syntax import Declaration, Member
+from unity_bridge.project.csharp.syntax import ANY_FIELD, Declaration, Member
 from unity_bridge.project.csharp.tasks import TaskScript, read_task
 from unity_bridge.project.meta import meta_path, read_guid
 
@@ -32,6 +33,7 @@ def mirror(scripts: Scripts, declaration: Declaration) -> Mirror:
         base = f"; its base {lineage.foreign_base} is not among the project's scripts" if lineage.foreign_base else ""
         raise _refusal(declaration, f"does not derive from a class of the Behaviour packages{base}")
     if task and task.unread:
+        files.read_text(declaration.path)  # For its error, if the encoding is the cause.
         raise _refusal(declaration, f"has {task.unread}, so its ports are not known")
     maker = _Maker(scripts)
     body = maker.body(lineage, lineage.root) | {"unknown": True}
@@ -93,10 +95,10 @@ class _Maker:
     def body(self, lineage: Lineage, base: type[Record]) -> dict[str, Any]:
         annotations: dict[str, Any] = {}
         body: dict[str, Any] = {"__annotations__": annotations, "__module__": __name__}
-        taken = {*dir(base), *base.fields(), "field", "bool", "int", "float", "str", "list"}
+        taken = {*dir(base), *base.fields(), "field", "bool", "int", "float", "str", "list", "at", "inside"}
         for member, part in _serialized_members(lineage):
             try:
-                hint, default = self._field(member, part)
+                hint, default = self._field(member, part, self._default(member, part, lineage))
             except (NotConstantError, BridgeError):
                 self.left_out.append(f"{member.type} {member.name}")
                 continue
@@ -104,9 +106,16 @@ class _Maker:
             annotations[name], body[name] = hint, field(default, key=member.name)
         return body
 
-    def _field(self, member: Member, context: Declaration) -> tuple[Any, Any]:
+    def _default(self, member: Member, context: Declaration, lineage: Lineage) -> Any:
+        """What the last constructor to touch the field leaves in it, or else its initializer."""
+        for part in (part for parts in lineage.classes for part in parts):
+            if ANY_FIELD in part.constructed or member.name in part.constructed:
+                assigned = None if ANY_FIELD in part.constructed else part.constructed[member.name]
+                return self._scripts.value(assigned or _refuse(), part)
+        return self._scripts.value(member.value, context) if member.value else None
+
+    def _field(self, member: Member, context: Declaration, default: Any) -> tuple[Any, Any]:
         item, listed = self._type(_item_type(member), context), _item_type(member) != member.type
-        default = self._scripts.value(member.value, context) if member.value else None
         if listed and isinstance(default, tuple):
             default = None  # The argument of `new List<T>(8)` is a capacity.
         if item is Color and isinstance(default, tuple) and len(default) == 3:
@@ -118,7 +127,7 @@ class _Maker:
         return hint, default
 
     def _type(self, name: str, context: Declaration) -> Any:
-        if known := LIBRARY_TYPES.get(name.rpartition(".")[2]):
+        if (known := LIBRARY_TYPES.get(name.rpartition(".")[2])) and not self._scripts.own_type(name, context):
             return known
         found = _resolve(self._scripts, name, context)
         if not isinstance(found, Declaration):

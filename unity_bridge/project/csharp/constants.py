@@ -7,7 +7,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from pyruntime.dotnet import int32
+from pyruntime.dotnet import float32, int32
 from unity_bridge.project.csharp.syntax import parts, type_name
 
 _ESCAPES = dict(zip("0abfnrtv", "\0\a\b\f\n\r\t\v", strict=True))
@@ -21,6 +21,9 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "<<": lambda a, b: int32(a << (b & 31)),
 }
 _LONGEST_TEXT = 10_000
+_MADE_OF_ARGUMENTS = ("Vector2", "Vector3", "Color", "Rect", "List")
+
+CASTS: dict[str, Callable[[Any], Any]] = {"int": int, "long": int, "float": float32, "double": float}
 
 
 class NotConstantError(Exception):
@@ -33,7 +36,7 @@ def evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
         value = _evaluate(node, look_up)
     except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError):
         raise NotConstantError from None
-    if isinstance(value, str) and len(value) > _LONGEST_TEXT:
+    if isinstance(value, str) and (len(value) > _LONGEST_TEXT or "\N{REPLACEMENT CHARACTER}" in value):
         raise NotConstantError
     return value
 
@@ -45,7 +48,8 @@ def _evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
             digits = text.lower().replace("_", "").rstrip("ul")
             return int(digits, 0 if digits.startswith(("0x", "0b")) else 10)
         case "real_literal":
-            return float(text.lower().replace("_", "").rstrip("fdm"))
+            number = float(text.lower().replace("_", "").rstrip("fdm"))
+            return float32(number) if text[-1] in "fF" else number
         case "boolean_literal":
             return text == "true"
         case "null_literal" | "default_expression":
@@ -60,8 +64,7 @@ def _evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
         case "parenthesized_expression" | "argument" if len(inner) == 1:
             return _evaluate(inner[0], look_up)
         case "cast_expression":
-            casts = {"int": int, "long": int, "float": float, "double": float}
-            return casts.get(type_name(inner[0]), int)(_evaluate(inner[-1], look_up))
+            return CASTS.get(type_name(inner[0]), int)(_evaluate(inner[-1], look_up))
         case "prefix_unary_expression":
             return _UNARY[text[0]](_evaluate(inner[0], look_up))
         case "binary_expression":
@@ -75,9 +78,19 @@ def _evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
             return tuple(_evaluate(item, look_up) for item in inner)
         case "array_creation_expression" if text.endswith("[0]"):
             return []
+        case "object_creation_expression":
+            return _created(type_name(inner[0]).partition("<")[0].rpartition(".")[2], _evaluate(inner[-1], look_up))
         case kind if kind.endswith("creation_expression"):
             return _evaluate(inner[-1], look_up)
     raise NotConstantError
+
+
+def _created(class_name: str, given: Any) -> Any:
+    if class_name == "Color32":
+        return tuple(channel / 255 for channel in given)
+    if given and class_name not in _MADE_OF_ARGUMENTS:
+        raise NotConstantError
+    return given
 
 
 def _unescape(match: re.Match[str]) -> str:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from importlib import import_module
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import declared_classes, is_built_in
 from unity_bridge import files
-from unity_bridge.project.csharp.constants import NotConstantError, evaluate
+from unity_bridge.project.csharp.constants import CASTS, NotConstantError, evaluate
 from unity_bridge.project.csharp.library import LIBRARY_CONSTANTS
 from unity_bridge.project.csharp.syntax import Declaration, parse
 from unity_bridge.project.guids import GuidIndex
@@ -41,6 +42,7 @@ class Scripts:
         """The class that a script's GUID stands for: the one named like the file, or else the first with a base."""
         classes = [found for found in self._declared_in(Path(path)) if found.kind == "class"]
         named = [found for found in classes if found.short_name == Path(path).stem]
+        named.sort(key=lambda found: found.arity)
         return next(iter(named or [found for found in classes if found.bases]), None)
 
     def by_guid(self, guid: str) -> Declaration | None:
@@ -61,6 +63,8 @@ class Scripts:
                 )
             if matches:
                 return matches[0]
+        for path in self._named_like(short_name):
+            files.read_text(path)  # For its error, if the encoding is what hides the class.
         is_named = short_name in self._by_stem
         hint = f"{short_name}.cs does not declare it" if is_named else did_you_mean(short_name, self._by_stem)
         raise BridgeError(f"the project has no C# script {name!r}; {hint}")
@@ -73,7 +77,7 @@ class Scripts:
 
     def lineage(self, declaration: Declaration) -> Lineage:
         classes: list[list[Declaration]] = []
-        while all(declaration.name != parts[0].name for parts in classes):
+        while not any(_is_same_type(declaration, parts[0]) for parts in classes):
             classes.append(self._parts(declaration))
             # C# puts the base class first, but each part of a partial class has a list of its own.
             named = [(part.bases[0], part) for part in classes[-1] if part.bases]
@@ -88,13 +92,17 @@ class Scripts:
         candidates = list(_full_names(name.partition("<")[0], context))
         short_name = candidates[0].rpartition(".")[2]
         for search in (self._named_like, self._mentioning):
-            known = {
-                found.name: found for path in (*search(short_name), context.path) for found in self._declared_in(path)
-            }
+            near = (found for path in (*search(short_name), context.path) for found in self._declared_in(path))
+            known = {found.name: found for found in near if found.arity == _arity(name)}
             for candidate in candidates:
                 if found := self._built_in.get(candidate) or known.get(candidate):
                     return found
         return None
+
+    def own_type(self, name: str, context: Declaration) -> Declaration | None:
+        """The game's type of this name, which hides one of the engine or of the Behaviour packages."""
+        found = self.resolve(name, context) if name[:1].isupper() and re.fullmatch(r"[\w.]+", name) else None
+        return found if isinstance(found, Declaration) and found.name.rpartition(".")[0] != "Behaviours" else None
 
     def value(self, node: Node, context: Declaration) -> Any:
         """Raises `NotConstantError` if the source does not tell."""
@@ -111,26 +119,33 @@ class Scripts:
     def _constant(self, name: str, context: Declaration) -> Any:
         owner_name, _, member_name = name.rpartition(".")
         type_name = dict(context.usings).get(owner_name, owner_name).rpartition(".")[2] if owner_name else ""
-        if (library_name := f"{type_name}.{member_name}") in LIBRARY_CONSTANTS:
+        library_name = f"{type_name}.{member_name}"
+        # Most tasks name a ValueType, and to rule out a namesake means reading every script.
+        if library_name in LIBRARY_CONSTANTS and (type_name == "ValueType" or not self.own_type(owner_name, context)):
             return LIBRARY_CONSTANTS[library_name]
-        owner = self.resolve(owner_name, context) if owner_name else context
-        if not isinstance(owner, Declaration):
-            raise NotConstantError
+        names = [owner_name] if owner_name else [target for alias, target in context.usings if not alias]
+        for owner in chain([] if owner_name else [context], (self.resolve(name, context) for name in names)):
+            if isinstance(owner, Declaration) and (value := self._constant_in(owner, member_name)) is not None:
+                return value
+        raise NotConstantError
+
+    def _constant_in(self, owner: Declaration, name: str) -> Any:
         if owner.kind == "enum":
-            return self.enum_members(owner)[member_name]
+            return self.enum_members(owner).get(name)
         for part in (part for parts in self.lineage(owner).classes for part in parts):
             for member in part.members:
-                if member.name == member_name and member.value and "const" in member.modifiers:
-                    if (key := f"{part.name}.{member_name}") not in self._constants:
-                        self._constants[key] = self.value(member.value, part)
+                if member.name == name and member.value and "const" in member.modifiers:
+                    if (key := f"{part.name}.{name}") not in self._constants:
+                        value = self.value(member.value, part)
+                        self._constants[key] = CASTS[member.type](value) if member.type in CASTS else value
                     return self._constants[key]
-        raise NotConstantError
+        return None
 
     def _parts(self, declaration: Declaration) -> list[Declaration]:
         if "partial" not in declaration.modifiers:
             return [declaration]
         paths = dict.fromkeys([declaration.path, *self._mentioning(declaration.short_name)])
-        return [found for path in paths for found in self._declared_in(path) if found.name == declaration.name]
+        return [found for path in paths for found in self._declared_in(path) if _is_same_type(found, declaration)]
 
     def _declared_in(self, path: Path) -> list[Declaration]:
         if path not in self._parsed:
@@ -164,6 +179,16 @@ class Scripts:
         for system in ASSET_SYSTEMS:
             import_module(f"pyruntime.{system}")
         return {cls.script.name: cls for cls in declared_classes() if is_built_in(cls)}
+
+
+def _is_same_type(one: Declaration, other: Declaration) -> bool:
+    return (one.name, one.arity) == (other.name, other.arity)
+
+
+def _arity(name: str) -> int:
+    """How many type arguments a name such as `Act<List<int>, int>` has."""
+    depths = accumulate((char in "<([") - (char in ">)]") for char in name)
+    return sum(char in "<," and depth == 1 for char, depth in zip(name, depths, strict=True))
 
 
 def _source(path: StrPath) -> bytes:

@@ -9,10 +9,13 @@ from typing import NamedTuple
 import tree_sitter_c_sharp
 from tree_sitter import Language, Node, Parser
 
+from unity_bridge.project.csharp.branches import Guess, choose_branches
+
 _KINDS = {"class_declaration": "class", "struct_declaration": "struct", "enum_declaration": "enum"}
 _FORMER_NAME = re.compile(r'\bFormerlySerializedAs(?:Attribute)?\s*\(\s*(?:oldName\s*:\s*)?@?"([^"]+)"')
-_DIRECTIVE = re.compile(r"\s*#\s*(if|elif|else|endif)\b\s*(.*?)\s*(?://.*)?")
-_FALSE_IN_THE_EDITOR = re.compile(r"false|!\s*UNITY_(?:EDITOR|\w+_OR_NEWER)")
+_PORT = re.compile(r"\b(?:Input|Output)(?:Attribute)?\s*\(")
+
+ANY_FIELD = "*"
 
 
 class Attribute(NamedTuple):
@@ -45,11 +48,15 @@ class Declaration(NamedTuple):
     kind: str
     name: str
     """With its namespace, and any types around it."""
+    arity: int
+    """How many type parameters it has. `Act` and `Act<T>` are two types."""
     modifiers: frozenset[str]
     bases: tuple[str, ...]
     attributes: tuple[Attribute, ...]
     members: tuple[Member, ...]
     methods: tuple[Method, ...]
+    constructed: dict[str, Node | None]
+    """What the constructor without parameters gives each name that it mentions; None where that is not plain."""
     usings: tuple[tuple[str, str], ...]
     """Each `using` in force: its alias, if it has one, and its target."""
     path: Path
@@ -57,7 +64,8 @@ class Declaration(NamedTuple):
     is_broken: bool
     """It has a syntax error outside the bodies of its methods."""
     is_conditional: bool
-    """It has an `#if` whose other branch may be the one that is compiled."""
+    """Outside the bodies of its methods, it has an `#if` whose other branch may be the one that is compiled."""
+    has_conditional_ports: bool
 
     @property
     def short_name(self) -> str:
@@ -66,7 +74,7 @@ class Declaration(NamedTuple):
 
 def parse(source: str, path: Path) -> list[Declaration]:
     """Outer types come before those inside them."""
-    source, dropped = _choose_branches(source)
+    source, guesses = choose_branches(source)
     found: list[Declaration] = []
     scopes: list[tuple[Node, str, tuple[tuple[str, str], ...]]] = [(_parser().parse(source.encode()).root_node, "", ())]
     for scope, prefix, usings in scopes:
@@ -83,7 +91,7 @@ def parse(source: str, path: Path) -> list[Declaration]:
             elif body and (node.type in _KINDS or node.type == "namespace_declaration"):
                 scopes.append((body, f"{name}.", usings))
                 if node.type in _KINDS:
-                    found.append(_declaration(node, body, name, usings, path, dropped))
+                    found.append(_declaration(node, body, name, usings, path, guesses))
     return found
 
 
@@ -100,30 +108,14 @@ def _parser() -> Parser:
     return Parser(Language(tree_sitter_c_sharp.language()))
 
 
-def _choose_branches(source: str) -> tuple[str, list[int]]:
-    """Keeps the first branch of each `#if` that the editor may compile. Also gives the rows of the code dropped."""
-    lines, dropped = source.split("\n"), []
-    states: list[str] = []  # For each open `#if`: "waiting" for a branch to keep, "keeping" one, or "done".
-    for row, line in enumerate(lines):
-        if directive := _DIRECTIVE.fullmatch(line):
-            before = "waiting" if directive[1] == "if" or not states else states.pop()
-            if directive[1] != "endif":
-                may_hold = not _FALSE_IN_THE_EDITOR.fullmatch(directive[2])
-                states.append("done" if before != "waiting" else "keeping" if may_hold else "waiting")
-            lines[row] = ""
-        elif states and set(states) != {"keeping"}:
-            dropped.append(row)
-            lines[row] = ""
-    return "\n".join(lines), dropped
-
-
 def _declaration(
-    node: Node, body: Node, name: str, usings: tuple[tuple[str, str], ...], path: Path, dropped: list[int]
+    node: Node, body: Node, name: str, usings: tuple[tuple[str, str], ...], path: Path, guesses: list[Guess]
 ) -> Declaration:
-    first, last = node.start_point[0], node.end_point[0]
+    own = [guess for guess in guesses if _shapes(guess, node, body)]
     return Declaration(
         kind=_KINDS[node.type],
         name=name,
+        arity=sum(len(parts(listed)) for listed in _children(node, "type_parameter_list")),
         modifiers=_modifiers(node),
         bases=tuple(type_name(base) for listed in _children(node, "base_list") for base in parts(listed)),
         attributes=tuple(_attributes(node)),
@@ -133,12 +125,39 @@ def _declaration(
             for child in _children(body, "method_declaration")
             if not _children(child, "explicit_interface_specifier")
         ),
+        constructed=dict(pair for child in _children(body, "constructor_declaration") for pair in _assignments(child)),
         usings=usings,
         path=path,
         line=(node.child_by_field_name("name") or node).start_point[0] + 1,
         is_broken=_is_broken(node, body),
-        is_conditional=any(first <= row <= last for row in dropped),
+        is_conditional=bool(own),
+        has_conditional_ports=any(_PORT.search(guess.text) for guess in own),
     )
+
+
+def _shapes(guess: Guess, node: Node, body: Node) -> bool:
+    """Whether an `#if` decides on a part of the type's outline, and not on the whole type or on mere statements."""
+    first, last = node.start_point[0], node.end_point[0]
+    blocks = (block for child in body.named_children for block in _children(child, "block"))
+    is_in_a_method = (block.start_point[0] < guess.first_row <= block.end_point[0] for block in blocks)
+    return (first <= guess.first_row <= last or first <= guess.last_row <= last) and not any(is_in_a_method)
+
+
+def _assignments(constructor: Node) -> Iterator[tuple[str, Node | None]]:
+    body = constructor.child_by_field_name("body")
+    if not body or "static" in _modifiers(constructor) or parts(_children(constructor, "parameter_list")[0]):
+        return
+    if any(_text(call).lstrip(": ").startswith("this") for call in _children(constructor, "constructor_initializer")):
+        yield ANY_FIELD, None
+    for statement in parts(body):
+        expression = parts(statement)[0] if statement.type == "expression_statement" else statement
+        if type_name(expression.child_by_field_name("operator")) == "=":
+            target = type_name(expression.child_by_field_name("left")).removeprefix("this.")
+            yield target.partition(".")[0], None if "." in target else expression.child_by_field_name("right")
+        elif re.match(r"(?:this\.)?\w+\(", type_name(expression)) and expression.type == "invocation_expression":
+            yield ANY_FIELD, None
+        else:
+            yield from ((name, None) for name in re.findall(r"\w+", _text(statement)))
 
 
 def _is_broken(node: Node, body: Node) -> bool:

@@ -34,6 +34,8 @@ def read_task(scripts: Scripts, declaration: Declaration) -> TaskScript | None:
         return None
     parts = [part for parts in lineage.classes for part in parts]
     unread = "a syntax error" if any(part.is_broken for part in parts) else ""
+    if any(part.has_conditional_ports for part in parts):
+        unread = "ports under an #if"
     found: dict[str, list[dict[str, Any]]] = {"Task": [], "Input": [], "Output": [], "Func": [], "Event": []}
     for part in parts:
         for name, arguments in part.attributes:
