@@ -165,7 +165,7 @@ def test_a_custom_task_is_converted(project, options):
     (project / "Tools/shoving.py").write_text(TWIN)
     g = Graph("Push")
     node = g.add()
-    g.set_task(node, ub.Project(project).task("Shove"), at=7, label="hard", **{"How Far": 2})
+    g.set_task(node, ub.Project(project).task("Shove"), at_=7, label="hard", **{"How Far": 2})
     g.start >> node
     ub.save(g, project / "Assets/Push.asset")
     convert = ["-m", "unity_bridge", "convert", "Assets/Push.asset", "Scripts/Push.py", *options]

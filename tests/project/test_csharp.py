@@ -5,9 +5,10 @@ import pytest
 
 import unity_bridge as ub
 from pyruntime import tree
+from pyruntime.dotnet import float32
 from pyruntime.graph import In, Out, Task, handles
 from pyruntime.graph.working import WorkingTask
-from pyruntime.schema import MissingScriptError, Vector3, field
+from pyruntime.schema import Color, MissingScriptError, Vector3, field
 from pyruntime.vars import ValueType
 
 from support import FIXTURE
@@ -204,3 +205,73 @@ def test_known_scripts_cost_no_search():
     )
     command = [sys.executable, "-c", program, FIXTURE / "Assets/Graphs/Damage.asset"]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "set()\n"
+
+
+def own_fields(game, source):
+    script(game, "T", source)
+    cls = ub.Project(game.root).task("T")
+    return {field.key: getattr(cls(), name) for name, field in cls.fields().items() if name not in Task.fields()}
+
+
+@pytest.mark.parametrize(
+    ("members", "defaults"),
+    [
+        ("public Color c = new Color32(255, 0, 51, 255);", {"c": Color(1, 0, 0.2, 1)}),
+        ("public Vector3 v = new Grid(1, 2, 3);", {}),
+        ("const float K = 1; public float half = K / 2;", {"half": 0.5}),
+        ("public double wide = 0.1f;", {"wide": float32(0.1)}),
+        ("public int a = 1, b; public T() { this.a = 6; }", {"a": 6, "b": 0}),
+        ("public int a = 1, b; T() => a = 6; T(int x) { b = x; } static T() {}", {"a": 6, "b": 0}),
+        ("public List<int> a; public int b; T() { a.Add(1); }", {"b": 0}),
+        ("public int a; T() { SetUp(); }", {}),
+    ],
+)
+def test_a_default_is_what_the_csharp_gives_or_is_left_out(game, members, defaults):
+    assert own_fields(game, f"class T : Task {{ {members} }}") == defaults
+
+
+def test_the_projects_own_types_hide_the_engines(game):
+    script(game, "Kinds", "enum Color { Red, Green } enum Operation { Dig, Equal = 7 }")
+    members = "public Color team = Color.Green; public Operation job = Operation.Equal; public UnityEngine.Color tint;"
+    assert own_fields(game, f"class T : Task {{ {members} }}") == {"team": 1, "job": 7, "tint": Color()}
+
+
+def test_a_field_may_be_named_like_an_option_of_add(game):
+    script(game, "T", "class T : Task { public int inside, at; }")
+    task = ub.Graph().add(ub.Project(game.root).task("T"), inside_=5, at_=6).task
+    assert (task.inside_, task.at_) == (5, 6)
+
+
+def test_a_generic_class_is_not_its_namesake(game):
+    script(game, "Act", '[Input(Title = "A")] class Act : Task {} [Input(Title = "B")] class Act<X> : Act {}')
+    read = task_script(game, "class T<X, Y> : Act<List<X>> {} class T : T<Pair<int, int>, int> {}")
+    assert ([port.title for port in read.ports], read.complete) == (["B", "A"], True)
+
+
+def test_a_constant_can_come_from_using_static(game):
+    script(game, "Names", 'static class Names { public const string Go = "Sync"; }')
+    assert task_script(game, "using static Names; [Input(Title = Go)] class T : Task {}").ports == (In("Sync"),)
+
+
+@pytest.mark.parametrize("other", ["", '#else\n[Input(Title = "Sync")]\n'])
+def test_ports_that_depend_on_a_symbol_are_not_guessed(game, other):
+    script(game, "T", f'#if OLD_API\n[Input(Title = "Go")]\n{other}#endif\nclass T : Task {{}}')
+    with pytest.raises(ub.BridgeError, match="has ports under an #if"):
+        ub.Project(game.root).task("T")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_text_in_another_encoding_is_not_misread(game, encoding):
+    script(game, "T", "")
+    (game / "Assets/T.cs").write_bytes(f'{USINGS}[Task(Title = "Dégâts")] class T : Task {{}}'.encode(encoding))
+    with pytest.raises(ub.BridgeError, match=r"T.cs:\d: the file is not UTF-8"):
+        ub.Project(game.root).task("T")
+
+
+def test_a_script_keeps_the_value_of_a_renamed_field(project):
+    source = project / "Assets/GraphTasks/RollDice.cs"
+    source.write_bytes(
+        source.read_bytes().replace(b"public int count", b'[FormerlySerializedAs("count")] public int dice')
+    )
+    ub.save(ub.load(project / "Assets/Graphs/Attack.asset"), project / "attack.py")
+    assert "dice=2" in (project / "attack.py").read_text(encoding="utf-8")

@@ -1,6 +1,7 @@
 """A Python script that rebuilds a graph. It is only ever written: loading one would run code."""
 
 from collections.abc import Iterator
+from functools import partial
 from types import CodeType, SimpleNamespace
 from typing import Any
 
@@ -15,11 +16,13 @@ from pyruntime.vars import Value, ValueType
 from pyruntime.vars.model import SLOTS
 from unity_bridge import files
 from unity_bridge.assets.decoding import fill, read_file_id
+from unity_bridge.assets.drift import reconcile
 from unity_bridge.assets.references import name_references
 from unity_bridge.assets.scripting.obstacles import Obstacle, losses, obstacles
 from unity_bridge.assets.scripting.phrases import Phrase
 from unity_bridge.assets.scripting.source import Source, bracketed, call
 from unity_bridge.assets.scripting.statements import Context, GroupWriter, write_titles
+from unity_bridge.assets.twins import Twins
 from unity_bridge.project.project import Project
 from unity_bridge.project.pyliterals import float_literal
 from unity_bridge.systems import Model
@@ -30,6 +33,7 @@ _ARRANGEMENT = """\
 # Without this the graph does the same, but is laid out afresh and logs its set-up in another order."""
 _SAVE = """\
 if __name__ == "__main__":
+    # Once this script, and not the Graph Window, is where the graph is edited, add overwrite=True.
     ub.save(graph, Path(__file__).with_suffix(".asset"))"""
 
 
@@ -86,7 +90,7 @@ class _Resolver:
 
 def _typed_by_csharp(graph: Graph, project: Project) -> Iterator[tuple[Task, Task]]:
     """Each task without a Python class, and a copy that has the fields of its C#, if the project has that."""
-    resolver = _Resolver(graph)
+    resolver, twins = _Resolver(graph), Twins(graph.path, project)
     for task in graph.owned_objects():
         if isinstance(task, Task) and task.unknown and task.script.name and project.path_of(task.script.guid, ".cs"):
             if type(task).script == task.script:  # It was placed from Python.
@@ -94,6 +98,7 @@ def _typed_by_csharp(graph: Graph, project: Project) -> Iterator[tuple[Task, Tas
                 continue
             copy = project.task(task.script.name)()
             fill(copy, task.raw or {}, resolver)
+            reconcile(copy, partial(twins.csharp_fields, task.script), resolver)
             yield task, copy
 
 

@@ -52,8 +52,8 @@ def losses(graph: Graph, typed: Mapping[Task, Task]) -> Iterator[Obstacle]:
             yield Obstacle(entry, f"the orphan {entry!r}")
     present = {str(entry.file_id) for entry in graph.stored}
     for entry in owned:
-        raw, declared = entry.raw or {}, (typed.get(entry, entry) if isinstance(entry, Task) else entry).fields()
-        keys = {field.key for field in declared.values()}
+        raw, known = entry.raw or {}, typed.get(entry, entry) if isinstance(entry, Task) else entry
+        keys = {known.former_keys.get(field.key, field.key) for field in known.fields().values()}
         for key in raw if entry in typed or not entry.unknown else ():
             if key not in keys and key not in _HEADER:
                 yield Obstacle(entry, f"the unknown field {key} of {entry!r}")
