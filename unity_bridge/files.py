@@ -39,6 +39,14 @@ def _meant(path: Path) -> str | None:
     return None
 
 
+def namesake(path: Path) -> str | None:
+    """The name of an entry beside `path` that is the same but for its case."""
+    wanted = path.name.lower()
+    with contextlib.suppress(OSError):
+        return next((name for name in os.listdir(path.parent) if name.lower() == wanted), None)  # noqa: PTH208 - speed
+    return None
+
+
 def listed(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
     """For an argument that is one path or several."""
     given = [paths] if isinstance(paths, str) or not isinstance(paths, Iterable) else list(paths)

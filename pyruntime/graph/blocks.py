@@ -60,6 +60,13 @@ class Blocks:
                 done.append(stack.pop()[0])
         return done[:-1]
 
+    def anchors(self) -> dict[Node, int | None]:
+        """The fileID of the last saved step at or before each node. It tells apart what two people add to one file."""
+        anchors: dict[Node, int | None] = {}
+        for head, previous, operands in self:
+            anchors |= dict.fromkeys([head, *operands], head.file_id or (anchors[previous] if previous else None))
+        return anchors
+
     def places(self) -> dict[Node, str]:
         """A name for each node, such as `VarFloat hp(Sub) < Sub(Var hp, Mul)`. Constants' values are no part of it."""
         counts: Counter[str] = Counter()

@@ -138,8 +138,9 @@ class GraphEditor(VariableEditor, abstract=True):
             nodes = children(group)
             if any(node.file_id is None for node in nodes):
                 blocks = Blocks(nodes)
+                anchors = blocks.anchors()
                 for node, place in blocks.places().items():
-                    node.place = place
+                    node.place = f"{place} after &{anchors[node]}" if anchors[node] else place
                 if any(map(is_floating, nodes)):
                     Layout(blocks).apply()
 

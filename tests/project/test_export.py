@@ -134,3 +134,19 @@ def test_unityparser_reads_the_same_values(tmp_path, text, whole, number):
     first, second, third = (entries[int(reference["fileID"])] for reference in entries[11400000].values)
     assert (first.sValue, int(second.iValue)) == (text, whole)
     assert float(third.fValue) == pytest.approx(number, rel=1e-7, abs=1e-44)
+
+
+def test_steps_that_two_branches_add_in_different_places_share_no_file_id():
+    ours, theirs = (ub.load(FIXTURE / "Assets/Graphs/Damage.asset") for _ in range(2))
+    old = set(ours.planned_file_ids().values())
+    ours.insert(ours.log("x"), after=ours.start)
+    theirs.node("LogValue") >> theirs.log("y")
+    assert set(ours.planned_file_ids().values()) & set(theirs.planned_file_ids().values()) == old
+
+
+@pytest.mark.parametrize("name", ["Assets/graphs/Heal.asset", "Assets/Graphs/damage.asset"])
+def test_a_name_that_differs_only_in_case_is_refused(project, name):
+    if (project / "assets").exists():
+        pytest.skip("this file system ignores case")
+    with pytest.raises(ub.BridgeError, match="differs only in case"):
+        ub.save(damage(), project / name)

@@ -26,9 +26,11 @@ class Changes:
             raise BridgeError("the file already exists; nothing was written", path=path, help="choose another name")
         for folder in reversed(absolute(path).parents):
             if folder not in self._folders and not os.path.lexists(folder):
+                self._refuse_near_namesake(folder)
                 self._folders.append(folder)
                 if self._project and self._project.imports(folder):
                     self.add_meta(folder, folder=True)
+        self._refuse_near_namesake(absolute(path))
         self._files[Path(path)] = data
 
     def add_meta(self, path: StrPath, *, guid: str | None = None, folder: bool = False) -> str | None:
@@ -58,6 +60,14 @@ class Changes:
             for meta, guid in self._guids.items():
                 self._project.guids.add(meta, guid)
         return changed
+
+    def _refuse_near_namesake(self, new: Path) -> None:
+        if self._project and not os.path.lexists(new) and (other := files.namesake(new)):
+            raise BridgeError(
+                f"this differs only in case from {other!r}, so the two would collide on Windows and macOS",
+                path=new,
+                help="spell it the same, or choose another name; nothing was written",
+            )
 
     def _turn(self, path: Path) -> tuple[int, bool]:
         """A `.meta` precedes its file or folder. Otherwise an open editor, or a kill, would leave that another GUID."""
