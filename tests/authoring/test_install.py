@@ -8,7 +8,8 @@ import unity_bridge as ub
 from pyruntime.graph import In, Out
 from pyruntime.graph.working import WorkingTask
 from unity_bridge.project import install as installing
-from unity_bridge.project.install import PACKAGE, install
+from unity_bridge.project.install import install
+from unity_bridge.project.packages import TASKS_PACKAGE
 
 from support import FIXTURE, cli, contents
 
@@ -30,7 +31,7 @@ GUIDS = {
 
 @pytest.fixture
 def bare(project):
-    shutil.rmtree(project / "Packages" / PACKAGE)
+    shutil.rmtree(project / "Packages" / TASKS_PACKAGE)
     return project
 
 
@@ -65,7 +66,7 @@ def test_a_second_install_writes_nothing(project):
 
 def test_an_update_replaces_only_what_the_user_left_alone(project, tmp_path, monkeypatch):
     monkeypatch.setattr(installing, "SOURCE", shutil.copytree(installing.SOURCE, tmp_path / "newer"))
-    runtime = project / "Packages" / PACKAGE / "Runtime"
+    runtime = project / "Packages" / TASKS_PACKAGE / "Runtime"
     for name in ("Loop.cs", "And.cs"):
         (tmp_path / "newer/Runtime" / name).write_text("// newer\n")
     (runtime / "Loop.cs").write_text("// mine")
@@ -79,14 +80,14 @@ def test_an_update_replaces_only_what_the_user_left_alone(project, tmp_path, mon
 
 
 def test_a_copy_elsewhere_in_the_project_is_not_doubled(project):
-    shutil.move(project / "Packages" / PACKAGE, project / "Assets/Tasks")
+    shutil.move(project / "Packages" / TASKS_PACKAGE, project / "Assets/Tasks")
     done = cli("install", project)
     assert done.exit_code == 2 and "second copy" in done.stderr
-    assert not (project / "Packages" / PACKAGE).exists()
+    assert not (project / "Packages" / TASKS_PACKAGE).exists()
 
 
 def test_a_newer_receipt_and_a_wrong_folder_are_refused(project, tmp_path):
-    (project / "Packages" / PACKAGE / ".installed.json").write_text('{"version": 2}')
+    (project / "Packages" / TASKS_PACKAGE / ".installed.json").write_text('{"version": 2}')
     for folder, message in ((project, "newer"), (project / "Asets", "no such folder"), (tmp_path, "not inside")):
         with pytest.raises(ub.BridgeError, match=message):
             install(folder)

@@ -7,6 +7,7 @@ import pytest
 
 import unity_bridge as ub
 from pyruntime import tree
+from unity_bridge.assets import plugins
 from unity_bridge.assets.plugins import import_tasks
 
 from support import cli, contents
@@ -166,3 +167,9 @@ def test_convert_needs_force_to_replace_a_different_file(here):
 def test_convert_says_when_the_project_lacks_the_working_tasks(here, tmp_path):
     result = cli("convert", "Assets/Graphs/Chest.asset", tmp_path / "Bare/Assets/Chest.asset")
     assert result.exit_code == 0 and "unity-bridge install" in result.stderr
+
+
+def test_a_worker_elsewhere_can_find_the_tasks(project, monkeypatch):
+    monkeypatch.chdir(project)
+    plugins.import_tasks("tasks/roll_dice.py")
+    assert plugins.imported == [str((project / "tasks/roll_dice.py").resolve())]

@@ -127,4 +127,4 @@ def test_a_link_is_not_completed_into_an_endless_circle(asset):
     before = edit(asset, half_close_a_circle)
     findings = ub.validate([asset], fix=True, unsafe_fixes=True)
     assert asset.read_bytes() == before
-    assert {finding.name for finding in findings} == {"one-sided-link"}
+    assert {(finding.name, finding.fix) for finding in findings} == {("one-sided-link", None)}

@@ -1,6 +1,7 @@
 """The rules for every Unity file, and which files are looked at."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import unity_bridge as ub
 from unity_bridge.project.meta import derive_guid, meta_bytes
 from unity_bridge.validation.check import check
 
-from support import DATA, SHARED, needs_shared
+from support import DATA, SHARED, cli, needs_shared
 
 REPORTS = DATA / "reports"
 ELSEWHERE = "ab" * 16
@@ -236,7 +237,7 @@ def test_a_merge_that_kept_both_guids(project):
 
 def test_a_meta_that_was_left_behind_proves_that_its_file_is_gone(project):
     (project / "Assets/Prefabs/Goblin.prefab").unlink()
-    assert names(project / "Assets/Graphs/Ambush.asset") == ["missing-asset"]
+    assert names(project / "Assets/Graphs/Ambush.asset") == ["spawn-without-prefab", "missing-asset"]
 
 
 def test_a_variable_that_is_still_used_by_name_is_not_pruned(project):
@@ -272,3 +273,45 @@ def test_an_orphan_variable_that_only_shares_a_title_is_pruned(project):
     spare = graph.var("value", False).definition
     ub.save(graph, path)
     assert names(edit(path, f"  - {{fileID: {spare.file_id}}}\n", ""), fix=True, unsafe_fixes=True) == []
+
+
+def severities(*paths):
+    return {(finding.name, finding.severity) for finding in ub.validate(paths)}
+
+
+@pytest.mark.parametrize(("name", "severity"), [("Prefabs/Goblin.prefab", "warning"), ("Scenes/Arena.unity", "error")])
+def test_a_flowgraph_with_no_graph(project, name, severity):
+    path = project / "Assets" / name
+    path.write_bytes(re.sub(rb"\n  graph: \{[^}]*", b"\n  graph: {fileID: 0", path.read_bytes()))
+    (finding,) = ub.validate([path])  # The scene's other one is inactive.
+    assert (finding.name, finding.severity) == ("component-throws", severity)
+    assert finding.source.strip() == "graph: {fileID: 0}"
+
+
+def test_a_spawn_whose_prefab_is_gone_throws(project):
+    (project / "Assets/Prefabs/Goblin.prefab").unlink()
+    assert ("spawn-without-prefab", "error") in severities(project / "Assets/Graphs/Ambush.asset")
+    assert "there it is null, and Spawn throws" in cli("run", project / "Assets/Graphs/Ambush.asset").stdout
+
+
+def test_a_spawn_whose_prefab_has_another_root_throws(project):
+    root = ub.Project(project).prefab("Assets/Prefabs/Goblin.prefab").file_id
+    edit(project / "Assets/Graphs/Ambush.asset", str(root), "123")
+    assert severities(project / "Assets/Graphs/Ambush.asset") == {("spawn-without-prefab", "error")}
+
+
+def test_a_script_needs_its_meta(project):
+    (project / "Assets/GraphTasks/RollDice.cs.meta").unlink()
+    assert names(project / "Assets") == ["missing-meta"]
+
+
+def test_working_tasks_that_no_package_can_supply_are_missing(project):
+    shutil.rmtree(project / "Packages/com.unity-bridge.tasks")
+    assert "missing-script" in names(project / "Assets/Graphs/Volley.asset")
+    edit(project / "Packages/manifest.json", '"dependencies": {', '"dependencies": {"com.unity-bridge.tasks": "0.1.0",')
+    assert names(project / "Assets/Graphs/Volley.asset") == []
+
+
+def test_code_that_quotes_a_unity_file_is_not_one(tmp_path):
+    (tmp_path / "make.py").write_text(f'TEXT = """\n{HEAD}"""\n', encoding="utf-8")
+    assert names(tmp_path) == []

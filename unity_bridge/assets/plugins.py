@@ -16,7 +16,7 @@ from unity_bridge import files
 ENTRY_POINT_GROUP = "unity_bridge.tasks"
 
 imported: list[str] = []
-"""What `import_tasks` was given, for a child process to import again."""
+"""What `import_tasks` has imported, for a worker in any folder to import again."""
 _user_packages: set[str] = set()
 
 
@@ -25,6 +25,7 @@ def import_tasks(source: str) -> None:
     if not source:  # As a path, it would be the working folder.
         raise BridgeError("the name of the tasks' module is empty")
     path = Path(source)
+    found = str(files.real_path(path))
     with _importing(source):
         if path.is_dir() and not (source.isidentifier() and (path / "__init__.py").exists()):
             if not (modules := sorted(path.glob("[!._]*.py"))):
@@ -38,8 +39,9 @@ def import_tasks(source: str) -> None:
         else:
             _search_in(Path.cwd())
             _user_packages.add(source.partition(".")[0])
-            import_module(source)
-    imported.append(source)
+            found = import_module(source).__name__
+    if found not in imported:
+        imported.append(found)
 
 
 @cache

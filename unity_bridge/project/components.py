@@ -39,6 +39,7 @@ _LONGEST_NAME = 50  # In levels, so that a very deep hierarchy cannot make the n
 
 
 class Component(NamedTuple):
+    file_id: int
     game_object: str
     """With its parents: `Enemies/Orc`."""
     type: ComponentType
@@ -73,8 +74,8 @@ def read_scene(file: UnityFile, project: "Project | None") -> Scene:
     parts = hierarchy.parts(file)
     places = _places(parts)
     components = [
-        _component(part.fields, *found, places[part.owner], locate)
-        for part in parts.values()
+        _component(key, part.fields, *found, places[part.owner], locate)
+        for key, part in parts.items()
         if part.owner in places and (found := types.of(part.fields))
     ]
     components.sort(key=lambda component: component.game_object)
@@ -107,23 +108,29 @@ class _Types:
 
 
 def _component(
-    fields: Fields, kind: ComponentType, subclass: str, place: _Place, locate: Callable[..., Path | None]
+    key: int, fields: Fields, kind: ComponentType, subclass: str, place: _Place, locate: Callable[..., Path | None]
 ) -> Component:
     text = fields.get(kind.field)
     reference = AssetRef(guid(text), file_id(text), 2) if file_id(text) else None
-    lacks = "" if reference else f"it has no {kind.field}"
 
     def reasons_to_be_idle() -> Iterator[str]:
         yield place.idle
         yield "it is disabled" if fields.get("m_Enabled") == "0" else ""
         if not subclass:
             yield from (f"{switch} is off" for switch in kind.switches if fields.get(switch) == "0")
-            yield "" if kind.throws_without_asset else lacks
+            yield "" if kind.throws_without_asset or reference else why_it_throws(kind, fields)
 
     idle = next(filter(None, reasons_to_be_idle()), "")
-    throws = lacks or next((f"{trap} is saved as on" for trap in kind.traps if fields.get(trap) == "1"), "")
+    throws = "" if idle or subclass else why_it_throws(kind, fields)
     asset = locate(reference.guid, ".asset") if reference and reference.file_id == MAIN_FILE_ID else None
-    return Component("/".join(place.names), kind, reference, asset, idle, "" if idle or subclass else throws, subclass)
+    return Component(key, "/".join(place.names), kind, reference, asset, idle, throws, subclass)
+
+
+def why_it_throws(kind: ComponentType, fields: Fields) -> str:
+    """If it starts at all. Empty if nothing is wrong."""
+    if not file_id(fields.get(kind.field)):
+        return f"it has no {kind.field}"
+    return next((f"{trap} is saved as on" for trap in kind.traps if fields.get(trap) == "1"), "")
 
 
 def _places(parts: Parts) -> dict[int, _Place]:

@@ -11,9 +11,9 @@ from pyruntime.schema import Asset, Script
 from unity_bridge import files
 from unity_bridge.project.changes import Changes
 from unity_bridge.project.meta import derive_guid, meta_path
+from unity_bridge.project.packages import TASKS_PACKAGE
 from unity_bridge.project.project import Project
 
-PACKAGE = "com.unity-bridge.tasks"
 SOURCE = Path(__file__).with_name("working_tasks")
 _RECEIPT = ".installed.json"  # Unity skips a name that starts with a dot.
 _RECEIPT_VERSION = 1
@@ -36,7 +36,7 @@ def install(project_path: StrPath = ".") -> Installation:
     changes, receipt, kept = Changes(None), _read_receipt(folder / _RECEIPT), []
     changes.newline = project.newline
     for name in ("Runtime", *_source_names()):
-        path, guid = folder / name, _TASK_GUIDS.get(name) or derive_guid(f"Packages/{PACKAGE}/{name}")
+        path, guid = folder / name, _TASK_GUIDS.get(name) or derive_guid(f"Packages/{TASKS_PACKAGE}/{name}")
         if changes.add_meta(path, guid=guid, folder=name == "Runtime") != guid and name in _TASK_GUIDS:
             kept.append(meta_path(path))
         if name == "Runtime":
@@ -66,20 +66,20 @@ def missing_tasks_notice(asset: Asset, project: Project) -> str | None:
 
 
 def _has(project: Project, script: Script) -> bool:
-    usual = project.root / "Packages" / PACKAGE / "Runtime" / f"{script.short_name}.cs"  # Spares a search.
+    usual = project.root / "Packages" / TASKS_PACKAGE / "Runtime" / f"{script.short_name}.cs"  # Spares a search.
     return (project.guid_of(usual) == script.guid and usual.exists()) or bool(project.path_of(script.guid, ".cs"))
 
 
 def _destination(project: Project) -> Path:
     packages = project.root / "Packages"
-    found = project.packages.folders.get(PACKAGE)
-    folder = found if found and found.parent == packages else packages / PACKAGE
+    found = project.packages.folders.get(TASKS_PACKAGE)
+    folder = found if found and found.parent == packages else packages / TASKS_PACKAGE
     for name, guid in _TASK_GUIDS.items():
         if (copy := project.path_of(guid, ".cs")) and files.real_path(copy) != files.real_path(folder / name):
             raise BridgeError(
                 "the project has this task already, and a second copy would not compile; nothing was written",
                 path=copy,
-                help=f"keep using that copy, or remove it and its siblings to install into Packages/{PACKAGE}",
+                help=f"keep using that copy, or remove it and its siblings to install into Packages/{TASKS_PACKAGE}",
             )
     return folder
 

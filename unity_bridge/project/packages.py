@@ -9,6 +9,7 @@ from pyruntime.errors import BridgeError
 from unity_bridge import files
 from unity_bridge.project.folders import is_skipped
 
+TASKS_PACKAGE = "com.unity-bridge.tasks"
 MANIFEST = "Packages/manifest.json"
 _WITHOUT_FILES = ("com.unity.modules.", "com.unity.feature.")
 

@@ -1,5 +1,7 @@
 """How an asset refers to a prefab."""
 
+import contextlib
+from collections.abc import Set
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,3 +32,13 @@ def prefab_reference(project: "Project", name: StrPath) -> AssetRef:
         )
     is_old = any(entry.type_name == "Prefab" for entry in file.objects)  # Before Unity 2018.3, prefabs had no importer.
     return AssetRef(guid, root, 2 if is_old else 3, project.asset_path(path) or "")
+
+
+def object_ids(project: "Project", guid: str) -> Set[int] | None:
+    """The fileIDs of a prefab's GameObjects and transforms. None if it, or something in it, cannot be read."""
+    hierarchy = Hierarchy(lambda source: project.path_of(source, ".prefab"))
+    with contextlib.suppress(BridgeError):
+        if (path := project.path_of(guid, ".prefab")) and path.suffix == ".prefab":
+            parts = hierarchy.parts(UnityFile.load(path))
+            return None if hierarchy.unseen else parts.keys()
+    return None

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.schema import Asset
 from unity_bridge import files
-from unity_bridge.assets.plugins import import_tasks, imported
+from unity_bridge.assets.plugins import import_tasks
 from unity_bridge.project.project import absolute
 from unity_bridge.systems import Model
 from unity_bridge.validation.baseline import Baseline
@@ -79,8 +79,7 @@ def check(
     `plugins` are modules, files or folders with your rules and classes; they are imported here and in each worker.
     """
     for source in _listed(plugins):
-        if source not in imported:
-            import_tasks(source)
+        import_tasks(source)
     settings = Settings(Selection(_listed(select), _listed(ignore), notes), _listed(exclude), config)
     baselines = cache(Baseline)
     if baseline:
@@ -154,17 +153,22 @@ class _Job:
     def repair(self, *, unsafe: bool, write: bool) -> tuple[list[Repair], list[BridgeError]]:
         repairs, unwritten = [], []
         for path, target in self._targets.items():
-            if not self.outcomes[path].fixable or not (planned := repair(target, self._inspector, unsafe=unsafe)):
+            if not self.outcomes[path].fixable:
                 continue
+            planned = repair(target, self._inspector, unsafe=unsafe)
             try:
-                if write:
+                if write and planned:
                     known = files.KnownFiles()
                     known.remember(path, planned.before)
                     known.write(path, planned.after, may_replace_others=False)
                     self.outcomes[path] = self._inspector.inspect(target)
-                repairs.append(planned)
             except BridgeError as error:
                 unwritten.append(error)
+                continue
+            repairs += [planned] if planned else []
+            if write and unsafe:  # What is left has been tried, so it is not offered again.
+                left = self.outcomes[path].diagnostics
+                left[:] = [entry._replace(fix=None) for entry in left]
         return repairs, unwritten
 
     def diagnostics(self) -> Iterator[Diagnostic]:

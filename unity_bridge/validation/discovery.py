@@ -14,7 +14,7 @@ META = ".meta"
 ALWAYS_OURS = (".asset", ".unity", ".prefab", ".mat", ".anim", ".controller", ".playable", ".b3")
 """A file with such an ending is a finding if it cannot be read. Any other goes by its content."""
 
-_UNITY_HEAD = re.compile(rb"^%TAG !u! |^--- !u!", re.MULTILINE)
+_UNITY_HEAD = re.compile(rb"(?:\xef\xbb\xbf)?(?:[ \t\r]*\n|(?:%|<{7}).*\n)*?(?:%TAG !u! |--- !u!)")
 _HEAD_SIZE = 256
 _OUR_JSON = re.compile(rb'"(?:format"\s*:\s*"unity-bridge|scope"\s*:\s*"(?:tree|project)"|custom_nodes"\s*:)')
 
@@ -40,7 +40,7 @@ def discover(paths: Iterable[StrPath], excludes: Callable[[str], bool]) -> dict[
 def is_unity_text(path: str) -> bool:
     """Importers and packages keep adding endings, so this looks at the first lines."""
     with files.os_errors(path, "read the file"), open(path, "rb") as stream:  # noqa: PTH123
-        return _UNITY_HEAD.search(stream.read(_HEAD_SIZE)) is not None
+        return _UNITY_HEAD.match(stream.read(_HEAD_SIZE)) is not None
 
 
 def may_be_our_json(data: bytes) -> bool:

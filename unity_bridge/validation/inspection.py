@@ -27,7 +27,7 @@ from unity_bridge.validation.registry import Rule, load_rules
 from unity_bridge.validation.settings import Selection
 from unity_bridge.validation.site import Guids, Site
 
-Kind = Literal["checked", "binary", "other"]
+Kind = Literal["checked", "binary", "script", "other"]
 
 
 class Target(NamedTuple):
@@ -85,7 +85,8 @@ class Inspector:
     def inspect(self, target: Target) -> Outcome:
         site, diagnostics = self.site_of(target)
         contents = read(target, site)
-        found = findings_in(contents, site, target.selection) if contents.kind == "checked" else []
+        is_of_interest = contents.kind == "checked" or (contents.kind == "script" and site.meta is None)
+        found = findings_in(contents, site, target.selection) if is_of_interest else []
         diagnostics += Locator(target.shown, contents.data, contents.document).shown(found, target.selection)
         if isinstance(contents.model, Asset):
             _dismantle(contents.model)
@@ -113,6 +114,8 @@ def read(target: Target, site: Site) -> Contents:
     try:
         if not target.named and not files.is_file(path):
             return _not_a_file(path, insist=insist)
+        if ending == ".cs" and files.is_file(path):
+            return Contents("script")
         if not (insist or ending == ".json" or is_unity_text(path)):
             return Contents("other")
         data = files.read_bytes(path)

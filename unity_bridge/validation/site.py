@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Set
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import import_module
 
 from pyruntime.graph.working import WorkingTask
 from pyruntime.schema import Script
 from pyruntime.schema.scripts import CS_FILE_ID, class_of, is_built_in
 from unity_bridge.project.components import COMPONENTS
+from unity_bridge.project.packages import TASKS_PACKAGE
+from unity_bridge.project.prefabs import object_ids
 from unity_bridge.project.project import Project
 from unity_bridge.systems import ASSET_SYSTEMS
 from unity_bridge.unityyaml import Fields
 
+_WORKING_TASKS = {task.script.guid for task in WorkingTask.__subclasses__()}
 _BUILT_IN = re.compile("0{16}[0def]0{15}")
 _KNOWN_PACKAGES = "com.deathbygravitystudio.behaviour."
 
@@ -24,6 +27,7 @@ class Guids:
         self.project = project
         self._found: set[str] = set()
         self.task_script = cache(project.task_script) if project else lambda guid: None
+        self.prefab_objects = cache(partial(object_ids, project)) if project else lambda guid: None
 
     def resolves(self, guid: str) -> bool:
         if guid not in self._found:
@@ -62,6 +66,8 @@ class Site:
             return False
         if self.project and self.project.guids.is_taken(guid.lower()):
             return True  # Its .meta was left behind.
+        if self.project and guid in _WORKING_TASKS and TASKS_PACKAGE not in self.project.packages.missing:
+            return True
         if self.guids.doubt:
             self.unchecked.add(guid)
         return not self.guids.doubt

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pyruntime.graph import In, Out, Task
 from pyruntime.graph.tasks import Div, ForEach, Pow, Spawn
+from pyruntime.schema import AssetRef
 from pyruntime.vars import ValueType
 from unity_bridge.validation import Finding, Severity, Site, at, rule
 from unity_bridge.validation.rules.graph.flow import Flow, per_class
@@ -39,11 +40,14 @@ def foreach_ticks_once(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF304", "spawn-without-prefab", Severity.ERROR)
-def spawn_without_prefab(flow: Flow) -> Iterator[Finding]:
-    """A Spawn node has no prefab, so it throws. If no run reaches the node, this is a warning."""
+def spawn_without_prefab(flow: Flow, site: Site) -> Iterator[Finding]:
+    """A Spawn node has no prefab, or one that is certainly gone, so it throws.
+
+    If no run reaches the node, this is a warning.
+    """
     for task in flow.wiring.tasks:
-        if isinstance(task, Spawn) and task.prefab is None:
-            message = f"{words(task)} has no prefab, so it throws"
+        if isinstance(task, Spawn) and (task.prefab is None or _is_gone(task.prefab, site)):
+            message = f"{words(task)} has {'a prefab that is gone' if task.prefab else 'no prefab'}, so it throws"
             yield Finding(at(task, "prefab"), message, "assign one", flow.severity((task, "Sync")))
 
 
@@ -91,6 +95,32 @@ def unknown_built_in(wiring: Wiring, site: Site) -> Iterator[Finding]:
                 f"the script of {words(task)} is not the package's (GUID {task.script.guid}), so it may load as null",
                 "set the node's script again; if the script is your own, check the file inside its project",
             )
+
+
+@rule("GRF308", "method-cannot-be-called", Severity.ERROR)
+def method_cannot_be_called(flow: Flow) -> Iterator[Finding]:
+    """In your C#, the method of a linked port is overloaded, or does not have exactly one parameter.
+
+    Set-up throws on an overloaded name. The wrong parameters throw when the method is called, and are a warning if no
+    run reaches it.
+    """
+    wiring = flow.wiring
+    for task, name in dict.fromkeys([*wiring.fires.values(), *wiring.pulls.values()]) if wiring.scripts else ():
+        script = wiring.scripts.get(task)
+        methods = script.methods.get(name, []) if script and script.complete else []
+        advice = f"keep one non-public {name}, which takes a RuntimeTaskData"
+        if len(methods) > 1:
+            yield Finding(at(task), f"{words(task)} has several methods named {name}, so set-up throws", advice)
+        elif methods and len(methods[0].parameters) != 1:
+            message = f"the method {name} of {words(task)} does not have one parameter, so calling it throws"
+            yield Finding(at(task), message, advice, flow.severity((task, name)))
+
+
+def _is_gone(prefab: AssetRef, site: Site) -> bool:
+    if not prefab.guid:
+        return False
+    objects = site.guids.prefab_objects(prefab.guid)
+    return site.is_missing(prefab.guid) if objects is None else prefab.file_id not in objects
 
 
 def _shapes(ports: Sequence[In | Out]) -> list[_Shape]:

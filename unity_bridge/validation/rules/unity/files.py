@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pyruntime.errors import BridgeError
-from unity_bridge.unityyaml import DuplicateFileIdError, MergeConflictError, UnityFile
+from unity_bridge.unityyaml import DuplicateFileIdError, MergeConflictError
 from unity_bridge.validation import Finding, Severity, Site, at_line, rule
 from unity_bridge.validation.engine import RuleError
+from unity_bridge.validation.inspection import Contents
 
 
 class SharedGuid(NamedTuple):
@@ -54,13 +55,14 @@ def duplicate_file_id(error: DuplicateFileIdError) -> Iterator[Finding]:
 
 
 @rule("UNI008", "missing-meta", Severity.WARNING)
-def missing_meta(file: UnityFile, site: Site) -> Iterator[Finding]:
-    """A Unity file under `Assets` or in a package has no `.meta` file.
+def missing_meta(contents: Contents, site: Site) -> Iterator[Finding]:
+    """A Unity file or a C# script under `Assets` or in a package has no `.meta` file.
 
     Each copy of the project then gives it a GUID of its own, and references to it work on one machine only. There is no
     fix, since a new GUID would break the references to the old one.
     """
-    if site.meta is None and site.project and site.path and site.project.imports(site.path):
+    is_referred_to = contents.file or contents.kind == "script"
+    if is_referred_to and site.meta is None and site.project and site.path and site.project.imports(site.path):
         yield Finding(
             at_line(),
             "the file has no .meta, so each checkout will give it a different GUID",

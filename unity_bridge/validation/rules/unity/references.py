@@ -55,7 +55,7 @@ def missing_script(unresolved: Unresolved, mentions: Mentions, file: UnityFile) 
 
     A GUID is only reported if its `.meta` was left behind, or where every package is on disk, which takes a
     `Library/PackageCache`. Scripts that are built in, in a DLL, or in the Behaviour packages never are. An object with
-    no script and no class name is always reported.
+    no script and no class name is always reported, and so is a working task that the manifest does not provide for.
     """
     for guid, (first, *others) in unresolved.scripts.items():
         yield Finding(
