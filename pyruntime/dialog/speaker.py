@@ -1,7 +1,7 @@
 """One running instance of a dialog: `RuntimeDialog`, with the runner that the package leaves to the game."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pyruntime.dialog.actions import STORED_TYPES, Action
@@ -9,9 +9,11 @@ from pyruntime.dialog.context import ActionRun, ContextCall, External, Host
 from pyruntime.dotnet import NullReferenceException, float_to_json
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.running import too_many_calls
+from pyruntime.vars import ValueType
+from pyruntime.vars.cells import assignable
 from pyruntime.vars.component import Component
 from pyruntime.vars.conditions import Test
-from pyruntime.vars.variables import VariableTable, values_to_json
+from pyruntime.vars.variables import OFFSETS, VariableTable, values_to_json
 
 
 class BoundOption(NamedTuple):
@@ -105,16 +107,12 @@ class Speaker(Component):
 
     def saved(self) -> dict[str, Any]:
         """What `SaveRuntimeValues` stores."""
-        return {f"{self.name}-{name}": self[name] for name in self._stored_names()}
+        return {key: self.slots[slot] for key, _, _, slot in self._stored()}
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         """`LoadRuntimeValues`. As in the C#, a variable that is not stored loses its starting value."""
-        listener, self.listener = self.listener, None
-        try:
-            for name in self._stored_names():
-                self[name] = saved.get(f"{self.name}-{name}", type(self[name])())
-        finally:
-            self.listener = listener
+        for key, name, value_type, slot in self._stored():
+            self.slots[slot] = assignable(name, value_type, saved.get(key, type(self.slots[slot])()))
 
     def tell(self, call: ContextCall) -> None:
         if turn := self._turn:
@@ -149,8 +147,11 @@ class Speaker(Component):
             self.notes[f"the answer {answer!r} is no choice, so it did nothing; {did_you_mean(answer, choices)}"] = None
         return answer
 
-    def _stored_names(self) -> list[str]:
-        return [name for name, value_type in self.table.types.items() if value_type in STORED_TYPES]
+    def _stored(self) -> Iterator[tuple[str, str, ValueType, int]]:
+        """The storage key, name, type and slot of each variable that a storage keeps."""
+        for name, value_type, base in self.table.listed:
+            if value_type in STORED_TYPES:
+                yield f"{self.name}-{name}", name, value_type, base + OFFSETS[value_type]
 
     def _hear(self, kind: str, name: str) -> None:
         self.tell(("ValueChanged", name))

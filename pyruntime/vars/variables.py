@@ -28,11 +28,14 @@ class VariableTable:
     def __init__(self, values: Iterable[Value | None]) -> None:
         self.types: dict[str, ValueType] = {}
         self.bases: dict[str, int] = {}
+        self.listed: list[tuple[str, ValueType, int]] = []
+        """The name, type and first slot of every variable, hidden namesakes too."""
         slots: Slots = []
         for value in values:
             if value is None:
                 raise NullReferenceException("the list of variables has a null entry")
             self.types[value.name], self.bases[value.name] = value.type, len(slots)
+            self.listed.append((value.name, value.type, len(slots)))
             slots += EMPTY_SLOTS
             if value.type in OFFSETS:
                 slots[self.bases[value.name] + OFFSETS[value.type]] = value.value
