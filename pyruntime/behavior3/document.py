@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 from pyruntime.behavior3.builtin import BUILT_IN
+from pyruntime.behavior3.javascript import is_truthy
 from pyruntime.behavior3.nodes import filled
 from pyruntime.behavior3.status import ACTION, CATEGORIES, COMPOSITE, DECORATOR
 from pyruntime.display import Drawable
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from pyruntime.schema import MissingScripts, Stubs
 
 SUBTREE = "tree"
+_LINK_KEYS = {COMPOSITE: "children", DECORATOR: "child"}
 
 DataPath = tuple[str | int, ...]
 ValueT = TypeVar("ValueT")
@@ -116,6 +118,24 @@ class NodeSpec(_Spec):
         known = BUILT_IN[self.name] if self.built_in else None
         title = self.title or (known and known.title) or (self.subtree and self.subtree.title) or self.name
         return filled(title, {**known.properties, **self.properties} if known else self.properties)
+
+    @property
+    def read_from_null(self) -> str | None:
+        """If `properties` is null, the key on which a built-in's constructor throws in behavior3js."""
+        if self.data.get("properties", {}) is not None or not self.built_in:
+            return None
+        settings = () if self.name == "Limiter" else BUILT_IN[self.name].property_keys.values()
+        return next(iter(settings), _LINK_KEYS.get(self.category))
+
+    @property
+    def link_in_properties(self) -> str | None:
+        """The property that a built-in's constructor in behavior3js would keep as its link."""
+        if self.properties.keys().isdisjoint(_LINK_KEYS.values()) or not self.built_in:
+            return None
+        if self.category == COMPOSITE and self.properties.get("children", []) != []:
+            return "children"
+        is_kept = self.category == DECORATOR and not self.child and is_truthy(self.properties.get("child"))
+        return "child" if is_kept else None
 
     def __repr__(self) -> str:
         return f"<NodeSpec {self.name} {self.key}>"

@@ -8,6 +8,7 @@ from pyruntime.behavior3.arguments import as_arguments
 from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.behavior3.document import NodeSpec, TreeSpec
 from pyruntime.behavior3.errors import LoadError
+from pyruntime.behavior3.javascript import key_order
 from pyruntime.behavior3.nodes import BaseNode, Missing, Names, declared
 from pyruntime.behavior3.status import COMPOSITE
 from pyruntime.behavior3.stub import Stub, StubTable
@@ -110,7 +111,7 @@ class Loader:
     def _plan(self, tree: TreeSpec) -> _Plan:
         if tree not in self._plans:
             plan = self._plans[tree] = _Plan([], {})
-            for key, spec in tree.nodes.items():
+            for key, spec in sorted(tree.nodes.items(), key=lambda entry: key_order(entry[0])):
                 if isinstance(chosen := self._choose(spec), TreeSpec):
                     plan.subtrees[key] = chosen
                 else:
@@ -142,6 +143,10 @@ class Loader:
 def _add(use: _Use, spec: NodeSpec, make: _Maker) -> BaseNode:
     properties = _copied(spec.properties)
     try:
+        if key := spec.read_from_null:
+            raise LoadError(f"Cannot read properties of null (reading '{key}')", help="write {} as its properties")
+        if key := spec.link_in_properties:
+            raise BridgeError(f"behavior3js takes the property {key!r} for a link", help="rename that property")
         node = use.entries[spec.key] = make(properties)
     except BridgeError as error:
         error.help = f"for the node {spec.label!r} ({spec.key})" + (f", {error.help}" if error.help else "")

@@ -51,6 +51,8 @@ FAULTS = [
     ("endless-repeater", "warning", loop("Repeater", b=node("Near"))),
     ("repeats-zero-times", "warning", one(a=node("Repeater", child="b", maxLoop=0), b=OK)),
     ("setting-not-a-number", "warning", one(a=node("Wait", milliseconds="2s"))),
+    ("null-properties", "error", one(a=node("Wait") | {"properties": None})),
+    ("link-in-properties", "error", one(a=node("Sequence") | {"properties": {"children": 1}})),
     ("values-in-parameters", "warning", one(a=node("Wait") | {"parameters": {"milliseconds": 5}})),
 ]
 

@@ -189,3 +189,28 @@ def test_the_outline_shows_what_is_broken():
         "  Inverter",
         '    Go (to = "x")',
     ]
+
+
+@pytest.mark.parametrize(("text", "visits"), [("\ufeff2", 2), ("\x852", 0), ("\x1f0x2", 0), (" 0x2\n", 2)])
+def test_a_numeric_string_is_trimmed_as_javascript_trims_it(text, visits):
+    trace = ub.run(project(tree(a=node("Repeater", child="b", maxLoop=text), b=node("Succeeder"))))
+    assert trace.ticks[0].events.count(("enter", "b")) == visits
+
+
+@pytest.mark.parametrize(
+    ("name", "key"), [("Sequence", "children"), ("Limiter", "child"), ("Repeater", "maxLoop"), ("Failer", None)]
+)
+def test_null_properties_stop_the_load_of_a_node_that_reads_them(name, key):
+    trace = ub.run(project(tree(a=node(name) | {"properties": None})))
+    assert trace.load_error == (key and f"Cannot read properties of null (reading '{key}')")
+
+
+@pytest.mark.parametrize(("name", "key"), [("Sequence", "children"), ("Inverter", "child")])
+def test_a_property_that_javascript_takes_for_a_link_is_refused(name, key):
+    with pytest.raises(ub.BridgeError, match=f"takes the property '{key}' for a link"):
+        ub.run(project(tree(a=node(name) | {"properties": {key: 1}})))
+
+
+def test_nodes_load_in_the_order_of_javascripts_keys():
+    model = project(tree(**{"b": node("Bee"), "10": node("Ten"), "9": node("Nine"), "01": node("One")}))
+    assert '"Nine"' in ub.run(model, missing_scripts="null").load_error

@@ -93,6 +93,27 @@ def values_in_parameters(survey: Survey) -> Iterator[Finding]:
                 yield Finding(at_node(node, "parameters"), message, f"move the values to `properties`{read}")
 
 
+@rule("BHV017", "null-properties", Severity.ERROR)
+def null_properties(survey: Survey) -> Iterator[Finding]:
+    """A built-in composite, decorator or Wait has null as its `properties`, so behavior3js throws as it loads."""
+    for node in survey.nodes:
+        if node.read_from_null:
+            message = f"the properties of {named(node)} are null, so the tree does not load"
+            yield Finding(at_node(node, "properties"), message, "write {} instead")
+
+
+@rule("BHV018", "link-in-properties", Severity.ERROR)
+def link_in_properties(survey: Survey) -> Iterator[Finding]:
+    """A built-in node has a property named `children` or `child`, which behavior3js takes for a link to a node.
+
+    It then throws as it loads the tree or ticks that node.
+    """
+    for node in survey.nodes:
+        if key := node.link_in_properties:
+            message = f"the property {key} of {named(node)} is taken for a link"
+            yield Finding(at_node(node, "properties", key), message, "rename the property")
+
+
 def _is_set(node: NodeSpec) -> bool:
     return is_truthy(node.properties.get(SETTINGS[node.name]))
 
