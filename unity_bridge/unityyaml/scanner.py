@@ -55,16 +55,14 @@ class Scanner:
                     current, block = level, child
                     if len(enclosing) > MAX_NESTING:
                         raise too_deep()
-            if shape == FLAT:
-                value = value.copy()
-            elif shape:
+            if shape:
                 while shape == NESTED:
                     enclosing.append((current, block))
                     current, key, value, shape = value
                     block.append(child := [] if current & 1 else {})
                     block = child
-                if len(enclosing) > MAX_NESTING:
-                    raise too_deep()
+                    if len(enclosing) > MAX_NESTING:
+                        raise too_deep()
                 if shape == FLAT:
                     value = value.copy()
                 elif shape == UNDECODED:

@@ -55,6 +55,9 @@ def _scan_objects(data: bytes, start: int) -> list[UnityObject]:
         lines = data[span].decode().split("\n")
         try:
             objects.append(UnityObject.scan(data, span, lines, line, scanner))
+        except MemoryError:
+            objects.clear()  # CPython needs memory to leave this block, and would try for ever.
+            raise
         except BridgeError as error:
             ran_out = (error.line or 0) >= line + len(lines) - 1 or "not closed" in error.message
             if end < 0 and ran_out and not isinstance(error, LimitError):

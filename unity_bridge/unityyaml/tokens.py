@@ -19,7 +19,8 @@ STRAY = 4  # Neither a key nor a dash: blank, or part of the value above.
 Token = tuple[int, Any, Any, int]
 
 BLANK_LEVEL = 2**62
-_MOST_SHARED_BYTES = 2**21
+_MOST_SHARED_BYTES = 2**24
+_MOST_SHARED_LINES = 2**15
 
 _QUOTED_KEY = re.compile(rf"({scalars.QUOTED}):(?: |$)")
 # A shortcut for the lines that differ most often: those with a simple key and a plain value or a reference.
@@ -60,7 +61,7 @@ class _SharedTokens(Tokens):
     def for_file(self, size: int) -> Tokens:
         if size > _MOST_SHARED_BYTES // 2:
             return Tokens()
-        if self._served + size > _MOST_SHARED_BYTES:
+        if self._served + size > _MOST_SHARED_BYTES or len(self) > _MOST_SHARED_LINES:
             self.clear()
         self._served += size
         return self
