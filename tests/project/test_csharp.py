@@ -222,8 +222,16 @@ def own_fields(game, source):
         ("public double wide = 0.1f;", {"wide": float32(0.1)}),
         ("public int a = 1, b; public T() { this.a = 6; }", {"a": 6, "b": 0}),
         ("public int a = 1, b; T() => a = 6; T(int x) { b = x; } static T() {}", {"a": 6, "b": 0}),
-        ("public List<int> a; public int b; T() { a.Add(1); }", {"b": 0}),
+        ("public int a = (int)(0.7f * 10), b = (int)(-2.3f * 100);", {"a": 7, "b": -230}),
+        ("public long a = 1L << 40; public List<int> b = new List<int>(new[] { 1 });", {"b": [1]}),
+        ("public int b;\n#if FOO\npublic int a = 5;\n#else\npublic int a = 1;\n#endif\n", {"b": 0}),
         ("public int a; T() { SetUp(); }", {}),
+        ("public int a; T() { if (Q) return; a = 5; }", {}),
+        ("public int a; T() {\n#if DEBUG\na = 5;\n#endif\n}", {}),
+        ("public int a; T() : base(5) {}", {}),
+        ("public int a; T() { Property = 5; }", {}),
+        ("public int a, b; T() { a = b = 5; }", {}),
+        ("\n#if NEW\nbool Input() => true; // The Output (if any)\n#endif\n", {}),
     ],
 )
 def test_a_default_is_what_the_csharp_gives_or_is_left_out(game, members, defaults):
@@ -275,3 +283,14 @@ def test_a_script_keeps_the_value_of_a_renamed_field(project):
     )
     ub.save(ub.load(project / "Assets/Graphs/Attack.asset"), project / "attack.py")
     assert "dice=2" in (project / "attack.py").read_text(encoding="utf-8")
+
+
+def test_an_override_of_a_generic_method_is_no_overload(game):
+    script(game, "Typed", "abstract class Typed<D> : Task { protected abstract void Sync(D data); }")
+    read = task_script(game, "class T : Typed<Data> { protected override void Sync(Data data) {} }")
+    assert len(read.methods["Sync"]) == 1
+
+
+def test_a_field_hides_a_constant_from_using_static(game):
+    script(game, "Limits", "static class Limits { public const int Top = 9; }")
+    assert own_fields(game, "using static Limits; class T : Task { static int Top = 3; public int a = Top; }") == {}

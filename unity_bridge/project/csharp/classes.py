@@ -13,7 +13,7 @@ from unity_bridge import files
 from unity_bridge.project.csharp.constants import NotConstantError
 from unity_bridge.project.csharp.library import LIBRARY_TYPES
 from unity_bridge.project.csharp.scripts import Lineage, Scripts
-from unity_bridge.project.csharp.syntax import ANY_FIELD, Declaration, Member
+from unity_bridge.project.csharp.syntax import Declaration, Member
 from unity_bridge.project.csharp.tasks import TaskScript, read_task
 from unity_bridge.project.meta import meta_path, read_guid
 
@@ -96,9 +96,10 @@ class _Maker:
         annotations: dict[str, Any] = {}
         body: dict[str, Any] = {"__annotations__": annotations, "__module__": __name__}
         taken = {*dir(base), *base.fields(), "field", "bool", "int", "float", "str", "list", "at", "inside"}
+        constructed = self._constructed(lineage)
         for member, part in _serialized_members(lineage):
             try:
-                hint, default = self._field(member, part, self._default(member, part, lineage))
+                hint, default = self._field(member, part, self._default(member, part, constructed))
             except (NotConstantError, BridgeError):
                 self.left_out.append(f"{member.type} {member.name}")
                 continue
@@ -106,18 +107,31 @@ class _Maker:
             annotations[name], body[name] = hint, field(default, key=member.name)
         return body
 
-    def _default(self, member: Member, context: Declaration, lineage: Lineage) -> Any:
-        """What the last constructor to touch the field leaves in it, or else its initializer."""
-        for part in (part for parts in lineage.classes for part in parts):
-            if ANY_FIELD in part.constructed or member.name in part.constructed:
-                assigned = None if ANY_FIELD in part.constructed else part.constructed[member.name]
-                return self._scripts.value(assigned or _refuse(), part)
+    def _constructed(self, lineage: Lineage) -> dict[str, Any] | None:
+        """What the constructors leave in fields. None unless all that they do is to give fields constants."""
+        parts = [part for parts in reversed(lineage.classes) for part in parts]
+        names = {member.name for part in parts for member in part.members}
+        values: dict[str, Any] = {}
+        for part in parts:
+            if part.constructed is None or part.constructed.keys() - names:
+                return None
+            try:
+                values |= {name: self._scripts.value(node, part) for name, node in part.constructed.items()}
+            except NotConstantError:
+                return None
+        return values
+
+    def _default(self, member: Member, context: Declaration, constructed: dict[str, Any] | None) -> Any:
+        if constructed is None or member.is_conditional:
+            raise NotConstantError
+        if member.name in constructed:
+            return constructed[member.name]
         return self._scripts.value(member.value, context) if member.value else None
 
     def _field(self, member: Member, context: Declaration, default: Any) -> tuple[Any, Any]:
         item, listed = self._type(_item_type(member), context), _item_type(member) != member.type
         if listed and isinstance(default, tuple):
-            default = None  # The argument of `new List<T>(8)` is a capacity.
+            default = next((given for given in default if isinstance(given, list)), None)  # A number is a capacity.
         if item is Color and isinstance(default, tuple) and len(default) == 3:
             default += (1,)
         if default and isinstance(item, type) and item.__module__ == __name__ and issubclass(item, Struct):

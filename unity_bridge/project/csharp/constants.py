@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from tree_sitter import Node
 
@@ -18,12 +18,20 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "*": lambda a, b: +a * +b,  # The signs refuse text, which Python would repeat.
     "/": lambda a, b: int(a / b) if isinstance(a, int) and isinstance(b, int) else a / b,
     "|": operator.or_,
-    "<<": lambda a, b: int32(a << (b & 31)),
+    "<<": lambda a, b: int32(a << range(32)[b]),  # Past that, it matters whether the number is a long.
 }
 _LONGEST_TEXT = 10_000
 _MADE_OF_ARGUMENTS = ("Vector2", "Vector3", "Color", "Rect", "List")
 
-CASTS: dict[str, Callable[[Any], Any]] = {"int": int, "long": int, "float": float32, "double": float}
+
+class _Single(float):
+    """A C# float, whose arithmetic rounds at each step."""
+
+    def __new__(cls, number: float) -> Self:
+        return super().__new__(cls, float32(number))
+
+
+CASTS: dict[str, Callable[[Any], Any]] = {"int": int, "long": int, "float": _Single, "double": float}
 
 
 class NotConstantError(Exception):
@@ -49,7 +57,7 @@ def _evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
             return int(digits, 0 if digits.startswith(("0x", "0b")) else 10)
         case "real_literal":
             number = float(text.lower().replace("_", "").rstrip("fdm"))
-            return float32(number) if text[-1] in "fF" else number
+            return _Single(number) if text[-1] in "fF" else number
         case "boolean_literal":
             return text == "true"
         case "null_literal" | "default_expression":
@@ -66,10 +74,10 @@ def _evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
         case "cast_expression":
             return CASTS.get(type_name(inner[0]), int)(_evaluate(inner[-1], look_up))
         case "prefix_unary_expression":
-            return _UNARY[text[0]](_evaluate(inner[0], look_up))
+            return _apply(_UNARY[text[0]], _evaluate(inner[0], look_up))
         case "binary_expression":
             combine = _BINARY[type_name(node.child_by_field_name("operator"))]
-            return combine(_evaluate(inner[0], look_up), _evaluate(inner[1], look_up))
+            return _apply(combine, _evaluate(inner[0], look_up), _evaluate(inner[1], look_up))
         case "invocation_expression" if type_name(inner[0]) == "nameof":
             return type_name(parts(inner[1])[0]).rpartition(".")[2]
         case "initializer_expression":
@@ -83,6 +91,11 @@ def _evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
         case kind if kind.endswith("creation_expression"):
             return _evaluate(inner[-1], look_up)
     raise NotConstantError
+
+
+def _apply(operation: Callable[..., Any], *operands: Any) -> Any:
+    result, types = operation(*operands), set(map(type, operands))
+    return _Single(result) if _Single in types and float not in types else result
 
 
 def _created(class_name: str, given: Any) -> Any:

@@ -134,7 +134,9 @@ class Scripts:
             return self.enum_members(owner).get(name)
         for part in (part for parts in self.lineage(owner).classes for part in parts):
             for member in part.members:
-                if member.name == name and member.value and "const" in member.modifiers:
+                if member.name == name:
+                    if not member.value or "const" not in member.modifiers:
+                        raise NotConstantError
                     if (key := f"{part.name}.{name}") not in self._constants:
                         value = self.value(member.value, part)
                         self._constants[key] = CASTS[member.type](value) if member.type in CASTS else value

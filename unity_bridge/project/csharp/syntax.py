@@ -13,9 +13,7 @@ from unity_bridge.project.csharp.branches import Guess, choose_branches
 
 _KINDS = {"class_declaration": "class", "struct_declaration": "struct", "enum_declaration": "enum"}
 _FORMER_NAME = re.compile(r'\bFormerlySerializedAs(?:Attribute)?\s*\(\s*(?:oldName\s*:\s*)?@?"([^"]+)"')
-_PORT = re.compile(r"\b(?:Input|Output)(?:Attribute)?\s*\(")
-
-ANY_FIELD = "*"
+_PORT = re.compile(r"\b(?:Input|Output)(?:Attribute)?\s*\(\s*(?:Title|Type|Order)\s*=")
 
 
 class Attribute(NamedTuple):
@@ -34,6 +32,7 @@ class Member(NamedTuple):
     attributes: frozenset[str]
     value: Node | None
     former_names: tuple[str, ...] = ()
+    is_conditional: bool = False
 
 
 class Method(NamedTuple):
@@ -55,8 +54,8 @@ class Declaration(NamedTuple):
     attributes: tuple[Attribute, ...]
     members: tuple[Member, ...]
     methods: tuple[Method, ...]
-    constructed: dict[str, Node | None]
-    """What the constructor without parameters gives each name that it mentions; None where that is not plain."""
+    constructed: dict[str, Node] | None
+    """What the constructor without parameters assigns to each name. None if it does anything else."""
     usings: tuple[tuple[str, str], ...]
     """Each `using` in force: its alias, if it has one, and its target."""
     path: Path
@@ -119,13 +118,17 @@ def _declaration(
         modifiers=_modifiers(node),
         bases=tuple(type_name(base) for listed in _children(node, "base_list") for base in parts(listed)),
         attributes=tuple(_attributes(node)),
-        members=tuple(member for child in body.named_children for member in _members(child)),
+        members=tuple(
+            member._replace(is_conditional=any(_overlaps(guess, child) for guess in own))
+            for child in body.named_children
+            for member in _members(child)
+        ),
         methods=tuple(
             _method(child)
             for child in _children(body, "method_declaration")
             if not _children(child, "explicit_interface_specifier")
         ),
-        constructed=dict(pair for child in _children(body, "constructor_declaration") for pair in _assignments(child)),
+        constructed=_constructed(body, own),
         usings=usings,
         path=path,
         line=(node.child_by_field_name("name") or node).start_point[0] + 1,
@@ -138,26 +141,29 @@ def _declaration(
 def _shapes(guess: Guess, node: Node, body: Node) -> bool:
     """Whether an `#if` decides on a part of the type's outline, and not on the whole type or on mere statements."""
     first, last = node.start_point[0], node.end_point[0]
-    blocks = (block for child in body.named_children for block in _children(child, "block"))
+    blocks = (block for method in _children(body, "method_declaration") for block in _children(method, "block"))
     is_in_a_method = (block.start_point[0] < guess.first_row <= block.end_point[0] for block in blocks)
     return (first <= guess.first_row <= last or first <= guess.last_row <= last) and not any(is_in_a_method)
 
 
-def _assignments(constructor: Node) -> Iterator[tuple[str, Node | None]]:
-    body = constructor.child_by_field_name("body")
-    if not body or "static" in _modifiers(constructor) or parts(_children(constructor, "parameter_list")[0]):
-        return
-    if any(_text(call).lstrip(": ").startswith("this") for call in _children(constructor, "constructor_initializer")):
-        yield ANY_FIELD, None
-    for statement in parts(body):
-        expression = parts(statement)[0] if statement.type == "expression_statement" else statement
-        if type_name(expression.child_by_field_name("operator")) == "=":
-            target = type_name(expression.child_by_field_name("left")).removeprefix("this.")
-            yield target.partition(".")[0], None if "." in target else expression.child_by_field_name("right")
-        elif re.match(r"(?:this\.)?\w+\(", type_name(expression)) and expression.type == "invocation_expression":
-            yield ANY_FIELD, None
-        else:
-            yield from ((name, None) for name in re.findall(r"\w+", _text(statement)))
+def _overlaps(guess: Guess, node: Node) -> bool:
+    return guess.first_row <= node.end_point[0] and node.start_point[0] <= guess.last_row
+
+
+def _constructed(body: Node, guesses: list[Guess]) -> dict[str, Node] | None:
+    assigned = {}
+    for constructor in _children(body, "constructor_declaration"):
+        if "static" in _modifiers(constructor) or parts(_children(constructor, "parameter_list")[0]):
+            continue
+        chained = map(type_name, _children(constructor, "constructor_initializer"))
+        if guesses or any(call != ":base()" for call in chained):
+            return None
+        for statement in parts(constructor.child_by_field_name("body") or constructor):
+            expression = parts(statement)[0] if statement.type == "expression_statement" else statement
+            if type_name(expression.child_by_field_name("operator")) != "=":
+                return None
+            assigned[type_name(parts(expression)[0]).removeprefix("this.")] = parts(expression)[-1]
+    return assigned
 
 
 def _is_broken(node: Node, body: Node) -> bool:

@@ -81,9 +81,16 @@ def _methods(lineage: Lineage) -> dict[str, list[Method]]:
             is_inherited = method.modifiers & {"protected", "internal"}
             if not method.modifiers & {"public", "static"} and (depth == 0 or is_inherited):
                 overloads = found.setdefault(method.name, [])
-                if _signature(method) not in map(_signature, overloads):
+                if not any(_replaces(other, method) for other in overloads):
                     overloads.append(method)
     return found
+
+
+def _replaces(method: Method, inherited: Method) -> bool:
+    """An override spells its parameters otherwise where those of the base are generic."""
+    overrides = "override" in method.modifiers and inherited.modifiers & {"abstract", "virtual", "override"}
+    is_as_long = len(method.parameters) == len(inherited.parameters)
+    return bool(overrides and is_as_long) or _signature(method) == _signature(inherited)
 
 
 def _signature(method: Method) -> list[str]:
