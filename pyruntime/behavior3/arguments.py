@@ -1,19 +1,19 @@
 """A custom node's arguments and its `properties` are two forms of the same settings."""
 
+import json
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from pyruntime.behavior3.nodes import BaseNode, Making
 from pyruntime.errors import BridgeError
-
-if TYPE_CHECKING:
-    from pyruntime.behavior3.nodes import BaseNode
 
 _IDENTITY = ("id", "name", "title", "description")
 _STRUCTURE = ("self", "children", "child", "properties")  # A property of such a name must not reach `__init__`.
+_NO_SETTINGS = (*_IDENTITY, *_STRUCTURE)
 
 
-def as_arguments(cls: "type[BaseNode]", properties: dict[str, Any]) -> dict[str, Any]:
+def as_arguments(cls: type[BaseNode], properties: dict[str, Any]) -> dict[str, Any]:
     """Each property that `__init__` takes by keyword, and all of them as `settings` or `properties`."""
     takes_any, named, required = _parameters(cls.__init__)
     reserved = {*_STRUCTURE, *(name for name, key in cls.property_keys.items() if name != key)}
@@ -32,14 +32,35 @@ def as_arguments(cls: "type[BaseNode]", properties: dict[str, Any]) -> dict[str,
     return given
 
 
-def as_properties(cls: "type[BaseNode]", by_position: tuple[Any, ...], by_name: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments that `__init__` names and that JSON can hold, so that a saved node loads as it was made."""
-    named = _parameters(cls.__init__)[1]
-    given = dict(zip(named, by_position, strict=False)) | {key: by_name[key] for key in named if key in by_name}
+def as_properties(node: BaseNode) -> tuple[dict[str, Any], list[str]]:
+    """The properties that would load as this node, and the names of the settings that no property can stand for."""
+    if node.making is None:
+        return node.properties, []
+    cls, as_made = type(node), node.making.attributes
+    given, lost = ({}, []) if node.source else _given(cls, node.making)
+    settings = node.properties | {
+        key: value for key, value in given.items() if node.properties.get(key) is cls.properties.get(key)
+    }
+    for key in {*_parameters(cls.__init__)[1], *settings}.intersection(as_made).difference(_NO_SETTINGS):
+        if (value := vars(node).get(key)) is not as_made[key]:
+            # What `__init__` made of an argument cannot be worked back.
+            lost += [key] if settings.get(key, as_made[key]) != as_made[key] else []
+            settings[key] = value
+    lost += [key for key, value in settings.items() if value is not node.properties.get(key) and not _is_json(value)]
+    return node.properties | {key: value for key, value in settings.items() if key not in lost}, lost
+
+
+def _given(cls: type[BaseNode], making: Making) -> tuple[dict[str, Any], list[str]]:
+    """The arguments that are settings, and the names of those that could not be passed by keyword."""
+    from inspect import signature
+
+    bound = signature(cls.__init__).bind_partial(None, *making.by_position).arguments
+    given = dict(list(bound.items())[1:]) | making.by_name
     for whole in ("settings", "properties"):
         given |= settings if isinstance(settings := given.pop(whole, None), Mapping) else {}
-    not_settings = {*_IDENTITY, *_STRUCTURE, *cls.property_keys}
-    return {key: value for key, value in given.items() if key not in not_settings and _is_json(value)}
+    no_settings = {*_NO_SETTINGS, *cls.property_keys}
+    given = {key: value for key, value in given.items() if key not in no_settings and not _is_link(value)}
+    return given, [key for key in given if key in bound and key not in _parameters(cls.__init__)[1]]
 
 
 @lru_cache(maxsize=1024)
@@ -53,7 +74,13 @@ def _parameters(init: Callable[..., None]) -> tuple[bool, list[str], set[str]]:
     return takes_any, [one.name for one in named], {one.name for one in named if one.default is one.empty}
 
 
+def _is_link(value: Any) -> bool:
+    return any(isinstance(item, BaseNode) for item in (value if isinstance(value, list | tuple) else [value]))
+
+
 def _is_json(value: Any) -> bool:
-    if isinstance(value, dict):
-        return all(isinstance(key, str) and _is_json(item) for key, item in value.items())
-    return all(map(_is_json, value)) if isinstance(value, list | tuple) else isinstance(value, str | int | float | None)
+    try:
+        json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError, RecursionError):
+        return False
+    return True

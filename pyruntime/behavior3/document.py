@@ -263,7 +263,7 @@ class Document(Behavior3Model):
     @property
     def trees(self) -> tuple[TreeSpec, ...]:
         project: dict[str, TreeSpec] = {}
-        custom_nodes = self.custom_nodes
+        custom_nodes = dict(self.custom_nodes)  # A proxy could not be copied or pickled.
         if "trees" not in self.body:
             return (TreeSpec(self.body, self.at, project, custom_nodes),)
         trees = [

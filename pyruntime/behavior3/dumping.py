@@ -4,6 +4,7 @@ from collections import Counter
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
+from pyruntime.behavior3.arguments import as_properties
 from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.behavior3.nodes import BaseNode, Missing, reach
 from pyruntime.behavior3.status import COMPOSITE, DECORATOR
@@ -25,9 +26,8 @@ def dump(tree: "BehaviorTree") -> dict[str, Any]:
         raise BridgeError(f"several nodes have the id {twice!r}", help="give each node an id of its own")
     source = tree.source
     data: dict[str, Any] = dict(source.data) if source else {"version": EDITOR_VERSION, "scope": "tree", "id": tree.id}
-    _describe(
-        data, tree, {"title": DEFAULT_TITLE, "description": DEFAULT_DESCRIPTION, "properties": {}} if source else {}
-    )
+    defaults = {"title": DEFAULT_TITLE, "description": DEFAULT_DESCRIPTION, "properties": {}}
+    _describe(data, tree, tree.properties, defaults if source else {})
     root = None if tree.root is None else _key(tree.root)
     if not source or root != source.root:
         data["root"] = root
@@ -40,6 +40,15 @@ def dump(tree: "BehaviorTree") -> dict[str, Any]:
     if added or not source or "custom_nodes" in data or source.at:
         data["custom_nodes"] = list({**declared, **added, **declared}.values())
     return deepcopy(data)
+
+
+def refuse_lost_settings(tree: "BehaviorTree") -> None:
+    for node in reach([*tree.nodes(), *tree.unconnected]):
+        if lost := as_properties(node)[1]:
+            raise BridgeError(
+                f"the editor's JSON cannot hold the {', '.join(lost)} of {node.name}; nothing was written",
+                help="give it plain data, by keyword, or pass lossy=True to leave it out",
+            )
 
 
 def project_file(export: dict[str, Any], name: str) -> dict[str, Any]:
@@ -61,7 +70,7 @@ def _entry(node: BaseNode) -> dict[str, Any]:
         entry["id"] = node.id
     entry["name"] = node.name
     defaults = {"title": cls.title or cls.name, "description": cls.description, "properties": cls.properties}
-    _describe(entry, node, defaults if source else {})
+    _describe(entry, node, as_properties(node)[0], defaults if source else {})
     if not source:
         entry["display"] = {}
     if not _same_links(node):
@@ -75,10 +84,11 @@ def _entry(node: BaseNode) -> dict[str, Any]:
     return entry
 
 
-def _describe(entry: dict[str, Any], subject: "BaseNode | BehaviorTree", defaults: dict[str, Any]) -> None:
+def _describe(
+    entry: dict[str, Any], subject: "BaseNode | BehaviorTree", properties: dict[str, Any], defaults: dict[str, Any]
+) -> None:
     """What the file left out stays out, as long as it has the value that loading gave it."""
-    for key in ("title", "description", "properties"):
-        value = getattr(subject, key)
+    for key, value in {"title": subject.title, "description": subject.description, "properties": properties}.items():
         if entry.get(key) or key not in defaults or value != defaults[key]:
             entry[key] = value
 

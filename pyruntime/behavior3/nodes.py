@@ -5,10 +5,9 @@ import re
 from abc import ABCMeta
 from collections.abc import Iterable, Mapping
 from types import MethodType
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from uuid import uuid4
 
-from pyruntime.behavior3.arguments import as_properties
 from pyruntime.behavior3.errors import BrokenLinkError
 from pyruntime.behavior3.lifecycle import lifecycle
 from pyruntime.behavior3.status import ACTION, COMPOSITE, CONDITION, DECORATOR, Status
@@ -27,12 +26,29 @@ declared: "dict[str, type[BaseNode]]" = {}
 """Users' classes by name, so that importing a module is enough to supply them."""
 
 
+class Making(NamedTuple):
+    """The call that made a node with an `__init__` of the user's, so that its settings can be saved."""
+
+    by_position: tuple[Any, ...]
+    by_name: dict[str, Any]
+    attributes: dict[str, Any]
+    """As that call left them."""
+
+
 class _NodeType(ABCMeta):
     """Keeps each class's `execute` in step with its hooks, also when one is patched in later."""
 
     def __init__(cls, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         cls._fit_lifecycle()
+
+    if not TYPE_CHECKING:  # Type checkers would take any arguments for valid.
+
+        def __call__(cls, /, *by_position, **by_name):
+            node = super().__call__(*by_position, **by_name)
+            if not is_built_in(cls.__init__):
+                node.making = Making(by_position, by_name, dict(vars(node)))
+            return node
 
     def __setattr__(cls, name: str, value: Any) -> None:
         super().__setattr__(name, value)
@@ -52,7 +68,7 @@ class BaseNode(metaclass=_NodeType):
     """A node holds no run state, so one tree serves any number of agents. Keep state in `self.memory(tick)`.
 
     A subclass may set `name` (the key for loading; by default the class's name), `title`, `description` and default
-    `properties`. The settings that a node is made with go into its `properties`.
+    `properties`. Keyword arguments that no `__init__` takes go into `properties`.
     """
 
     category: str = ""
@@ -65,6 +81,7 @@ class BaseNode(metaclass=_NodeType):
     properties: dict[str, Any] = {}  # noqa: RUF012 - each node gets a copy
     source: "NodeSpec | None" = None
     """The entry that the node was loaded from."""
+    making: Making | None = None
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -73,12 +90,6 @@ class BaseNode(metaclass=_NodeType):
         if not is_built_in(cls):
             refuse_misspelt_hooks(cls)
             declared[cls.name] = cls
-
-    def __new__(cls, /, *by_position: Any, **by_name: Any) -> Self:
-        node = super().__new__(cls)
-        if not is_built_in(cls.__init__):
-            node.properties = {**cls.properties, **as_properties(cls, by_position, by_name)}
-        return node
 
     def __init__(
         self,

@@ -1,4 +1,5 @@
 import json
+from copy import deepcopy
 
 import pytest
 from behavior3.trees import node, tree
@@ -115,9 +116,17 @@ def test_settings_are_saved_though_a_node_does_not_pass_them_on(tmp_path):
             super().__init__(**settings)
             self.damage, self.reach = damage, reach
 
-    ub.save(b3.BehaviorTree(Strike(5, reach=[3], sound=print, title="Hit")), tmp_path / "Strike.json")
+    ub.save(b3.BehaviorTree(Strike(5, reach=[3], title="Hit")), tmp_path / "Strike.json")
     loaded = ub.load(tmp_path / "Strike.json").build().root
     assert (loaded.damage, loaded.reach, loaded.properties) == (5, [3], {"damage": 5, "reach": [3]})
+
+    loaded.damage = 8
+    assert b3.BehaviorTree(loaded).as_document().tree().walk()[0].properties == {"damage": 8, "reach": [3]}
+
+    loud = b3.BehaviorTree(Strike(5, sound=print))
+    with pytest.raises(ub.BridgeError, match="cannot hold the sound of Strike"):
+        ub.save(loud, tmp_path / "Loud.json")
+    ub.save(loud, tmp_path / "Loud.json", lossy=True)
 
 
 def test_a_change_to_a_view_that_would_not_be_saved_fails():
@@ -126,3 +135,24 @@ def test_a_change_to_a_view_that_would_not_be_saved_fails():
         document.trees.clear()
     with pytest.raises(TypeError):
         document.custom_nodes["Shout"] = {}
+
+
+def test_arguments_are_saved_under_their_own_names_or_refused(tmp_path):
+    class Hit(b3.Composite):
+        def __init__(self, damage=1, **settings):
+            super().__init__(**settings)
+            self.damage = damage
+
+    class Combo(Hit):
+        def __init__(self, moves, *points, loop=False, **settings):
+            super().__init__(children=moves, **settings)
+
+    ub.save(b3.BehaviorTree(Combo([b3.Succeeder()], damage=9)), tmp_path / "Combo.json")
+    assert ub.load(tmp_path / "Combo.json").tree().walk()[0].properties == {"damage": 9}
+    with pytest.raises(ub.BridgeError, match="cannot hold the points of Combo"):
+        ub.save(b3.BehaviorTree(Combo([], 1, 2)), tmp_path / "Points.json")
+
+
+def test_a_built_tree_can_be_copied():
+    built = ub.load(FIXTURE / "Assets/Behavior3/Guard.b3").build("Patrol")
+    assert deepcopy(built).dump() == built.dump()
