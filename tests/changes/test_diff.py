@@ -431,3 +431,54 @@ def test_an_unknown_child_is_told_beside_a_move(tmp_path):
     old = behavior3(tmp_path, "a.json", s={"name": "Sequence", "children": ["w", "f"]}, **leaves)
     new = behavior3(tmp_path, "b.json", s={"name": "Sequence", "children": ["f", "gone", "w"]}, **leaves)
     assert "Sequence: the unknown children nothing is now `gone`" in map(str, ub.diff(old, new))
+
+
+def test_both_edits_of_a_long_text_are_told(told):
+    dialog = greeter()
+    dialog.options[1].actions[0].text = text = "cat" + " la" * 400 + " cat"
+    (line,) = told(dialog, lambda d: setattr(d.options[1].actions[0], "text", text.replace("cat", "dog")))
+    assert line.count("dog") == 2
+
+
+def test_a_new_behavior3_node_is_told_with_its_type_and_properties(tmp_path):
+    old = behavior3(tmp_path, "a.json", s={"name": "Sequence", "children": []})
+    hit = {"name": "Attack", "title": "Hit", "properties": {"damage": 9}}
+    new = behavior3(tmp_path, "b.json", s={"name": "Sequence", "children": ["a"]}, a=hit)
+    assert list(map(str, ub.diff(old, new))) == ["added Hit under Sequence: `Hit (Attack, damage = 9)`"]
+
+
+def test_a_new_transition_is_told_with_its_turn(told):
+    def edit(layer):
+        red = layer.node("Red")
+        red.to(red)
+        red.transitions.reverse()
+
+    assert told(lights(), edit) == ["added Red -> Red, number 1 of 2: `always`"]
+
+
+def test_an_action_is_paired_though_an_import_drops_its_name(tmp_path):
+    ub.save(greeter(), old := tmp_path / "old.asset")
+    new = with_new_ids(old.read_text()).replace("m_Name: Boolean", "m_Name: ").replace("Again?", "You!")
+    changes = ub.diff(old, any_from_bytes(new.encode()))
+    assert {change.kind for change in changes} == {"changed", "recreated"}
+    assert changes[0].message == 'an action in option 1: `say "Again?" (1 s)` is now `say "You!" (1 s)`'
+
+
+def test_untitled_children_are_told_apart_by_their_tasks(told):
+    tree = ub.Tree("T", Sequence())
+    for seconds in (1, 2):
+        tree.root.add(Wait(time=seconds))
+    assert told(tree, lambda tree: tree.root.task.nodes.reverse()) == [
+        "Sequence: the order of children `Wait 1 s, Wait 2 s` is now `Wait 2 s, Wait 1 s`"
+    ]
+
+
+def test_a_move_between_two_named_paths_is_a_rename(repository, project):
+    for name in ("Damage.asset", "Damage.asset.meta"):
+        (project / "Assets/Graphs" / name).rename(project / "Assets/Trees" / name)
+    assert "is now `Assets/Trees/Damage.asset`" in cli("diff", "--rev", "HEAD", "Assets/Graphs", "Assets/Trees").stdout
+
+
+@pytest.mark.parametrize("revision", ["HEAD..HEAD", "HEAD...HEAD"])
+def test_a_range_is_refused_by_name(repository, revision):
+    assert "is a range" in cli("diff", "--rev", revision).stderr

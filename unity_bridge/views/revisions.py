@@ -32,7 +32,12 @@ class FileChanges(NamedTuple):
 
 def diff_revision(revision: str, paths: Sequence[StrPath] = ()) -> Iterator[FileChanges]:
     """The Unity and Behavior3 files under `paths` that differ from `revision`, untracked ones included."""
-    seen: set[str] = set()
+    if ".." in revision:
+        raise BridgeError(
+            f"{revision!r} is a range, but one revision is compared with the work tree",
+            help="for what a branch has changed, give the commit that `git merge-base main HEAD` prints",
+        )
+    scopes: dict[tuple[Path, str], list[str]] = {}
     for given in paths or ["."]:
         path = Path(given).absolute()
         folder = next(folder for folder in (path, *path.parents) if folder.is_dir())
@@ -41,27 +46,30 @@ def diff_revision(revision: str, paths: Sequence[StrPath] = ()) -> Iterator[File
         scope = files.relative(files.real_path(folder) / path.relative_to(folder), root)
         if not path.exists() and not _git(root, "ls-tree", "--name-only", tree, "--", scope):
             raise BridgeError(f"there is no such file, here or in {revision}", path=given)
-        changed = dict.fromkeys(_changed(root, tree, scope))
-        for names in changed:
-            shown = files.relative(root / (names[1] or names[0]))
-            if shown in seen:
-                continue
-            seen.add(shown)
-            try:
-                changes = _compare(root, tree, *names, shown)
-                if _owners(names) != names and _owners(names) in changed:  # A .meta comes and goes with its file.
-                    changes = [change for change in changes if change.object]
-                if changes:
-                    yield FileChanges(shown, changes)
-            except BridgeError as error:
-                yield FileChanges(shown, [], error)
+        scopes.setdefault((root, tree), []).append(scope)
+    for (root, tree), within in scopes.items():
+        yield from _repository_changes(root, tree, within)
 
 
-def _changed(root: Path, tree: str, scope: str) -> list[_Names]:
+def _repository_changes(root: Path, tree: str, scopes: list[str]) -> Iterator[FileChanges]:
+    changed = dict.fromkeys(_changed(root, tree, scopes))
+    for names in changed:
+        shown = files.relative(root / (names[1] or names[0]))
+        try:
+            changes = _compare(root, tree, *names, shown)
+            if _owners(names) != names and _owners(names) in changed:  # A .meta comes and goes with its file.
+                changes = [change for change in changes if change.object]
+            if changes:
+                yield FileChanges(shown, changes)
+        except BridgeError as error:
+            yield FileChanges(shown, [], error)
+
+
+def _changed(root: Path, tree: str, scopes: list[str]) -> list[_Names]:
     words = iter(
-        _names(_git(root, "diff", "--name-status", "-z", "--find-renames", "--no-relative", tree, "--", scope))
+        _names(_git(root, "diff", "--name-status", "-z", "--find-renames", "--no-relative", tree, "--", *scopes))
     )
-    added = set(_names(_git(root, "ls-files", "--others", "--exclude-standard", "-z", "--", scope)))
+    added = set(_names(_git(root, "ls-files", "--others", "--exclude-standard", "-z", "--", *scopes)))
     gone: set[str] = set()
     pairs: dict[str, str] = {}
     for status in words:

@@ -7,6 +7,7 @@ from pyruntime.behavior3 import as_document
 from pyruntime.behavior3.document import TreeSpec
 from unity_bridge.views.changes.facts import Fact, order, places
 from unity_bridge.views.changes.items import Item, Items, Ref, json_text
+from unity_bridge.views.outlines.behavior3 import node_text
 
 _CAMERA = ("camera_x", "camera_y", "camera_z")
 
@@ -43,7 +44,8 @@ def facts(model: Any) -> Iterator[Fact]:
             about, parent = _id(tree, key), parents.get(key)
             place = f"under {parent.label}" if parent else "as the root" if key == tree.root else "unconnected"
             place += standing.get(about, "")
-            yield Fact(about, f"{node.label} {place}", "", things=())
+            text = node_text(node)
+            yield Fact(about, f"{node.label} {place}", "" if text == node.label else text, things=())
             holder = _id(tree, parent.key if parent else "")
             covers = [(holder, "children child root")]
             things = [holder if parent or key == tree.root else None]

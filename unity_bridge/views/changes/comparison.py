@@ -51,7 +51,7 @@ class Comparison:
             if id in self._one_sided:
                 if not aspect:
                     self._tell(id, was, new.get((id, aspect)))
-                    yield self._came_or_went(id, fact.subject, fact.text)
+                    yield self._came_or_went(id, fact.subject + fact.standing, fact.text)
             elif was and (id, aspect) in new and not self._same(was, fact):
                 self._tell(id, was, fact)
                 if not fact.is_cosmetic:

@@ -5,7 +5,7 @@ from itertools import chain
 
 from pyruntime.dialog import Action, Dialog
 from unity_bridge.assets.formats.dialog_json import import_of
-from unity_bridge.views.changes.facts import Fact, condition_covers, id_of, order, own_keys, variable_facts
+from unity_bridge.views.changes.facts import Fact, condition_covers, id_of, order, own_keys, turn, variable_facts
 from unity_bridge.views.changes.items import Item, Items, Ref, asset_items
 from unity_bridge.views.conditions import conditions_text
 from unity_bridge.views.outlines.dialog import action_lines
@@ -21,9 +21,12 @@ def items(dialog: Dialog) -> Items:
             when = conditions_text(dialog.options[number].conditions)
             found[id] = Item("option", f"option {number}", option, inside=owner, hint=when)
         fields["options"] = list(map(Ref, ids))
-    if import_of(dialog):  # The package's JSON holds neither ids nor the name that the editor gives every action.
-        for action in filter(None, chain.from_iterable(option.actions for option in dialog.options)):
-            found[id_of(action)].fields["m_Name"] = "Boolean"
+    # The package's JSON holds neither ids nor the name that the editor gives every action, and an import leaves none.
+    for action in filter(None, chain.from_iterable(option.actions for option in dialog.options)):
+        if item := found.get(id_of(action)):
+            found[id_of(action)] = item._replace(incidental="m_Name")
+            item.fields.update({"m_Name": "Boolean"} if import_of(dialog) else {})
+    if import_of(dialog):
         found |= {id: item._replace(inside=owner, id_is_made_up=True) for id, item in found.items() if id != owner}
     return found
 
@@ -36,8 +39,9 @@ def facts(dialog: Dialog) -> Iterator[Fact]:
         when = whens[id] = conditions_text(option.conditions) or "always"
         yield Fact(id, name, when, covers=[(id, "conditions"), *condition_covers(option.conditions)])
         texts = {action: _joined(action_lines(dialog, action)) for action in option.actions if action}
-        for action, text in texts.items():
-            yield Fact(action, f"an action in {name}", text, covers=[(action, own_keys(action, Action))])
+        for place, (action, text) in enumerate(texts.items(), 1):
+            covers = [(action, own_keys(action, Action))]
+            yield Fact(action, f"an action in {name}", text, covers=covers, standing=turn(place, texts))
             yield Fact(action, text, f"in {name}", "place", "stands", [(id, "actions")], [id])
         yield order(id, name, "actions", texts, [(id, "actions")])
     yield order(dialog, dialog.name, "options", whens, [(dialog, "options")])

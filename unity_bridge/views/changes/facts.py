@@ -1,6 +1,6 @@
 """What a designer would say about a model, one statement at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from typing import Any, NamedTuple
 
 from pyruntime.schema import Serialized, added_fields
@@ -29,6 +29,8 @@ class Fact(NamedTuple):
     """Whether only the order of `things` counts, and not which have come or gone."""
     is_cosmetic: bool = False
     """Whether that order means so little that it is not spelt out, and a re-created thing has no place in it."""
+    standing: str = ""
+    """Where among its siblings the thing is, which is told if it was added or removed."""
 
 
 def id_of(thing: Thing) -> str:
@@ -57,6 +59,11 @@ def places(labels: Mapping[Any, str]) -> dict[Any, str]:
     """Where each of several siblings stands, as words to go after its name."""
     after = [f", after {label}" for label in labels.values()]
     return dict(zip(labels, [", first" * (len(labels) > 1), *after], strict=False))
+
+
+def turn(number: int, siblings: Sized) -> str:
+    """The standing of a thing whose siblings have no short names. `number` counts from 1."""
+    return f", number {number} of {len(siblings)}" if len(siblings) > 1 else ""
 
 
 def condition_covers(conditions: Sequence[Condition | None]) -> list[tuple[Thing, str]]:

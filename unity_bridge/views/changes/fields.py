@@ -46,7 +46,9 @@ def _steps(items: list[Any], at: int) -> FieldPath:
 
 
 def worded(change: FieldChange, names: Mapping[str, str]) -> tuple[str, str]:
-    return cut(_text(change.old, names.get), _text(change.new, names.get))
+    """The field is named, so its text need not be whole."""
+    old, new = cut(_text(change.old, names.get), _text(change.new, names.get))
+    return _shortened(old), _shortened(new)
 
 
 def cut(old: str, new: str) -> tuple[str, str]:
@@ -63,8 +65,11 @@ def _alike(old: str, new: str) -> int:
 
 
 def _window(text: str, start: int, end: int) -> str:
-    end = min(end, start + _LONGEST_CUT)
     return text and "..." * bool(start) + text[start:end] + "..." * (end < len(text))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_CUT else f"{text[:_LONGEST_CUT]}..."
 
 
 def _text(value: Any, name_of: Callable[[str], str | None]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pyruntime.hfsm import IBaseState, IComposedState, IService, Layer, Node
 from pyruntime.hfsm.model import ROLES
-from unity_bridge.views.changes.facts import Fact, condition_covers, order, own_keys, script_key, variable_facts
+from unity_bridge.views.changes.facts import Fact, condition_covers, order, own_keys, script_key, turn, variable_facts
 from unity_bridge.views.outlines.hfsm import service_text, state_text, transition_text
 
 # They shift when a node comes, goes or moves. The facts about roles tell the rest.
@@ -37,9 +37,10 @@ def facts(layer: Layer) -> Iterator[Fact]:
 
 def _transition_facts(node: Node, name: str, prefix: str) -> Iterator[Fact]:
     ways = [way for way in node.transitions if way]
-    for way in ways:
+    for number, way in enumerate(ways, 1):
         covers = [(way, "weight exitTime hasExitTime conditions"), *condition_covers(way.conditions)]
-        yield Fact(way, prefix + way.label_from(node), transition_text(way).removeprefix("when "), covers=covers)
+        when = transition_text(way).removeprefix("when ")
+        yield Fact(way, prefix + way.label_from(node), when, covers=covers, standing=turn(number, ways))
         target = way.node.label if way.node else ""
         yield Fact(way, f"a transition from {name}", target, "target", "goes to", [(way, "node")], [way.node])
     yield order(node, name, "transitions", {way: way.label_from(node) for way in ways}, [(node, "transitions")])

@@ -31,6 +31,8 @@ class Item(NamedTuple):
     """Whether its id says nothing about which item it is."""
     hint: str = ""
     """Of several edited items that could be its twin, one with the same hint is taken."""
+    incidental: str = ""
+    """A key whose value says nothing about which item it is."""
 
 
 Items = Mapping[str, Item]

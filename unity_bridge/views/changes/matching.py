@@ -34,12 +34,12 @@ class _Side:
 
     def looks(self) -> list[dict[str, int]]:
         """For each degree of strictness, a hash of each free item that is equal for items that look alike."""
-        content = [{id: hash((self.items[id].kind, _content(self.items[id].fields))) for id in self.free}]
+        fields = {id: self.items[id].fields | {self.items[id].incidental: ""} for id in self.free}
+        content = [{id: hash((self.items[id].kind, _content(fields[id]))) for id in self.free}]
         while len(content) <= max(_REACHES):
             content.append(self._widened(content[-1]))
         names = {
-            id: hash((item.kind, *(_content(item.fields.get(key)) for key in _NAME_KEYS)))
-            for id, item in ((id, self.items[id]) for id in self.free)
+            id: hash((self.items[id].kind, *(_content(fields[id].get(key)) for key in _NAME_KEYS))) for id in fields
         }
         # Then an item that was edited too: it has the same name, as have the single things that it refers to.
         shapes = self._widened(names, lists=False)

@@ -25,7 +25,8 @@ def facts(tree: Tree) -> Iterator[Fact]:
         yield Fact(
             node, node.label, place + standing.get(node, ""), "place", "stands", [holder, (node, "parent")], [parent]
         )
-        yield order(node, node.label, "children", siblings[node], [(task, "nodes")])
+        children = {child: child.title if child.is_titled else task_text(child.task) for child in siblings[node]}
+        yield order(node, node.label, "children", children, [(task, "nodes")])
         for service in filter(None, node.services):
             keys = f"ticksPerSecond {own_keys(service, IService)}"
             yield Fact(service, f"service on {node.label}", service_text(service), covers=[(service, keys)])
