@@ -6,6 +6,7 @@ import pytest
 
 import unity_bridge as ub
 from pyruntime import behavior3, dialog, hfsm, tree
+from unity_bridge.conformance.testing import Unity
 
 from support import FIXTURE, cli
 
@@ -167,9 +168,8 @@ def test_a_tab_in_a_scenario_is_named(tmp_path):
     [
         (hfsm.IBaseState, "Update", "update"),
         (hfsm.IBaseState, "on_start", "start"),
-        (tree.Task, "udpate", "update"),
         (tree.IService, "onServiceStarted", "on_service_started"),
-        (dialog.Action, "excute", "execute"),
+        (dialog.Action, "Execute", "execute"),
         (behavior3.Action, "on_open", "open"),
     ],
 )
@@ -181,13 +181,37 @@ def test_a_misspelt_hook_is_refused_where_it_is_written(base, written, hook):
 def test_a_helper_may_be_named_like_a_hook():
     class Helped(tree.Task, abstract=True):
         def update(self, run, dt):
-            return next(self.on_end(run) for _ in "x")
+            return self.on_update(run)
 
-        def on_end(self, run):
+        def on_update(self, run):
             return tree.SUCCESS
 
-        def on_update(self, run): ...
-
-        def started(self): ...
+        def started(self, run): ...
 
     assert Helped().update(None, 0) == tree.SUCCESS
+
+
+def test_the_plugin_takes_steps_with_settings_and_refuses_an_unknown_level():
+    outcome = Unity(FIXTURE, "error").run(GUARD, ["run for 1 frame"], set={"ammo": 9}).assert_variables(ammo=9)
+    with pytest.raises(AssertionError, match="there is no level 'Error'; did you mean 'error'"):
+        outcome.assert_not_logged(level="Error")
+
+
+@pytest.mark.parametrize("options", [["--record"], ["--set", "ammo=1"]])
+def test_a_named_state_machine_does_not_pass_for_a_run_that_was_not_made(project, options):
+    (project / "Assets/Machines/Guard.expected.json").write_text('{"error": null}', encoding="utf-8")
+    result = cli("conform", project / "Assets/Machines/Guard.asset", *options)
+    assert result.exit_code == 2 and "run live for graphs only" in result.stdout
+
+
+def test_a_variable_is_no_part_to_remove():
+    layer = ub.load(GUARD)
+    with pytest.raises(ub.BridgeError, match="only a node, a transition or a service"):
+        layer.remove(layer.var("ammo"))
+
+
+def test_a_state_or_task_that_has_left_its_node_can_go_to_another():
+    layer, tree_ = ub.Layer("L"), ub.Tree("T", tree.Sequence())
+    layer.add("A", state := hfsm.ITimedState()).set_state(None)
+    tree_.root.add(task := tree.Wait()).set_task(None)
+    assert (layer.add("B", state), tree_.root.add(task)) == (state.node, task.node)

@@ -58,6 +58,8 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
 
     def remove(self, part: Node | Transition | IService) -> None:
         """Removes it with all that it owns. With a node go the transitions to it, and the roles stay on their nodes."""
+        if not isinstance(part, Node | Transition | IService):
+            raise BridgeError(f"only a node, a transition or a service can be removed, not {part!r}", path=self.path)
         if part is self.root or part not in self.owned_objects():
             raise BridgeError(f"{part!r} is the root or is not in this asset, so it cannot be removed", path=self.path)
         nodes = self.nodes()

@@ -114,6 +114,7 @@ class Node(Serialized, guid="a64fc689e7df4c64d9ef070d3b182c1e", csharp="Behaviou
         old, self.state = self.state, state
         if old and self.layer:
             self.layer.discard(old)
+            old.node = None if old.node is self else old.node
 
     def add_service(self, service: ServiceT) -> ServiceT:
         adopt(self, service, IService, "Service")

@@ -70,6 +70,7 @@ class Node(Serialized, guid="b9f12b2e1a101f340ac28318992f58bd", csharp="Behaviou
         old, self.task = self.task, task
         if old and self.tree:
             self.tree.discard(old)
+            old.node = None if old.node is self else old.node
 
     def add_service(self, service: ServiceT) -> ServiceT:
         adopt(self, service, IService)

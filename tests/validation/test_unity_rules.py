@@ -315,3 +315,10 @@ def test_working_tasks_that_no_package_can_supply_are_missing(project):
 def test_code_that_quotes_a_unity_file_is_not_one(tmp_path):
     (tmp_path / "make.py").write_text(f'TEXT = """\n{HEAD}"""\n', encoding="utf-8")
     assert names(tmp_path) == []
+
+
+def test_a_scene_is_not_blamed_for_its_unreadable_prefab(project):
+    scene = project / "Assets/Scenes/Arena.unity"
+    scene.write_bytes(re.sub(rb"\n  graph: \{[^}]*", b"\n  graph: {fileID: 0", scene.read_bytes()))
+    (project / "Assets/Prefabs/Goblin.prefab").write_bytes(b"")
+    assert "rule-failed" not in names(scene)

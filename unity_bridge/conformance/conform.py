@@ -149,6 +149,9 @@ class Session:
             needs = "recording" if options.record else "a run with other inputs than the recorded ones"
             raise SetUpError(f"{needs} needs the C#, but there are no assemblies", help=_GIVE_ASSEMBLIES)
         if recording:
+            if case.named and (options.record or options.scenario):
+                message = f"this cannot be recorded or given other inputs, since {_GRAPHS_ONLY}"
+                raise BridgeError(message, help=f"edit {case.recording} by hand")
             if not is_graph and (options.assemblies or options.record or options.scenario) and not self.notes:
                 self.notes.append(f"{_GRAPHS_ONLY}; the other assets were compared with their recordings")
             return replay(model, recording, options.missing_scripts, options.max_calls)

@@ -4,19 +4,18 @@ import math
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import pytest
 
 from pyruntime.dotnet import float32
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
-from pyruntime.running import Level, Scenario, Trace
+from pyruntime.running import Level, Trace
 from pyruntime.schema import MissingScripts
 from unity_bridge.assets.io import load
-from unity_bridge.assets.scenarios import load_scenario
 from unity_bridge.conformance.conform import conform
 from unity_bridge.conformance.report import result_lines
-from unity_bridge.runner import run
+from unity_bridge.runner import GivenScenario, as_scenario, run
 from unity_bridge.systems import Model
 from unity_bridge.views.reports.graph import is_end_of_chain
 from unity_bridge.views.show import report
@@ -39,7 +38,7 @@ class Unity:
     def run(
         self,
         asset: Model | StrPath,
-        scenario: Scenario | StrPath | None = None,
+        scenario: GivenScenario = None,
         *,
         set: Mapping[str, Any] | None = None,
         throws: str | None = None,
@@ -50,7 +49,7 @@ class Unity:
         model = self.load(asset) if isinstance(asset, (str, os.PathLike)) else asset
         options = {"seed": 0, "missing_scripts": self._missing_scripts, **options}
         try:
-            inputs = load_scenario(self.root / scenario) if isinstance(scenario, (str, os.PathLike)) else scenario or {}
+            inputs = as_scenario(self.root / scenario if isinstance(scenario, (str, os.PathLike)) else scenario)
             if set:
                 inputs = {**inputs, "set": {**(inputs.get("set") or {}), **set}}
             outcome = Outcome(model, run(model, inputs, **options))
@@ -70,6 +69,8 @@ class Outcome:
 
     def messages(self, level: Level | None = None) -> list[str]:
         """What was logged, without the lines that a graph logs at set-up and at the end of every chain."""
+        if level not in (None, *get_args(Level)):
+            raise _failure(f"there is no level {level!r}; {did_you_mean(str(level), get_args(Level))}")
         routine = {line for line in getattr(self.trace, "set_up_log", ()) if line.level == "log"}
         lines = (line for line in self.trace.log if line not in routine and not is_end_of_chain(line))
         return [line.message for line in lines if level in (None, line.level)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pyruntime.errors import BridgeError
 from unity_bridge.project.components import COMPONENTS, read_scene, why_it_throws
 from unity_bridge.project.hierarchy import guid
 from unity_bridge.unityyaml import UnityFile
@@ -24,7 +25,11 @@ def component_throws(mentions: Mentions, file: UnityFile, site: Site) -> Iterato
     }
     suspects = {key for key, kind in kinds.items() if kind and why_it_throws(kind, file[key].fields)}
     is_prefab = str(site.path).lower().endswith(".prefab")
-    for component in read_scene(file, site.project).components if suspects else ():
+    try:
+        components = read_scene(file, site.project).components if suspects else []
+    except BridgeError:
+        return  # A prefab in it cannot be read, which is that file's finding.
+    for component in components:
         if component.throws and component.file_id in suspects:
             kind = component.type
             key = kind.traps[0] if component.reference else kind.field
