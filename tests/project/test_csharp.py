@@ -225,6 +225,8 @@ def own_fields(game, source):
         ("public int a = (int)(0.7f * 10), b = (int)(-2.3f * 100);", {"a": 7, "b": -230}),
         ("public long a = 1L << 40; public List<int> b = new List<int>(new[] { 1 });", {"b": [1]}),
         ("public int b;\n#if FOO\npublic int a = 5;\n#else\npublic int a = 1;\n#endif\n", {"b": 0}),
+        ("\n#if UNITY_6000_0_OR_NEWER\npublic int a = 5;\n#else\npublic int a = 1;\n#endif\n", {}),
+        ("\n#if !UNITY_EDITOR\npublic int a = 5;\n#else\npublic int a = 1;\n#endif\n", {"a": 1}),
         ("public int a; T() { SetUp(); }", {}),
         ("public int a; T() { if (Q) return; a = 5; }", {}),
         ("public int a; T() {\n#if DEBUG\na = 5;\n#endif\n}", {}),

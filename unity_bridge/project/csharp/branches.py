@@ -1,10 +1,11 @@
-"""The C# preprocessor. A project's symbols are not known, so only the editor's own conditions are certain."""
+"""The C# preprocessor. A project's symbols are not known, so only `UNITY_EDITOR` is certain."""
 
 import re
 from typing import NamedTuple
 
 _DIRECTIVE = re.compile(r"\s*#\s*(if|elif|else|endif)\b\s*(.*?)\s*(?://.*)?")
-_EDITORS_OWN = re.compile(r"(!?)\s*(?:true|UNITY_EDITOR|UNITY_\w+_OR_NEWER)|(false)")
+_CERTAIN = re.compile(r"|true|false|!?\s*UNITY_EDITOR")
+_TAKEN_AS_FALSE = re.compile(r"false|!\s*UNITY_(?:EDITOR|\w+_OR_NEWER)")
 
 
 class Guess(NamedTuple):
@@ -34,8 +35,7 @@ def choose_branches(source: str) -> tuple[str, list[Guess]]:
         elif before != "waiting":
             states.append("done")
         else:
-            known = _EDITORS_OWN.fullmatch(directive[2] or "true")
-            if not known:
-                guessed[len(states)] = row
-            states.append("waiting" if known and any(known.groups()) else "keeping")
+            if not _CERTAIN.fullmatch(directive[2]):
+                guessed.setdefault(len(states), row)
+            states.append("waiting" if _TAKEN_AS_FALSE.fullmatch(directive[2]) else "keeping")
     return "\n".join(lines), guesses
