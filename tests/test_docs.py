@@ -7,6 +7,7 @@ anything. A block whose info string has `file=NAME` is written to that file inst
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -30,12 +31,15 @@ def shell(command, folder):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
+        errors="replace",  # On Windows, other programs than ours print in a code page.
     )
 
 
 def check_session(session, folder):
     for example in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
+        if command.startswith("git ") and not shutil.which("git"):
+            pytest.skip("needs Git")
         done = shell(command, folder)
         if shown.strip():
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
