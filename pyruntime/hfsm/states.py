@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pyruntime.dotnet import divide, float32
+from pyruntime.dotnet import divide
 from pyruntime.schema import Color, Serialized, field
 
 if TYPE_CHECKING:
@@ -134,11 +134,12 @@ class Timeout(IService, guid="8ba6a73de6f6bd14e81aea1252ab4163", csharp="Behavio
     timeout_time_max: float = 1.0
 
     def on_service_started(self, run: "ServiceRun") -> None:
-        super().on_service_started(run)
-        limit = run.random.range_float(self.timeout_time_min, self.timeout_time_max)
-        run.memory["limit"] = run.memory["elapsed"] = limit
+        run.timer, memory = 0.0, run.memory
+        limit = run.component.random.range_float(self.timeout_time_min, self.timeout_time_max)
+        memory["limit"] = memory["elapsed"] = limit
 
     def tick(self, run: "ServiceRun") -> StateResponse:
-        memory = run.memory
-        elapsed = memory["elapsed"] = float32(memory["elapsed"] + run.period)
+        memory, rounder = run.memory, run.component.rounder
+        rounder[0] = memory["elapsed"] + run.period
+        elapsed = memory["elapsed"] = rounder[0]
         return FINISHED if elapsed >= memory["limit"] else RUNNING

@@ -53,6 +53,9 @@ def compile_conditions(conditions: Sequence[Condition | None], table: VariableTa
         return tests[0] if tests else lambda slots: True
     joins = [condition.next_operand == Operand.AND for condition in conditions if condition]
     first, steps = tests[0], tuple(zip(joins[1:], tests[1:], strict=True))
+    if len(steps) == 1:  # The usual case, without the loop. Both are still tested, since either may throw.
+        second = tests[1]
+        return (lambda slots: first(slots) & second(slots)) if joins[1] else lambda slots: first(slots) | second(slots)
 
     def fold(slots: Slots) -> bool:
         result = first(slots)
