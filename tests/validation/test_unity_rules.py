@@ -322,3 +322,8 @@ def test_a_scene_is_not_blamed_for_its_unreadable_prefab(project):
     scene.write_bytes(re.sub(rb"\n  graph: \{[^}]*", b"\n  graph: {fileID: 0", scene.read_bytes()))
     (project / "Assets/Prefabs/Goblin.prefab").write_bytes(b"")
     assert "rule-failed" not in names(scene)
+
+
+def test_a_unity_file_with_old_mac_line_endings_is_not_passed_over(tmp_path):
+    (tmp_path / "Thing.custom").write_bytes((HEAD + script_object(1)).replace("\n", "\r").encode())
+    assert names(tmp_path) == ["unreadable-file"]

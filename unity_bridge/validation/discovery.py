@@ -14,7 +14,7 @@ META = ".meta"
 ALWAYS_OURS = (".asset", ".unity", ".prefab", ".mat", ".anim", ".controller", ".playable", ".b3")
 """A file with such an ending is a finding if it cannot be read. Any other goes by its content."""
 
-_UNITY_HEAD = re.compile(rb"(?:\xef\xbb\xbf)?(?:[ \t\r]*\n|(?:%|<{7}).*\n)*?(?:%TAG !u! |--- !u!)")
+_UNITY_HEAD = re.compile(rb"(?:\xef\xbb\xbf)?(?:(?:[ \t]*+|(?:%|<{7})[^\r\n]*+)[\r\n])*?(?:%TAG !u! |--- !u!)")
 _HEAD_SIZE = 256
 _OUR_JSON = re.compile(rb'"(?:format"\s*:\s*"unity-bridge|scope"\s*:\s*"(?:tree|project)"|custom_nodes"\s*:)')
 
