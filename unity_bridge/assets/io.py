@@ -5,8 +5,7 @@ from typing import Any
 
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
-from unity_bridge.assets.formats import JSON_FORMATS, format_module
-from unity_bridge.assets.jsontext import looks_like_json, parse_json
+from unity_bridge.assets.formats import JSON_FORMATS, format_module, looks_like_json
 from unity_bridge.assets.origin import origin_of
 from unity_bridge.assets.reader import NotAModelError, main_class, read_asset
 from unity_bridge.project.project import Project
@@ -35,6 +34,8 @@ def any_from_bytes(data: bytes, path: StrPath | None = None) -> Model | UnityFil
 def from_bytes(data: bytes, path: StrPath | None = None, project: Project | None = None) -> Model:
     if not looks_like_json(data):
         return read_asset(UnityFile.from_bytes(data, path), project)
+    from unity_bridge.assets.jsontext import parse_json  # A run of an asset does without JSON.
+
     document = parse_json(data, path)
     name = next((name for name in JSON_FORMATS if format_module(name).recognises(document.data)), None)
     if name is None:

@@ -1,7 +1,6 @@
 """Options that several commands share, so that they have one spelling and one meaning."""
 
 import functools
-import json
 import os
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -115,6 +114,8 @@ def scenario_for(model: Model, scenario_path: str | None, settings: dict[str, st
 
 
 def _value(text: str) -> Any:
+    import json  # Most small runs do without it.
+
     for read in (int, float, lambda text: {"true": True, "false": False}[text.lower()], json.loads):
         try:
             return read(text)

@@ -1,7 +1,6 @@
 """Results go to standard output; progress and errors go to standard error."""
 
 import errno
-import json
 import os
 import sys
 from collections.abc import Iterable
@@ -28,6 +27,8 @@ def print_text(text: str) -> None:
 
 def print_json(data: object) -> None:
     """In pieces, since the whole text of a long run would take several times the memory of its trace."""
+    import json  # Most small runs do without it.
+
     tokens = json.JSONEncoder(indent=2).iterencode(data)
     while piece := "".join(islice(tokens, 50_000)):
         write(piece)

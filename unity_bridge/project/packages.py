@@ -1,6 +1,5 @@
 """Where a project's packages are on disk."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -88,6 +87,8 @@ def _get(mapping: Any, key: str) -> Any:
 
 def _read_json(path: Path) -> Any:
     """None for a file that cannot be read: one damaged package must not stop work on the rest of the project."""
+    import json  # Most small runs do without it.
+
     try:
         return json.loads(files.read_text(path))
     except (BridgeError, ValueError, RecursionError):

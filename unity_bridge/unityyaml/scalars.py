@@ -1,6 +1,7 @@
 """Decodes what follows a key or a dash: a plain or quoted scalar, or a flow map or list."""
 
 import re
+from functools import cache
 from typing import Any
 
 from pyruntime.errors import BridgeError
@@ -12,22 +13,28 @@ ESCAPES = {
 }  # fmt: skip
 QUOTED = r"""'(?:[^']++|'')*+'|"(?:[^"\\]++|\\.)*+\""""
 
-_QUOTED = re.compile(QUOTED, re.DOTALL)
 _BLANKS = " \t\r"
-_LINE_ENDS = re.compile(r"\n\n*")
-_ESCAPE_OR_FOLD = re.compile(
-    r"\\(?:(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|\r?\n(\s*)|(.))"
-    r"|(?:(?<![ \t\r])|(?<=\\ ))[ \t\r]*+\n\s*",
-    re.ASCII | re.DOTALL,
+_LINE_ENDS = r"\n\n*"
+_ESCAPE_OR_FOLD = (
+    r"(?a)\\(?:(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|\r?\n(\s*)|(.))"
+    r"|(?:(?<![ \t\r])|(?<=\\ ))[ \t\r]*+\n\s*"
 )
 _SIMPLE_MAP = re.compile(r"\{\w++: [\w.+-]*+(?:, \w++: [\w.+-]*+)*+\}", re.ASCII)
-_FLOW_KEY = re.compile(rf"\s*+({QUOTED}|(?:[^:,{{}}]|:(?![\s,}}]))*+):", re.DOTALL)
-_FLOW_VALUE = re.compile(rf"\s*+([{{\[]|{QUOTED}|(?!['\"])[^,{{}}\[\]]*+)", re.DOTALL)
-_FLOW_SEPARATOR = re.compile(r"\s*+([,}\]])")
+_FLOW_KEY = rf"\s*+({QUOTED}|(?:[^:,{{}}]|:(?![\s,}}]))*+):"
+_FLOW_VALUE = rf"\s*+([{{\[]|{QUOTED}|(?!['\"])[^,{{}}\[\]]*+)"
+_FLOW_SEPARATOR = r"\s*+([,}\]])"
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """On first use: most small files need none of these, and compiling them takes longer than reading such a file."""
+    return re.compile(pattern, re.DOTALL)
 
 
 def decode(text: str) -> Any:
     """The value that `text` spells. It may span lines, and has no space at either end."""
+    if text == "[]":
+        return []
     if _SIMPLE_MAP.fullmatch(text):
         parts = iter(text[1:-1].replace(": ", ", ").split(", "))
         if len(mapping := dict(zip(parts, parts, strict=True))) == text.count(":"):
@@ -37,14 +44,14 @@ def decode(text: str) -> Any:
         if end < len(text):
             raise BridgeError(f"unexpected text after the closing {text[end - 1]}")
         return value
-    if text.startswith(("'", '"')) and not _QUOTED.fullmatch(text):
+    if text.startswith(("'", '"')) and not _compiled(QUOTED).fullmatch(text):
         raise BridgeError("the quoted text is not closed, or something follows its closing quote")
     return scalar(text)
 
 
 def scalar(text: str) -> str:
     if text.startswith('"'):
-        unescaped = _ESCAPE_OR_FOLD.sub(_unescape, text[1:-1])
+        unescaped = _compiled(_ESCAPE_OR_FOLD).sub(_unescape, text[1:-1])
         # Two \u escapes may be the halves of one character.
         return unescaped.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
     if text.startswith("'"):
@@ -53,7 +60,7 @@ def scalar(text: str) -> str:
         return text
     first, *middle, last = text.split("\n")
     lines = [first.rstrip(_BLANKS), *(line.strip(_BLANKS) for line in middle), last.lstrip(_BLANKS)]
-    return _LINE_ENDS.sub(_unfold, "\n".join(lines))
+    return _compiled(_LINE_ENDS).sub(_unfold, "\n".join(lines))
 
 
 def _unfold(fold: re.Match[str]) -> str:
@@ -82,7 +89,7 @@ def _flow(text: str, position: int, depth: int) -> tuple[Any, int]:
         return scalar(start[1].rstrip()), start.end()
     closer = "}" if start[1] == "{" else "]"
     keys, values, position = [], [], start.end()
-    while not ((separator := _FLOW_SEPARATOR.match(text, position)) and separator[1] == closer):
+    while not ((separator := _compiled(_FLOW_SEPARATOR).match(text, position)) and separator[1] == closer):
         if closer == "}":
             key = _expect(_FLOW_KEY, text, position)
             keys.append(scalar(key[1].rstrip()))
@@ -97,7 +104,7 @@ def _flow(text: str, position: int, depth: int) -> tuple[Any, int]:
     return mapping_of(zip(keys, values, strict=True)) if closer == "}" else values, separator.end()
 
 
-def _expect(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str]:
-    if match := pattern.match(text, position):
+def _expect(pattern: str, text: str, position: int) -> re.Match[str]:
+    if match := _compiled(pattern).match(text, position):
         return match
     raise BridgeError(f"the value that starts with {text[0]} is not closed, or is malformed")

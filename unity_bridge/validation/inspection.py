@@ -11,8 +11,8 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset
 from pyruntime.vars import ILayer
 from unity_bridge import files
+from unity_bridge.assets.formats import looks_like_json
 from unity_bridge.assets.io import from_bytes
-from unity_bridge.assets.jsontext import looks_like_json
 from unity_bridge.assets.reader import NotAModelError, read_asset
 from unity_bridge.project.project import Project, find_root
 from unity_bridge.systems import Model

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
+from unity_bridge.assets.formats import looks_like_json
 from unity_bridge.assets.io import any_from_bytes
-from unity_bridge.assets.jsontext import looks_like_json
 from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.project.meta import guid_in, read_guid
 from unity_bridge.unityyaml import BinaryAssetError

@@ -1,6 +1,5 @@
 """How values are worded wherever a person reads them."""
 
-import json
 import re
 from typing import Any
 
@@ -23,6 +22,8 @@ def literal(value: Any) -> str:
         case float():
             return spell_float(value)
         case str():
+            import json  # Most small runs do without it.
+
             return json.dumps(value, ensure_ascii=False)
         case AssetRef():
             return value.path or (f"<asset {value.guid}>" if value.guid else f"<object &{value.file_id}>")

@@ -4,6 +4,7 @@ Every module has `write(model, path, *, lossy) -> bytes`. One for JSON also has 
 `read(document: JsonDocument) -> Model`.
 """
 
+import re
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +12,14 @@ from pyruntime.errors import BridgeError, did_you_mean
 
 JSON_FORMATS = ("json", "behavior3", "dialog-json")
 FORMATS = ("asset", *JSON_FORMATS, "python")
+
+
+def looks_like_json(data: bytes) -> bool:
+    """Comments may come first, so that they are refused as a fault in JSON. A `%` spares compiling the pattern."""
+    return (
+        not data.startswith(b"%")
+        and re.match(rb"(?:\xef\xbb\xbf)?(?:\s++|//.*+|/\*(?s:.*?)\*/)*+[{\[]", data) is not None
+    )
 
 
 def format_module(name: str) -> Any:

@@ -90,11 +90,6 @@ class JsonDocument:
         return cast(re.Match[str], _GAP.match(self.text, offset)).end()
 
 
-def looks_like_json(data: bytes) -> bool:
-    """Comments may come first, so that they are refused as a fault in JSON."""
-    return re.match(rb"(?:\xef\xbb\xbf)?(?:\s++|//.*+|/\*(?s:.*?)\*/)*+[{\[]", data) is not None
-
-
 def parse_json(source: bytes, path: StrPath | None = None) -> JsonDocument:
     try:
         text = files.decode(source, path)
