@@ -102,7 +102,7 @@ class _Types:
     def _subclass(self, script: str, kinds: list[ComponentType]) -> tuple[ComponentType, str] | None:
         if not self._project or not (declaration := self._project.scripts.by_guid(script)):
             return None
-        parts = (part for parts in self._project.scripts.lineage(declaration).classes for part in parts)
+        parts = self._project.scripts.lineage(declaration).parts()
         bases = {part.bases[0].rpartition(".")[2] for part in parts if part.bases}
         return next(((kind, declaration.short_name) for kind in kinds if kind.name in bases), None)
 

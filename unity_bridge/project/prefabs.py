@@ -23,7 +23,7 @@ def prefab_reference(project: "Project", name: StrPath) -> AssetRef:
     if not (guid := project.guid_of(path)):
         raise BridgeError("the prefab has no GUID", path=path, help="restore its .meta file, or let Unity import it")
     file = UnityFile.load(path)
-    root = root_object(Hierarchy(lambda source: project.path_of(source, ".prefab")).parts(file))
+    root = root_object(_hierarchy(project).parts(file))
     if root is None:
         raise BridgeError(
             "the prefab's root GameObject cannot be found, as in a variant of a model or of a missing prefab",
@@ -36,9 +36,13 @@ def prefab_reference(project: "Project", name: StrPath) -> AssetRef:
 
 def object_ids(project: "Project", guid: str) -> Set[int] | None:
     """The fileIDs of a prefab's GameObjects and transforms. None if it, or something in it, cannot be read."""
-    hierarchy = Hierarchy(lambda source: project.path_of(source, ".prefab"))
+    hierarchy = _hierarchy(project)
     with contextlib.suppress(BridgeError):
         if (path := project.path_of(guid, ".prefab")) and path.suffix == ".prefab":
             parts = hierarchy.parts(UnityFile.load(path))
             return None if hierarchy.unseen else parts.keys()
     return None
+
+
+def _hierarchy(project: "Project") -> Hierarchy:
+    return Hierarchy(lambda source: project.path_of(source, ".prefab"))

@@ -51,14 +51,14 @@ def serialized_fields(
     members = list(_serialized_members(scripts.lineage(declaration)))
     if not keys:
         return {member.name: member.former_names for member, _ in members}
-    types = (_resolve(scripts, _item_type(member), part) for member, part in members if member.name == keys[0])
+    types = (scripts.resolve_plain(_item_type(member), part) for member, part in members if member.name == keys[0])
     inner = next(types, None)
     return serialized_fields(scripts, inner, keys[1:]) if isinstance(inner, Declaration) else {}
 
 
 def _serialized_members(lineage: Lineage) -> Iterator[tuple[Member, Declaration]]:
     """In the order in which they are saved, each with the part that declares it."""
-    for part in (part for parts in reversed(lineage.classes) for part in parts):
+    for part in lineage.parts(bases_first=True):
         yield from ((member, part) for member in part.members if _is_serialized(member))
 
 
@@ -66,10 +66,6 @@ def _item_type(member: Member) -> str:
     """The member's type or, for a list or an array, that of its items."""
     listed = re.fullmatch(r"(?:[\w.]+\.)?List<([\w.]+)>|([\w.]+)\[\]", member.type)
     return listed[1] or listed[2] if listed else member.type
-
-
-def _resolve(scripts: Scripts, name: str, context: Declaration) -> Declaration | type[Serialized] | None:
-    return scripts.resolve(name, context) if re.fullmatch(r"[\w.]+", name) else None
 
 
 def _refusal(declaration: Declaration, problem: str) -> BridgeError:
@@ -109,7 +105,7 @@ class _Maker:
 
     def _constructed(self, lineage: Lineage) -> dict[str, Any] | None:
         """What the constructors leave in fields. None unless all that they do is to give fields constants."""
-        parts = [part for parts in reversed(lineage.classes) for part in parts]
+        parts = lineage.parts(bases_first=True)
         names = {member.name for part in parts for member in part.members}
         values: dict[str, Any] = {}
         for part in parts:
@@ -143,7 +139,7 @@ class _Maker:
     def _type(self, name: str, context: Declaration) -> Any:
         if (known := LIBRARY_TYPES.get(name.rpartition(".")[2])) and not self._scripts.own_type(name, context):
             return known
-        found = _resolve(self._scripts, name, context)
+        found = self._scripts.resolve_plain(name, context)
         if not isinstance(found, Declaration):
             return (found or _refuse()) | None
         if found.name not in self._types:

@@ -31,6 +31,9 @@ class Lineage(NamedTuple):
     foreign_base: str = ""
     """If there is no root: the first base that the project does not declare, such as `MonoBehaviour`."""
 
+    def parts(self, *, bases_first: bool = False) -> list[Declaration]:
+        return [part for parts in (self.classes[::-1] if bases_first else self.classes) for part in parts]
+
 
 class Scripts:
     def __init__(self, guids: GuidIndex) -> None:
@@ -99,9 +102,13 @@ class Scripts:
                     return found
         return None
 
+    def resolve_plain(self, name: str, context: Declaration) -> Declaration | type[Serialized] | None:
+        """`resolve`, but None for a generic type, an array or a tuple."""
+        return self.resolve(name, context) if re.fullmatch(r"[\w.]+", name) else None
+
     def own_type(self, name: str, context: Declaration) -> Declaration | None:
         """The game's type of this name, which hides one of the engine or of the Behaviour packages."""
-        found = self.resolve(name, context) if name[:1].isupper() and re.fullmatch(r"[\w.]+", name) else None
+        found = self.resolve_plain(name, context) if name[:1].isupper() else None
         return found if isinstance(found, Declaration) and found.name.rpartition(".")[0] != "Behaviours" else None
 
     def value(self, node: Node, context: Declaration) -> Any:
@@ -132,7 +139,7 @@ class Scripts:
     def _constant_in(self, owner: Declaration, name: str) -> Any:
         if owner.kind == "enum":
             return self.enum_members(owner).get(name)
-        for part in (part for parts in self.lineage(owner).classes for part in parts):
+        for part in self.lineage(owner).parts():
             for member in part.members:
                 if member.name == name:
                     if not member.value or "const" not in member.modifiers:

@@ -32,7 +32,7 @@ def read_task(scripts: Scripts, declaration: Declaration) -> TaskScript | None:
     root = lineage.root or Task
     if not issubclass(root, Task):
         return None
-    parts = [part for parts in lineage.classes for part in parts]
+    parts = lineage.parts()
     unread = "a syntax error" if any(part.is_broken for part in parts) else ""
     if any(part.has_conditional_ports for part in parts):
         unread = "ports under an #if"

@@ -42,8 +42,7 @@ def twin_field_not_in_csharp(asset: Asset, project: Project) -> Iterator[Finding
         if not (declaration := project.scripts.by_guid(entry.script.guid)):
             continue
         lineage = project.scripts.lineage(declaration)
-        parts = chain.from_iterable(lineage.classes)
-        if lineage.root is None or any(part.is_broken or part.is_conditional for part in parts):
+        if lineage.root is None or any(part.is_broken or part.is_conditional for part in lineage.parts()):
             continue
         names = serialized_fields(project.scripts, declaration)
         for field in added_fields(cls, lineage.root):
