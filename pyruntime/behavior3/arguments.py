@@ -3,10 +3,13 @@
 import json
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyruntime.behavior3.nodes import BaseNode, Making
 from pyruntime.errors import BridgeError
+
+if TYPE_CHECKING:
+    from inspect import Signature
 
 _IDENTITY = ("id", "name", "title", "description")
 _STRUCTURE = ("self", "children", "child", "properties")  # A property of such a name must not reach `__init__`.
@@ -52,9 +55,7 @@ def as_properties(node: BaseNode) -> tuple[dict[str, Any], list[str]]:
 
 def _given(cls: type[BaseNode], making: Making) -> tuple[dict[str, Any], list[str]]:
     """The arguments that are settings, and the names of those that could not be passed by keyword."""
-    from inspect import signature
-
-    bound = signature(cls.__init__).bind_partial(None, *making.by_position).arguments
+    bound = _signature(cls.__init__).bind_partial(None, *making.by_position).arguments
     given = dict(list(bound.items())[1:]) | making.by_name
     for whole in ("settings", "properties"):
         given |= settings if isinstance(settings := given.pop(whole, None), Mapping) else {}
@@ -66,12 +67,17 @@ def _given(cls: type[BaseNode], making: Making) -> tuple[dict[str, Any], list[st
 @lru_cache(maxsize=1024)
 def _parameters(init: Callable[..., None]) -> tuple[bool, list[str], set[str]]:
     """Whether `__init__` takes any keyword, the ones that it names, and the ones that it needs."""
-    from inspect import signature  # Slow to import, and built-in nodes do without it.
-
-    parameters = list(signature(init).parameters.values())[1:]
+    parameters = list(_signature(init).parameters.values())[1:]
     named = [one for one in parameters if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)]
     takes_any = any(one.kind == one.VAR_KEYWORD for one in parameters)
     return takes_any, [one.name for one in named], {one.name for one in named if one.default is one.empty}
+
+
+@lru_cache(maxsize=1024)
+def _signature(init: Callable[..., None]) -> "Signature":
+    from inspect import signature  # Slow to import, and built-in nodes do without it.
+
+    return signature(init)
 
 
 def _is_link(value: Any) -> bool:

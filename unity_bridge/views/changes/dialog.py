@@ -22,11 +22,13 @@ def items(dialog: Dialog) -> Items:
             found[id] = Item("option", f"option {number}", option, inside=owner, hint=when)
         fields["options"] = list(map(Ref, ids))
     # The package's JSON holds neither ids nor the name that the editor gives every action, and an import leaves none.
+    is_imported = bool(import_of(dialog))
     for action in filter(None, chain.from_iterable(option.actions for option in dialog.options)):
         if item := found.get(id_of(action)):
             found[id_of(action)] = item._replace(incidental="m_Name")
-            item.fields.update({"m_Name": "Boolean"} if import_of(dialog) else {})
-    if import_of(dialog):
+            if is_imported:
+                item.fields["m_Name"] = "Boolean"
+    if is_imported:
         found |= {id: item._replace(inside=owner, id_is_made_up=True) for id, item in found.items() if id != owner}
     return found
 
