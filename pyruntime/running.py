@@ -84,7 +84,7 @@ class ScenarioFile(dict[str, Any]):
 
 
 @contextmanager
-def blaming(scenario: Scenario, *keys: str | int) -> Iterator[None]:
+def error_location(scenario: Scenario, *keys: str | int) -> Iterator[None]:
     """An error raised inside is about this entry of the scenario."""
     try:
         yield
@@ -95,7 +95,7 @@ def blaming(scenario: Scenario, *keys: str | int) -> Iterator[None]:
 def check_scenario(scenario: Scenario, allowed: Collection[str], what: str) -> Scenario:
     """Checks the top of a scenario, which in any system may also have a version, a note and `recorded`."""
     check_entry(scenario, scenario, (*allowed, "version", "note", "recorded"), what)
-    with blaming(scenario, "version"):
+    with error_location(scenario, "version"):
         if (version := scenario.get("version", 1)) != 1 or isinstance(version, bool):
             raise BridgeError(f"the scenario has version {version!r}, but only 1 can be read")
     return scenario
@@ -104,7 +104,7 @@ def check_scenario(scenario: Scenario, allowed: Collection[str], what: str) -> S
 def check_entry(scenario: Scenario, entry: Any, allowed: Collection[str], what: str, *keys: str | int) -> Scenario:
     """`check_keys`, for the mapping at `keys` in a scenario."""
     unknown = _unknown_keys(entry, allowed) if isinstance(entry, Mapping) else []
-    with blaming(scenario, *keys, *unknown[:1]):
+    with error_location(scenario, *keys, *unknown[:1]):
         return check_keys(entry, allowed, what)
 
 

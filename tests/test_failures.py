@@ -10,8 +10,8 @@ import pytest
 
 import unity_bridge as ub
 from pyruntime.behavior3.scenario import Inputs
-from unity_bridge.assets.io import from_bytes
 from unity_bridge.cli import output
+from unity_bridge.storage.io import from_bytes
 
 from support import FIXTURE
 

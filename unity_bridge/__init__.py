@@ -16,17 +16,17 @@ if TYPE_CHECKING:
     from pyruntime.schema import MissingScriptError as MissingScriptError
     from pyruntime.tree import Tree as Tree
     from unity_bridge.assets.export import ProjectWarning as ProjectWarning
-    from unity_bridge.assets.io import load as load
-    from unity_bridge.assets.io import save as save
     from unity_bridge.assets.scenarios import load_scenario as load_scenario
+    from unity_bridge.changes.diff import diff as diff
     from unity_bridge.conformance.conform import conform as conform
     from unity_bridge.project.install import install as install
     from unity_bridge.project.project import Project as Project
     from unity_bridge.runner import run as run
+    from unity_bridge.storage.io import load as load
+    from unity_bridge.storage.io import save as save
     from unity_bridge.unityyaml import UnityFile as UnityFile
     from unity_bridge.unityyaml import UnityObject as UnityObject
     from unity_bridge.validation.check import validate as validate
-    from unity_bridge.views.diff import diff as diff
     from unity_bridge.views.show import show as show
     from unity_bridge.views.view import view as view
 
@@ -46,12 +46,12 @@ _HOMES = {
     "UnityFile": "unity_bridge.unityyaml",
     "UnityObject": "unity_bridge.unityyaml",
     "conform": "unity_bridge.conformance.conform",
-    "diff": "unity_bridge.views.diff",
+    "diff": "unity_bridge.changes.diff",
     "install": "unity_bridge.project.install",
-    "load": "unity_bridge.assets.io",
+    "load": "unity_bridge.storage.io",
     "load_scenario": "unity_bridge.assets.scenarios",
     "run": "unity_bridge.runner",
-    "save": "unity_bridge.assets.io",
+    "save": "unity_bridge.storage.io",
     "show": "unity_bridge.views.show",
     "validate": "unity_bridge.validation.check",
     "view": "unity_bridge.views.view",

@@ -8,8 +8,9 @@ from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import MAX_CALLS, RunOptions, Scenario, Trace
 from pyruntime.schema import MissingScripts, Stubs
 from unity_bridge.assets.externals import Externals
-from unity_bridge.assets.io import load
-from unity_bridge.systems import Model, part
+from unity_bridge.assets.origin import Model
+from unity_bridge.storage.io import load
+from unity_bridge.systems import part
 
 GivenScenario = Scenario | list[Any] | StrPath | None
 

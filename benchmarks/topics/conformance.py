@@ -7,7 +7,7 @@ import sys
 import unity_bridge as ub
 from benchmarks.harness import SHARED, Row, best, command_time, in_turns, process_time
 from pyruntime.graph import Graph, Plan
-from unity_bridge.conformance.host import Host
+from unity_bridge.conformance.host import DotNetProcess
 from unity_bridge.conformance.live import Live
 
 CHAIN = SHARED / "conformance" / "graph" / "chain_100.asset"
@@ -58,7 +58,7 @@ def start_beside_mono(assemblies):
     """The C# is timed inside C#, and for `start()` alone. Ours includes making the run from a compiled plan."""
     graph = ub.load(CHAIN)
     plan = Plan(graph)
-    with Host([assemblies], runtime="mono") as host:
+    with DotNetProcess([assemblies], runtime="mono") as host:
         request = {"do": "time", **Live(host, None).objects(graph)}
         ours, theirs = in_turns(
             lambda: best(lambda: plan.create().start(), repeat=31, number=100),

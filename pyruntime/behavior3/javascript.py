@@ -11,7 +11,7 @@ _WHITE_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".
 
 
 def to_number(value: Any) -> float:
-    """The number that `<` and `>` compare. Anything that is no number is NaN, for which both are false."""
+    """The number that `<` and `>` compare. Anything that is not a number is NaN, for which both are false."""
     match value:
         case int() | float():
             return value

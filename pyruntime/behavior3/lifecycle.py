@@ -71,6 +71,6 @@ def _as_status(returned: Any, node: "BaseNode") -> Status:
     if type(returned) is int and 1 <= returned <= len(Status):
         return Status(returned)
     raise BridgeError(
-        f"{type(node).__name__}.tick returned {returned!r}, which is no status (node {node.title!r}, id {node.id})",
+        f"{type(node).__name__}.tick returned {returned!r}, which is not a status (node {node.title!r}, id {node.id})",
         help="return SUCCESS, FAILURE, RUNNING or ERROR on every path",
     )

@@ -13,14 +13,14 @@ from pyruntime.behavior3.trace import Agent, Behavior3Trace, TickRecord
 from pyruntime.behavior3.tree import BehaviorTree
 from pyruntime.blackboard import Blackboard
 from pyruntime.dotnet import StackOverflowException
-from pyruntime.running import RunOptions, Scenario, Thrown, blaming
+from pyruntime.running import RunOptions, Scenario, Thrown, error_location
 
 
 def run(model: Document | BehaviorTree, scenario: Scenario, options: RunOptions) -> Behavior3Trace:
     """`options.host` is the target of every tick, and `options.blackboard` is that of the first agent."""
     inputs = Inputs(scenario)
     if inputs.tree is not None and isinstance(model, Document):
-        with blaming(scenario, "tree"):
+        with error_location(scenario, "tree"):
             model.tree(inputs.tree)
     if "load_error" in scenario:  # The game that this was recorded from had no class to supply either.
         options = options._replace(missing_scripts="null")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pyruntime.behavior3.trace import Agent
 from pyruntime.errors import BridgeError, LimitError
-from pyruntime.running import Scenario, blaming, check_entry, check_scenario
+from pyruntime.running import Scenario, check_entry, check_scenario, error_location
 from pyruntime.schema.kinds import from_numpy
 from pyruntime.vars.scenario import MAX_FRAMES
 
@@ -63,6 +63,6 @@ class Inputs:
         kind, wanted = _KINDS[key]
         is_off_the_clock = key.endswith("_ms") and isinstance(value, kind) and not abs(value) < 1e300
         if not isinstance(value, kind) or isinstance(value, bool) or is_off_the_clock:
-            with blaming(self._scenario, *at, key):
+            with error_location(self._scenario, *at, key):
                 raise BridgeError(f"`{key}` must be {wanted}, not {value!r}")
         return value

@@ -70,4 +70,4 @@ def _status(given: Any) -> Status:
     for status in Status:
         if given == status or str(given).upper() == status.name:
             return status
-    raise BridgeError(f"a stub gave {given!r}, which is no status; {did_you_mean(str(given), Status.__members__)}")
+    raise BridgeError(f"a stub gave {given!r}, which is not a status; {did_you_mean(str(given), Status.__members__)}")

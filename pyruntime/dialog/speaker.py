@@ -144,7 +144,9 @@ class Speaker(Component):
         else:
             answer = self._panel.answer(prompt, choices) if self._panel else None
         if answer is not None and answer not in choices:
-            self.notes[f"the answer {answer!r} is no choice, so it did nothing; {did_you_mean(answer, choices)}"] = None
+            self.notes[f"the answer {answer!r} is not a choice, so it did nothing; {did_you_mean(answer, choices)}"] = (
+                None
+            )
         return answer
 
     def _stored(self) -> Iterator[tuple[str, str, ValueType, int]]:

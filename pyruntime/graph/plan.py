@@ -13,7 +13,7 @@ from pyruntime.graph.linking import link
 from pyruntime.graph.state import GraphRun, Host, Watcher
 from pyruntime.graph.trace import GraphTrace
 from pyruntime.randomness import RandomSource
-from pyruntime.running import MAX_CALLS, RunOptions, Scenario, Thrown, blaming, check_scenario, instance_options
+from pyruntime.running import MAX_CALLS, RunOptions, Scenario, Thrown, check_scenario, error_location, instance_options
 from pyruntime.schema import IsGone, MissingScripts, Stubs, snapshot
 from pyruntime.vars import Cell
 
@@ -97,7 +97,7 @@ class Plan:
 def run(graph: Graph, scenario: Scenario, options: RunOptions, watcher: Watcher | None = None) -> GraphTrace:
     variables = settings_of(scenario)
     for name, value in variables.items():  # Tried out here, where a mistake can be given its line.
-        with blaming(scenario, "set", name):
+        with error_location(scenario, "set", name):
             Cell.typed(graph.variable(str(name)).type, None, name).value = value
     plan = Plan(
         graph, missing_scripts=options.missing_scripts, stubs=options.stubs, is_gone=options.is_gone, record_calls=True
@@ -109,6 +109,6 @@ def settings_of(scenario: Scenario) -> Mapping[str, Any]:
     """The variables that a scenario sets."""
     variables = check_scenario(scenario, _SCENARIO_KEYS, "a graph's scenario").get("set") or {}
     if not isinstance(variables, Mapping):
-        with blaming(scenario, "set"):
+        with error_location(scenario, "set"):
             raise BridgeError(f"`set` must map variable names to values, but is {variables!r}")
     return variables

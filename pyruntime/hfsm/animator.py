@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
 from pyruntime.hfsm.nodes import GroupRun, StateRun
-from pyruntime.hfsm.places import Edge, Place
 from pyruntime.running import LogLine
 from pyruntime.vars.component import Component, bad_dt
 from pyruntime.vars.variables import VariableTable
@@ -23,11 +23,11 @@ class Host:
 
 
 class Animator(Component):
-    """Made by `Plan.create`. A `listener` also hears `"start"`, `"end"` and `"changed"`, each with a leaf's `Place`."""
+    """Made by `Plan.create`. A `listener` also hears `"start"`, `"end"` and `"changed"`, each with a leaf."""
 
-    def __init__(self, table: VariableTable, places: Sequence[Place], host: Any = None, **options: Any) -> None:
+    def __init__(self, table: VariableTable, places: Sequence[CompiledNode], host: Any = None, **options: Any) -> None:
         super().__init__(table, host=Host() if host is None else host, **options)
-        self.on_pass: Callable[[StateRun, bool, Edge | None], None] | None = None
+        self.on_pass: Callable[[StateRun, bool, CompiledTransition | None], None] | None = None
         self.started = self.paused = False
         self.nodes = [(GroupRun if place.is_group else StateRun)(self, place) for place in places]
         self._root = self.nodes[0]
@@ -94,7 +94,7 @@ class Animator(Component):
             chain.append(group.current)
         return chain
 
-    def _search(self, origin: Place, title: str) -> StateRun | None:
+    def _search(self, origin: CompiledNode, title: str) -> StateRun | None:
         for node in self.nodes[origin.index :]:
             if node.place is not origin and node.place.depth <= origin.depth:
                 break

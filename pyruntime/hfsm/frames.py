@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from pyruntime.dotnet import float_to_json
-from pyruntime.hfsm.places import Edge, Place
+from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
 from pyruntime.vars.scenario import Call
 from pyruntime.vars.variables import Slots, values_to_json
 
@@ -13,7 +13,7 @@ class Check(NamedTuple):
 
     ratio: float
     slots: Slots
-    picked: Edge | None
+    picked: CompiledTransition | None
 
 
 class Frame(NamedTuple):
@@ -22,18 +22,18 @@ class Frame(NamedTuple):
     number: int
     time: float
     dt: float
-    active: tuple[Place, ...]
+    active: tuple[CompiledNode, ...]
     """The root, then each group's current child."""
     values: dict[str, Any]
     events: tuple[tuple[str, Any], ...]
-    fired: tuple[Edge, ...]
-    checks: dict[tuple[Place, bool], Check]
+    fired: tuple[CompiledTransition, ...]
+    checks: dict[tuple[CompiledNode, bool], Check]
     """The last check of each node, by whether it had finished."""
     paused: bool
     ratio: float
     elapsed: float | None
     timers: tuple[float, ...]
-    running: tuple[Place, ...]
+    running: tuple[CompiledNode, ...]
     color: tuple[float, ...] | None
     calls: tuple[Call, ...]
     """The scenario's inputs."""

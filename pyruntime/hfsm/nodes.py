@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pyruntime.errors import BridgeError
-from pyruntime.hfsm.places import Edge, Place
+from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
 from pyruntime.hfsm.states import FINISHED, RUNNING, IService, StateResponse
 from pyruntime.running import too_many_calls
 from pyruntime.vars.component import HookRun
@@ -19,7 +19,7 @@ class _Run(HookRun):
     __slots__ = ("place",)
 
     component: "Animator"
-    place: Place
+    place: CompiledNode
 
     @property
     def title(self) -> str:
@@ -31,7 +31,7 @@ class ServiceRun(_Run):
 
     __slots__ = ("period", "service", "timer")
 
-    def __init__(self, animator: "Animator", place: Place, service: IService, period: float) -> None:
+    def __init__(self, animator: "Animator", place: CompiledNode, service: IService, period: float) -> None:
         self.component, self.place = animator, place
         self.service, self.period, self.timer = service, period, 0.0
 
@@ -41,7 +41,7 @@ class StateRun(_Run):
 
     __slots__ = ("elapsed", "ratio", "running", "services")
 
-    def __init__(self, animator: "Animator", place: Place) -> None:
+    def __init__(self, animator: "Animator", place: CompiledNode) -> None:
         self.component, self.place = animator, place
         self.ratio = self.elapsed = 0.0
         self.running = False
@@ -77,7 +77,7 @@ class StateRun(_Run):
             return True
         return serve(self.component, self.services, dt, RUNNING, _as_response) is FINISHED if self.services else False
 
-    def pick(self, finished: bool) -> Edge | None:
+    def pick(self, finished: bool) -> CompiledTransition | None:
         """The transition that the immediate or the on-finish pass takes."""
         slots, ratio = self.component.slots, self.ratio
         picked = None
@@ -95,7 +95,7 @@ class GroupRun(StateRun):
 
     __slots__ = ("current",)
 
-    def __init__(self, animator: "Animator", place: Place) -> None:
+    def __init__(self, animator: "Animator", place: CompiledNode) -> None:
         super().__init__(animator, place)
         self.current: StateRun | None = None
 
@@ -132,7 +132,7 @@ class GroupRun(StateRun):
             return self._switch(edge.target)
         return serve(self.component, self.services, dt, RUNNING, _as_response) is FINISHED if self.services else False
 
-    def _switch(self, target: Place | None) -> bool:
+    def _switch(self, target: CompiledNode | None) -> bool:
         """Tells whether that finishes the group."""
         if self.current:
             self.current.leave()

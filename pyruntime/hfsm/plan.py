@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from pyruntime.dotnet import DotNetException
 from pyruntime.errors import BridgeError
 from pyruntime.hfsm.animator import Animator, Host, initializing
+from pyruntime.hfsm.compiled import CompiledNode, compile_nodes
 from pyruntime.hfsm.layer import Layer
-from pyruntime.hfsm.places import Place, compile_places
 from pyruntime.hfsm.recorder import Recorder
 from pyruntime.hfsm.states import ColorState
 from pyruntime.hfsm.trace import HfsmTrace
@@ -35,11 +35,11 @@ class Plan:
         compiled = snapshot(layer, missing_scripts, stubs, is_gone)
         self.notes = compiled.run_notes
         self._table = VariableTable(())
-        self._places: list[Place] = []
+        self._places: list[CompiledNode] = []
         self._failure: DotNetException | None = None
         try:
             self._table = VariableTable(compiled.values)
-            self._places = compile_places(compiled.root, self._table)
+            self._places = compile_nodes(compiled.root, self._table)
         except DotNetException as thrown:
             self._failure = thrown
         if any(place.depth > SHALLOW_DEPTH for place in self._places):

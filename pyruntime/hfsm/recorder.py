@@ -5,9 +5,9 @@ from operator import is_
 from typing import Any
 
 from pyruntime.hfsm.animator import Animator
+from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
 from pyruntime.hfsm.frames import Check, Frame
 from pyruntime.hfsm.nodes import StateRun
-from pyruntime.hfsm.places import Edge, Place
 from pyruntime.hfsm.states import ITimedState
 from pyruntime.hfsm.trace import HfsmTrace
 from pyruntime.vars.scenario import Call, perform
@@ -17,7 +17,9 @@ from pyruntime.vars.variables import Slots, VariableTable
 class Recorder(Animator):
     """Made by `Plan.record`. Each update adds a frame to `trace`."""
 
-    def __init__(self, table: VariableTable, places: Sequence[Place], *, has_color: bool, **options: Any) -> None:
+    def __init__(
+        self, table: VariableTable, places: Sequence[CompiledNode], *, has_color: bool, **options: Any
+    ) -> None:
         super().__init__(table, places, **options)
         self.trace = HfsmTrace(table, places, self.log)
         self.trace.draws = self.random.draws
@@ -50,15 +52,15 @@ class Recorder(Animator):
     def _begin_frame(self) -> None:
         self._calls: tuple[Call, ...] = ()
         self._events: list[tuple[str, Any]] = []
-        self._fired: list[Edge] = []
-        self._checks: dict[tuple[Place, bool], Check] = {}
+        self._fired: list[CompiledTransition] = []
+        self._checks: dict[tuple[CompiledNode, bool], Check] = {}
 
     def _hear(self, kind: str, subject: Any) -> None:
         self._events.append((kind, subject))
         if self._onward:
             self._onward(kind, subject)
 
-    def _note_pass(self, node: StateRun, finished: bool, picked: Edge | None) -> None:
+    def _note_pass(self, node: StateRun, finished: bool, picked: CompiledTransition | None) -> None:
         self._checks[node.place, finished] = Check(node.ratio, self._slots_now(), picked)
         if picked:
             self._fired.append(picked)

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyruntime.errors import BridgeError
+from pyruntime.hfsm.compiled import CompiledNode
 from pyruntime.hfsm.frames import Frame
 from pyruntime.hfsm.layer import find
-from pyruntime.hfsm.places import Place
 from pyruntime.hfsm.why import Verdict, in_play, verdict
 from pyruntime.running import LogLine, Trace
 from pyruntime.vars.variables import VariableTable
 
 
 class HfsmTrace(Trace):
-    def __init__(self, table: VariableTable, places: Sequence[Place], log: Sequence[LogLine]) -> None:
+    def __init__(self, table: VariableTable, places: Sequence[CompiledNode], log: Sequence[LogLine]) -> None:
         self.table, self.places, self.log = table, places, log
         self.start: Frame | None = None
         self.frames: list[Frame] = []
@@ -55,7 +55,7 @@ class HfsmTrace(Trace):
             edges = [edge for edge in edges if edge.target is wanted]
         return [verdict(edge, now, before, self.table) for edge in edges]
 
-    def _place(self, path: str, among: Sequence[Place], what: str = "node") -> Place:
+    def _place(self, path: str, among: Sequence[CompiledNode], what: str = "node") -> CompiledNode:
         return find(path, among, lambda place: place.parent, what)
 
     def to_dict(self) -> dict[str, Any]:

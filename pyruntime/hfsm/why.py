@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from pyruntime.dotnet import float_to_json
+from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
 from pyruntime.hfsm.frames import Check, Frame
-from pyruntime.hfsm.places import Edge, Place
 from pyruntime.vars.variables import VariableTable, values_to_json
 
 
@@ -27,11 +27,11 @@ class Reason(StrEnum):
 class Verdict(NamedTuple):
     """Prints as a sentence."""
 
-    edge: Edge
+    edge: CompiledTransition
     reason: Reason
     values: dict[str, Any] = {}  # noqa: RUF012
     """The variables of its conditions, as they were when tested."""
-    instead: Edge | None = None
+    instead: CompiledTransition | None = None
     ratio: float | None = None
 
     @property
@@ -51,7 +51,7 @@ class Verdict(NamedTuple):
         return f"{self.edge} {self.outcome}"
 
 
-def verdict(edge: Edge, frame: Frame, before: Frame | None, table: VariableTable) -> Verdict:
+def verdict(edge: CompiledTransition, frame: Frame, before: Frame | None, table: VariableTable) -> Verdict:
     checks = {done: check for done in (False, True) if (check := frame.checks.get((edge.source, done)))}
     own = next((check for done, check in checks.items() if edge.waits_at(check.ratio) == done), None)
     if any(fired is edge for fired in frame.fired):
@@ -72,30 +72,30 @@ def verdict(edge: Edge, frame: Frame, before: Frame | None, table: VariableTable
     return Verdict(edge, Reason.NOT_FINISHED, ratio=checks[min(checks)].ratio)
 
 
-def in_play(frame: Frame, before: Frame | None) -> list[Edge]:
+def in_play(frame: Frame, before: Frame | None) -> list[CompiledTransition]:
     """The transitions of the nodes that were tested in a frame or active before it, from the outermost in."""
     places = {place for place, _ in frame.checks} | set(before.active if before else ())
     ordered = sorted(places, key=lambda place: (place.depth, not place.is_any, place.index))
     return [edge for place in ordered for edge in place.edges]
 
 
-def _has_weight(edge: Edge) -> bool:
+def _has_weight(edge: CompiledTransition) -> bool:
     return edge.transition.weight > 0
 
 
-def _tested(edge: Edge, check: Check | None, table: VariableTable) -> dict[str, Any]:
+def _tested(edge: CompiledTransition, check: Check | None, table: VariableTable) -> dict[str, Any]:
     names = [condition.value.name for condition in edge.transition.conditions if condition and condition.value]
     return {name: table.get(check.slots, name) for name in names if check and name in table.types}
 
 
-def _untested(edge: Edge, frame: Frame, before: Frame | None) -> Verdict:
+def _untested(edge: CompiledTransition, frame: Frame, before: Frame | None) -> Verdict:
     source = edge.source
     needed = source.parent if source.is_any else source
     if before is None or needed not in before.active:
         return Verdict(edge, Reason.JUST_ENTERED if needed in frame.active else Reason.NOT_ACTIVE)
     if frame.paused:
         return Verdict(edge, Reason.PAUSED)
-    groups: set[Place | None] = set(before.active[: source.depth - 1])
+    groups: set[CompiledNode | None] = set(before.active[: source.depth - 1])
     if first := next((fired for fired in frame.fired if fired.source.parent in groups), None):
         return Verdict(edge, Reason.PRE_EMPTED, instead=first)
     return Verdict(edge, Reason.EXIT_NODE if source.parent and source.parent.exit is source else Reason.NOT_ACTIVE)

@@ -71,7 +71,7 @@ class Asset(Serialized, Drawable, abstract=True):
             if owner not in ids:
                 place(owner, "")
             for declared, child in links(owner):
-                if child not in ids and not declared.back and not child.elsewhere:
+                if child not in ids and not declared.back and not child.external_ref:
                     place(child, f"{ids[owner]}/{declared.key}")
         return ids
 
@@ -131,7 +131,7 @@ def _reach(starts: Iterable[Serialized], *, back: bool) -> dict[Serialized, None
         reached[start] = None
         for entry in queue:
             for declared, child in links(entry):
-                if child not in reached and not child.elsewhere and (back or not declared.back):
+                if child not in reached and not child.external_ref and (back or not declared.back):
                     reached[child] = None
                     queue.append(child)
     return reached

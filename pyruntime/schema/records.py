@@ -148,12 +148,12 @@ class Serialized(Record):
         file_id: int | None
         line: int | None
         unknown: bool
-        elsewhere: AssetRef | None
+        external_ref: AssetRef | None
         """Set on the placeholder for an object that is in another file."""
-        obstacle: BridgeError | None
+        load_error: BridgeError | None
         """Why the object, as it was loaded, must not run."""
 
-    name, script, file_id, line, unknown, elsewhere, obstacle = "", Script(), None, None, False, None, None
+    name, script, file_id, line, unknown, external_ref, load_error = "", Script(), None, None, False, None, None
 
     def __init_subclass__(
         cls,

@@ -39,7 +39,7 @@ def snapshot(
     copier.refuse_unused_stubs(asset)
     if copier.missing and missing_scripts == "error":
         raise _missing_error(copier.missing).at(asset.path, copier.missing[0].line)
-    if any(entry.file_id is None for entry in copier.copies if not entry.elsewhere):
+    if any(entry.file_id is None for entry in copier.copies if not entry.external_ref):
         for entry, file_id in asset.planned_file_ids().items():
             if twin := copier.copies.get(entry):
                 twin.file_id = file_id
@@ -102,8 +102,8 @@ class _Copier:
             twin = (self._stub(original) if self._stubs else None) or (
                 None if original.unknown else shallow_copy(original)
             )
-            if twin and twin.obstacle:
-                raise twin.obstacle
+            if twin and twin.load_error:
+                raise twin.load_error
             self.copies[original] = twin
             (self._unfinished if twin else self.missing).append(twin or original)
         return self.copies[original]
@@ -112,7 +112,7 @@ class _Copier:
         is_placeholder = original.unknown and not type(original).unknown  # Its class is only a guess.
         candidates = [*original.labels(), not is_placeholder and type(original), original.unknown and "*"]
         keys = [key for key in candidates if key and key in self._stubs]
-        if not keys or original.elsewhere or not (stub := original.stubbed(from_numpy(self._stubs[keys[0]]))):
+        if not keys or original.external_ref or not (stub := original.stubbed(from_numpy(self._stubs[keys[0]]))):
             return None
         for key in keys:
             self._unused.pop(key, None)
@@ -147,7 +147,7 @@ class _Copier:
 
 
 def _missing_error(missing: list[Serialized]) -> MissingScriptError:
-    if outside := next((entry.elsewhere for entry in missing if entry.elsewhere), None):
+    if outside := next((entry.external_ref for entry in missing if entry.external_ref), None):
         return MissingScriptError(
             f"the asset uses an object that is in another file (GUID {outside.guid}), which cannot be run from here",
             help="move the object into this asset, or pass missing_scripts='null' (--missing-scripts null)",

@@ -175,4 +175,4 @@ def as_state(result: object, source: str) -> State:
         return SUCCESS if result else FAILED
     if isinstance(result, str) and result.upper() in State.__members__:
         return State[result.upper()]
-    raise BridgeError(f"{source} gave {result!r}, which is no state", help="give Running, Success, Failed or a bool")
+    raise BridgeError(f"{source} gave {result!r}, which is not a state", help="give Running, Success, Failed or a bool")

@@ -87,7 +87,7 @@ class Var(ValueHandle, Expression):
 
     def _is(self, constant: bool) -> Expression:
         if self.definition.type != ValueType.BOOL:
-            raise BridgeError(f"{self.name!r} is no Bool, so it must be compared with something", help=_BRACKETS)
+            raise BridgeError(f"{self.name!r} is not a Bool, so it must be compared with something", help=_BRACKETS)
         return self._compare(Operation.IS, constant)
 
     def _compare(self, operation: Operation, constant: object) -> Expression:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pyruntime.dotnet import float32
 from pyruntime.errors import BridgeError, LimitError, did_you_mean
-from pyruntime.running import Scenario, blaming, check_entry, check_scenario
+from pyruntime.running import Scenario, check_entry, check_scenario, error_location
 from pyruntime.schema.kinds import from_numpy
 from pyruntime.vars.cells import assignable
 from pyruntime.vars.model import ILayer, ValueType, type_of
@@ -65,7 +65,7 @@ class Inputs:
         self.notes: dict[str, None] = {}
         self._types = {value.name: value.type for value in layer.values if value}
         self._numbers_by_variable = numbers_by_variable
-        self.at, self.checked = partial(blaming, scenario), partial(check_entry, scenario)
+        self.at, self.checked = partial(error_location, scenario), partial(check_entry, scenario)
         results = _result_keys(scenario)
         check_scenario(scenario, ("scenario", "set", *keys, *results), "the scenario")
         with self.at("scenario"):

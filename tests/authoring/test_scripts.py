@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import unity_bridge as ub
 from pyruntime.graph import Graph, tasks
 from pyruntime.graph.working import WorkingTask
-from unity_bridge.assets.formats import python
+from unity_bridge.systems.graph.codegen import script as python
 
 from support import FIXTURE, case_folder, cli, expected, recorded_cases
 

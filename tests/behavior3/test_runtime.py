@@ -76,7 +76,7 @@ def test_hooks_from_a_mixin_a_patch_or_an_instance_are_called():
 
 @pytest.mark.parametrize("returned", [None, True, "SUCCESS", 0, 5])
 def test_a_tick_that_gives_no_status_is_an_error(returned):
-    with pytest.raises(BridgeError, match=f"Hooked.tick returned {returned!r}, which is no status"):
+    with pytest.raises(BridgeError, match=f"Hooked.tick returned {returned!r}, which is not a status"):
         tick_with(BehaviorTree(b3.Sequence([Hooked()])), Blackboard(), returned)
 
 

@@ -11,7 +11,7 @@ import unity_bridge as ub
 from pyruntime.dialog import Talk
 from pyruntime.graph import tasks
 from pyruntime.tree import Sequence, Wait
-from unity_bridge.assets.io import any_from_bytes
+from unity_bridge.storage.io import any_from_bytes
 
 from support import DATA, FIXTURE, cli
 

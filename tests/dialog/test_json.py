@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import unity_bridge as ub
 from pyruntime.dialog import Action, Dialog
 from pyruntime.dotnet import float32
-from unity_bridge.assets.dialogjson import newtonsoft
+from unity_bridge.systems.dialog.json import newtonsoft
 
 from support import FIXTURE, case_folder, cli, expected
 

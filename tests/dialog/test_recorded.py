@@ -3,7 +3,7 @@ import json
 import pytest
 
 import unity_bridge as ub
-from unity_bridge.assets.formats import dialog_json
+from unity_bridge.systems.dialog.json import format as dialog_json
 
 from support import cli, expected, recorded_cases
 

@@ -6,10 +6,10 @@ import unity_bridge as ub
 from pyruntime.hfsm import ColorState, IBaseState, IService, ITimedState, Timeout
 from pyruntime.schema import Script
 from pyruntime.vars import Condition, Operand, Operation, Value
+from unity_bridge.systems.hfsm.rules.machine import Machine
+from unity_bridge.systems.vars.condition_rules import Conditions
+from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.check import check_model
-from unity_bridge.validation.registry import all_rules
-from unity_bridge.validation.rules.conditions import Conditions
-from unity_bridge.validation.rules.hfsm.machine import Machine
 
 from support import FIXTURE, cli, expected, recorded_cases
 

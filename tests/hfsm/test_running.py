@@ -4,7 +4,7 @@ from hypothesis import given
 
 import unity_bridge as ub
 from pyruntime.dotnet import NullReferenceException
-from pyruntime.hfsm import FINISHED, RUNNING, IBaseState, IService, ITimedState, Layer, Plan, Reason, places
+from pyruntime.hfsm import FINISHED, RUNNING, IBaseState, IService, ITimedState, Layer, Plan, Reason, compiled
 from pyruntime.schema import MissingScriptError
 
 from support import DATA
@@ -140,7 +140,7 @@ def test_groups_nest_deeper_than_python_recurses():
 
 
 def test_nesting_past_the_limit_overflows(monkeypatch):
-    monkeypatch.setattr(places, "MAX_DEPTH", 20)
+    monkeypatch.setattr(compiled, "MAX_DEPTH", 20)
     assert ub.run(nested(18)).error is None
     assert ub.run(nested(19)).error.type == "StackOverflowException"
 

@@ -4,10 +4,10 @@ from importlib import import_module
 
 import pytest
 
+from pyruntime import ASSET_SYSTEMS
 from pyruntime.schema import scripts
 from unity_bridge.assets import plugins
 from unity_bridge.project.meta import derive_guid, meta_bytes
-from unity_bridge.systems import ASSET_SYSTEMS
 
 
 class Game:

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 import unity_bridge as ub
 from pyruntime.graph import Task
 from pyruntime.schema import Double, Long
-from unity_bridge.assets.formats import json as model_json
-from unity_bridge.assets.io import from_bytes
 from unity_bridge.assets.writer import write_asset
+from unity_bridge.storage import model_json
+from unity_bridge.storage.io import from_bytes
 
 from support import FIXTURE, SHARED, case_folder, changed_lines, expected, recorded_cases
 

@@ -23,8 +23,8 @@ from pyruntime.tree import (
     Tree,
     Wait,
 )
+from unity_bridge.systems.tree.rules.flow import Flow
 from unity_bridge.validation.check import check_model
-from unity_bridge.validation.rules.tree.flow import Flow
 
 from support import FIXTURE, case_folder
 

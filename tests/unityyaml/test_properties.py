@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import unity_bridge as ub
-from unity_bridge.assets.io import from_bytes
+from unity_bridge.storage.io import from_bytes
 from unity_bridge.unityyaml.numbers import read_float, spell_float
 
 from support import DATA

@@ -7,7 +7,9 @@ import pytest
 
 import unity_bridge as ub
 from pyruntime.graph import Graph
-from unity_bridge.validation import Severity, registry, rule
+from unity_bridge.structure import rules as registry
+from unity_bridge.validation import Severity, rule
+from unity_bridge.validation.catalogue import all_rules
 
 from repositories import commit, edit, git, needs_git
 from support import cli
@@ -65,7 +67,7 @@ def test_a_file_that_cannot_be_read_keeps_its_entries(damage):
 def test_a_rule_that_fails_or_is_not_loaded_keeps_its_entries(monkeypatch):
     accept(TRAP.as_posix(), "STU001")
     assert written() == [*BOTH, "STU001"]
-    registry.all_rules()
+    all_rules()
     monkeypatch.setattr(registry, "declared", dict(registry.declared))
 
     @rule("STU001", "fragile", Severity.WARNING)

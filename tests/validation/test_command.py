@@ -8,9 +8,10 @@ import pytest
 import yaml
 
 import unity_bridge as ub
-from unity_bridge.validation import Finding, Severity, at_line, registry, rule
+from unity_bridge.structure import rules as registry
+from unity_bridge.validation import Finding, Severity, at_line, rule
+from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.reference import reference_page
-from unity_bridge.validation.registry import all_rules
 
 from repositories import commit, needs_git
 from support import ROOT, cli

@@ -202,7 +202,7 @@ def test_a_long_chain_does_not_recurse_and_too_long_a_one_is_an_error(monkeypatc
         total = total + 1
     g.start >> g.log(total)
     assert found(g) == set()
-    monkeypatch.setattr("unity_bridge.validation.rules.graph.links.MAX_DEPTH", 1000)
+    monkeypatch.setattr("unity_bridge.systems.graph.rules.links.MAX_DEPTH", 1000)
     assert found(g) == {("chain-too-deep", "error")}
 
 

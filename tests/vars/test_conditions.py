@@ -60,7 +60,7 @@ def test_constants_go_to_the_slot_of_the_variables_type():
         ("a and b", "cannot make a condition"),
         ("0 < speed < 1", "cannot make a condition"),
         ("speed > 0 & a", "each comparison in brackets"),
-        ("speed", "is no Bool"),
+        ("speed", "is not a Bool"),
         ("~(speed > 0)", "only a Bool"),
         ("speed > ammo", "only with a constant"),
         ("ammo > 0.5", "32-bit integer"),

@@ -47,7 +47,7 @@ class Encoder:
             case kinds.Reference():
                 if value is None and old is not None and self._is_broken(old, kind):
                     return old
-                return reference_fields(value and (value.elsewhere or AssetRef("", self._file_ids[value])))
+                return reference_fields(value and (value.external_ref or AssetRef("", self._file_ids[value])))
             case kinds.Inline():
                 return self._struct(value, old)
             case kinds.ListOf():

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.schema import Asset
-from unity_bridge.assets.origin import origin_of
+from unity_bridge.assets.origin import Model, origin_of
 from unity_bridge.assets.writer import write_asset
 from unity_bridge.files import is_folder, real_path
 from unity_bridge.project.changes import Changes
 from unity_bridge.project.project import Project
-from unity_bridge.systems import Model
 
 
 class ProjectWarning(UserWarning):

@@ -1,10 +1,20 @@
 """What a model remembers of the file that it came from."""
 
-from typing import Any
+from typing import Any, Protocol
 
+from pyruntime.errors import StrPath
 from unity_bridge.files import KnownFiles
-from unity_bridge.systems import Model
 from unity_bridge.unityyaml import UnityFile
+
+
+class Model(Protocol):
+    """What `load` returns."""
+
+    path: StrPath | None
+    origin: Any
+
+    @property
+    def system(self) -> str: ...
 
 
 class Origin:

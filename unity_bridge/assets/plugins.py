@@ -56,7 +56,7 @@ def load_entry_points() -> None:
 
 
 @contextlib.contextmanager
-def blaming_user_code() -> Iterator[None]:
+def user_errors_located() -> Iterator[None]:
     """Turns a Python exception from a user's handler into an error with their file and line."""
     try:
         yield

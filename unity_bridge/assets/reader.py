@@ -6,18 +6,18 @@ from functools import lru_cache, partial
 from importlib import import_module
 from typing import Any
 
+from pyruntime import ASSET_SYSTEMS
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset, Script, Serialized
 from pyruntime.schema.asset import MAIN_FILE_ID, links
 from pyruntime.schema.scripts import class_of, is_built_in
 from unity_bridge.assets.decoding import FieldError, fill, read_asset_ref, read_file_id
-from unity_bridge.assets.drift import reconcile
 from unity_bridge.assets.origin import Origin
 from unity_bridge.assets.plugins import load_entry_points
-from unity_bridge.assets.twins import Twins
+from unity_bridge.assets.renamed_fields import reconcile
+from unity_bridge.assets.script_resolver import ScriptResolver
 from unity_bridge.project.project import Project
-from unity_bridge.systems import ASSET_SYSTEMS
 from unity_bridge.unityyaml import UnityFile, UnityObject
 from unity_bridge.unityyaml.errors import truncated
 
@@ -29,19 +29,18 @@ class NotAModelError(BridgeError):
 def read_asset(file: UnityFile, project: Project | None = None, names: Mapping[str, str] | None = None) -> Asset:
     """The `project`, which by default is the one around the file, and `names` give unknown scripts their names."""
     with collector_paused():
-        return _Reader(file, Twins(file.path, project, names)).read()
+        return _Reader(file, ScriptResolver(file.path, project, names)).read()
 
 
 def main_class(file: UnityFile) -> type[Asset] | None:
-    """The class of the file's main object, if a system has one. Systems are imported until one knows the script."""
+    """The class of the file's main object, if a system has one."""
     if (main := file.get(MAIN_FILE_ID)) is None or main.type_name != "MonoBehaviour":
         return None
     script = script_of(main)
-    for system in ASSET_SYSTEMS:
-        import_module(f"pyruntime.{system}")
-        if found := class_of(script):
-            break
-    else:
+    for system, guid in ASSET_SYSTEMS.items():
+        if script.guid in (guid, ""):
+            import_module(f"pyruntime.{system}")
+    if (found := class_of(script)) is None:
         load_entry_points()
         found = class_of(script)
     return found if found and issubclass(found, Asset) else None
@@ -68,7 +67,7 @@ def _script(guid: str, file_id: str, identifier: str) -> Script:
 
 
 class _Reader:
-    def __init__(self, file: UnityFile, twins: Twins) -> None:
+    def __init__(self, file: UnityFile, twins: ScriptResolver) -> None:
         self._file, self._twins, self._identify = file, twins, twins.identify
         self._users_classes: set[type[Serialized]] = set()
         self._objects: dict[str, Serialized | None] = {"0": None}  # By the text of the fileID, to skip parsing it.
@@ -112,10 +111,10 @@ class _Reader:
             file_id = read_file_id(reference)
             source = None if "guid" in reference else self._file.get(file_id)
             target = (self._objects.get(str(file_id)) or self._create(source, expected)) if source else None
-        if "guid" in reference and (elsewhere := read_asset_ref(reference)):
+        if "guid" in reference and (external_ref := read_asset_ref(reference)):
             target = object.__new__(expected)
             fill(target, {}, self)
-            vars(target).update(unknown=True, elsewhere=elsewhere, script=Script())
+            vars(target).update(unknown=True, external_ref=external_ref, script=Script())
         if target is None or isinstance(target, expected):
             return target
         self._met_wrong_class = True

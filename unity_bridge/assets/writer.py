@@ -10,7 +10,7 @@ from pyruntime.schema.asset import links
 from pyruntime.schema.snapshot import AssetT
 from unity_bridge.assets.encoding import Encoder, reference_fields
 from unity_bridge.assets.origin import Origin, origin_of, unity_file
-from unity_bridge.assets.twins import script_to_save
+from unity_bridge.assets.script_resolver import script_to_save
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields, UnityFile, UnityObject
 

@@ -4,10 +4,10 @@ from collections import Counter
 from difflib import unified_diff
 from pathlib import Path
 
+from unity_bridge.structure.wording import count
 from unity_bridge.validation import Diagnostic, Severity
 from unity_bridge.validation.check import Report
 from unity_bridge.validation.fixes import Repair
-from unity_bridge.views.wording import count
 
 
 def finding_text(entry: Diagnostic) -> str:
@@ -21,8 +21,8 @@ def finding_text(entry: Diagnostic) -> str:
 def summary(report: Report, *, previewed: bool) -> str:
     lines = [f"{count(number, 'GUID')} could not be checked: {reason}." for reason, number in report.unchecked.items()]
     if report.repairs:
-        mended = count(sum(repair.mended for repair in report.repairs), "finding")
-        lines.append(f"{'Would fix' if previewed else 'Fixed'} {mended} in {count(len(report.repairs), 'file')}.")
+        fixed = count(sum(repair.fixed for repair in report.repairs), "finding")
+        lines.append(f"{'Would fix' if previewed else 'Fixed'} {fixed} in {count(len(report.repairs), 'file')}.")
     severities = Counter(entry.severity for entry in report.findings)
     found = ", ".join(count(severities[level], level) for level in Severity if severities[level]) or "no findings"
     hidden = f" ({report.accepted:,} more in the baseline)" if report.accepted else ""

@@ -9,8 +9,8 @@ import click
 
 from pyruntime.running import MAX_CALLS
 from pyruntime.vars import ILayer, ValueType
-from unity_bridge.assets.plugins import blaming_user_code, import_tasks
-from unity_bridge.systems import Model
+from unity_bridge.assets.origin import Model
+from unity_bridge.assets.plugins import import_tasks, user_errors_located
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 
@@ -89,7 +89,7 @@ def tasks(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_tasks(*arguments: Any, tasks: tuple[str, ...], **others: Any) -> Any:
         for source in tasks:
             import_tasks(source)
-        with blaming_user_code():
+        with user_errors_located():
             return command(*arguments, **others)
 
     explanation = "Import your own classes: a module name, a .py file or a folder of them."

@@ -11,7 +11,7 @@ from typing import TextIO
 import click
 
 from pyruntime.errors import BridgeError, StrPath
-from unity_bridge.views.wording import printable, without_ci_commands
+from unity_bridge.structure.wording import printable, without_ci_commands
 
 FOUND_SOMETHING = 1
 COULD_NOT_DO_THE_JOB = 2

@@ -6,12 +6,12 @@ from typing import Any
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema import Asset
 from pyruntime.vars import ILayer
-from unity_bridge.assets.scenes import LoadedScene
+from unity_bridge.assets.origin import Model
 from unity_bridge.cli.options import scenario_for
 from unity_bridge.cli.output import print_json, print_note, print_text
 from unity_bridge.project.components import COMPONENTS, Component
 from unity_bridge.runner import run
-from unity_bridge.systems import Model
+from unity_bridge.storage.scenes import LoadedScene
 from unity_bridge.views.show import report, show
 
 

@@ -12,18 +12,18 @@ from pyruntime.graph.plan import settings_of
 from pyruntime.running import MAX_CALLS, Scenario, check_keys
 from pyruntime.schema import MissingScriptError, MissingScripts
 from unity_bridge import files
-from unity_bridge.assets.io import load
+from unity_bridge.assets.origin import Model
 from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.conformance.cases import Case, find_cases
 from unity_bridge.conformance.equality import same
-from unity_bridge.conformance.host import PACKAGE_ASSEMBLIES, TIMEOUT, Host
+from unity_bridge.conformance.host import PACKAGE_ASSEMBLIES, TIMEOUT, DotNetProcess
 from unity_bridge.conformance.live import Live
 from unity_bridge.conformance.recordings import Recording, sibling, write_recording
 from unity_bridge.conformance.replay import replay
 from unity_bridge.conformance.results import Report, Result
 from unity_bridge.conformance.toolchain import RUNTIME_NAMES, Runtime, SetUpError
 from unity_bridge.project.project import Project, absolute, find_root
-from unity_bridge.systems import Model
+from unity_bridge.storage.io import load
 from unity_bridge.unityyaml import BinaryAssetError
 
 Paths = StrPath | Iterable[StrPath]
@@ -90,7 +90,7 @@ class Session:
 
     def __init__(self, options: Options) -> None:
         self._options = options
-        self._hosts: dict[tuple[StrPath, ...], Host] = {}
+        self._hosts: dict[tuple[StrPath, ...], DotNetProcess] = {}
         self._projects: dict[Path | None, Project | None] = {}
         self._lives: dict[Project | None, Live | None] = {}
         self.runtime: str | None = None
@@ -204,11 +204,11 @@ class Session:
             self._lives[project] = Live(self._host(folders), project, options.missing_scripts) if is_live else None
         return self._lives[project]
 
-    def _host(self, folders: tuple[StrPath, ...]) -> Host:
+    def _host(self, folders: tuple[StrPath, ...]) -> DotNetProcess:
         if folders not in self._hosts:
             options = self._options
             sources = files.listed(options.engine_sources)
-            self._hosts[folders] = Host(
+            self._hosts[folders] = DotNetProcess(
                 folders, runtime=options.runtime, engine_sources=sources, timeout=options.timeout
             )
             self.runtime = RUNTIME_NAMES[self._hosts[folders].runtime]

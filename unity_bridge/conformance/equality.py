@@ -8,11 +8,11 @@ from typing import Any
 
 from pyruntime.dotnet import float32, float_text, float_to_json
 from pyruntime.schema import Asset
-from unity_bridge.conformance.results import Parting
+from unity_bridge.assets.origin import Model
+from unity_bridge.conformance.results import Divergence
 from unity_bridge.conformance.toolchain import INSTALL_EXTRA
-from unity_bridge.systems import Model
+from unity_bridge.structure.wording import literal
 from unity_bridge.unityyaml import path_text
-from unity_bridge.views.wording import literal
 
 Steps = tuple[str | int, ...]
 
@@ -47,14 +47,14 @@ def differences(reference: Any, ours: Any, steps: Steps = ()) -> Iterator[tuple[
         yield steps, reference, ours
 
 
-def first_difference(model: Model, reference: Mapping[str, Any], ours: Mapping[str, Any]) -> Parting:
+def first_difference(model: Model, reference: Mapping[str, Any], ours: Mapping[str, Any]) -> Divergence:
     """In the terms of the trace itself, such as `frames[3].active[1]`."""
     steps, *values = next(differences(reference, ours))
     names = {entry.file_id: literal(entry) for entry in model.stored} if isinstance(model, Asset) else {}
     theirs, mine = (
         f"{names[value]} (&{value})" if type(value) is int and value in names else spelled(value) for value in values
     )
-    return Parting(path_text(steps), theirs, mine)
+    return Divergence(path_text(steps), theirs, mine)
 
 
 def spelled(value: Any) -> str:

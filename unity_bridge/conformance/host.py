@@ -49,7 +49,7 @@ class LackError(BridgeError):
         super().__init__(f"{class_name or 'the C#'} needs something that {lack}: {detail}", help=hint)
 
 
-class Host:
+class DotNetProcess:
     def __init__(
         self,
         assemblies: Sequence[StrPath],

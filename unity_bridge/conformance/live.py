@@ -18,7 +18,7 @@ from unity_bridge.assets.origin import unity_file
 from unity_bridge.assets.writer import write_asset
 from unity_bridge.conformance.declarations import Mismatches, mismatches
 from unity_bridge.conformance.equality import details, first_difference, same, with_mono_text
-from unity_bridge.conformance.host import CrashError, Host
+from unity_bridge.conformance.host import CrashError, DotNetProcess
 from unity_bridge.conformance.results import Result
 from unity_bridge.conformance.timeline import Timeline
 from unity_bridge.conformance.toolchain import SetUpError
@@ -38,7 +38,7 @@ class Twin(NamedTuple):
 
 
 class Live:
-    def __init__(self, host: Host, project: Project | None, missing_scripts: MissingScripts = "error") -> None:
+    def __init__(self, host: DotNetProcess, project: Project | None, missing_scripts: MissingScripts = "error") -> None:
         self.host, self.project, self._missing_scripts = host, project, missing_scripts
         self._twins: dict[Script, Twin] = {}
 

@@ -8,13 +8,13 @@ from pyruntime.graph import Graph
 from pyruntime.randomness import DrawMismatchError
 from pyruntime.running import MAX_CALLS
 from pyruntime.schema import MissingScripts
-from unity_bridge.assets.plugins import blaming_user_code
+from unity_bridge.assets.origin import Model
+from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.conformance.equality import details, first_difference, same, with_mono_text
 from unity_bridge.conformance.recordings import Recording
-from unity_bridge.conformance.results import Parting, Result
+from unity_bridge.conformance.results import Divergence, Result
 from unity_bridge.conformance.timeline import Timeline
 from unity_bridge.runner import run
-from unity_bridge.systems import Model
 
 
 def replay(
@@ -26,14 +26,14 @@ def replay(
         raise BridgeError("the recording has inputs, but no result", path=recording.path, help=remedy)
     timeline = None
     try:
-        with blaming_user_code():
+        with user_errors_located():
             trace = run(model, recording.data, missing_scripts, max_calls=max_calls)
         outcome = trace.to_dict()
         if not (trace.error and trace.error.type == StackOverflowException.__name__):
             outcome["draws"] = list(trace.draws)
     except DrawMismatchError as mismatch:
         if not isinstance(model, Graph):
-            return result._replace(parting=Parting("the random draws", "other draws", mismatch.message))
+            return result._replace(parting=Divergence("the random draws", "other draws", mismatch.message))
         outcome = {}
     reference, ours = _sides(recording, outcome)
     if isinstance(model, Graph) and (recording.pulled or not same(reference, ours)):

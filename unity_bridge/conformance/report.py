@@ -1,7 +1,7 @@
 """A report as people and CI servers read it."""
 
 from unity_bridge.conformance.results import Report, Result
-from unity_bridge.views.wording import count
+from unity_bridge.structure.wording import count
 
 _WIDTH = 300  # Of one value. The JSON form has all of it.
 

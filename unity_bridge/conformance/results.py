@@ -10,7 +10,7 @@ Status = Literal["agrees", "differs", "error", "skipped"]
 STATUSES: tuple[Status, ...] = ("agrees", "differs", "error", "skipped")
 
 
-class Parting(NamedTuple):
+class Divergence(NamedTuple):
     """The first point where two traces part. `reference` is what the original runtime has there."""
 
     what: str
@@ -27,7 +27,7 @@ class Result(NamedTuple):
     name: str
     status: Status
     against: Literal["live", "recorded"] | None = None
-    parting: Parting | None = None
+    parting: Divergence | None = None
     details: Sequence[str] = ()
     """deepdiff's account of the difference."""
     declarations: Sequence[str] = ()

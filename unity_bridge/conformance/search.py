@@ -11,7 +11,6 @@ from pyruntime.graph import Task
 from pyruntime.schema import Script
 from pyruntime.schema.scripts import declared_classes
 from unity_bridge import files
-from unity_bridge.assets.io import load, save
 from unity_bridge.assets.plugins import load_entry_points
 from unity_bridge.assets.writer import write_asset
 from unity_bridge.conformance.generator import can_generate, generate
@@ -22,7 +21,8 @@ from unity_bridge.conformance.results import Result
 from unity_bridge.conformance.shrink import shrink
 from unity_bridge.conformance.sketch import Sketch
 from unity_bridge.conformance.toolchain import SetUpError
-from unity_bridge.views.wording import count
+from unity_bridge.storage.io import load, save
+from unity_bridge.structure.wording import count
 
 _MAX_CALLS = 50_000  # A random loop count can be two billion.
 _MAX_ERRORS = 3  # Each hang costs a whole timeout.

@@ -12,14 +12,14 @@ from pyruntime.dotnet import float32
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.running import Level, Trace
 from pyruntime.schema import MissingScripts
-from unity_bridge.assets.io import load
+from unity_bridge.assets.origin import Model
 from unity_bridge.conformance.conform import conform
 from unity_bridge.conformance.report import result_lines
 from unity_bridge.runner import GivenScenario, as_scenario, run
-from unity_bridge.systems import Model
+from unity_bridge.storage.io import load
+from unity_bridge.structure.wording import literal, printable
 from unity_bridge.views.reports.graph import is_end_of_chain
 from unity_bridge.views.show import report
-from unity_bridge.views.wording import literal, printable
 
 
 class Unity:

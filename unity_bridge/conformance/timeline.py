@@ -11,9 +11,9 @@ from pyruntime.running import Thrown
 from pyruntime.schema import MissingScripts, Vector2, Vector3
 from pyruntime.vars import Cell
 from pyruntime.vars.model import SLOTS
-from unity_bridge.assets.plugins import blaming_user_code
+from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.conformance.equality import ABSENT, differences, same, spelled
-from unity_bridge.conformance.results import Parting
+from unity_bridge.conformance.results import Divergence
 
 _MAX_LIST_NESTING = 3  # As in Recorder.cs.
 
@@ -62,7 +62,7 @@ class Timeline:
             self._pulled[number] = _content(result)
         self._marks.append(_Mark(number, False, len(run.log), len(run.random.draws)))
 
-    def parting(self, reference: Mapping[str, Any]) -> Parting | None:
+    def parting(self, reference: Mapping[str, Any]) -> Divergence | None:
         theirs = {key: items for key, items in reference.items() if isinstance(items, list) and key in self.result}
         last = _Event("", 0, None, None)
         for event in () if self._trace.overflowed else self._events():
@@ -76,17 +76,17 @@ class Timeline:
         if not ends_alike:
             endings = _ending(reference["error"]), _ending(self.result["error"], self._trace.error)
             thrower = self._trace.calls[self._open[-1]] if self._open else None
-            return self._placed(Parting("how the run ends", *endings), thrower)
+            return self._placed(Divergence("how the run ends", *endings), thrower)
         for steps, one, other in differences(theirs.get("values", self.result["values"]), self.result["values"]):
             if len(steps) == 2:
                 name = self._trace.values[int(steps[0])].name
-                return Parting(f"the final {steps[1]} of the variable {name!r}", spelled(one), spelled(other))
+                return Divergence(f"the final {steps[1]} of the variable {name!r}", spelled(one), spelled(other))
         return None
 
     def _start(self, plan: Plan, inputs: Mapping[str, Any], max_calls: int) -> GraphTrace:
         random = _DrawsWhileTheyFit(inputs.get("draws") or [])
         try:
-            with blaming_user_code():
+            with user_errors_located():
                 return plan.run(inputs.get("set"), random=random, max_calls=max_calls, watcher=self)
         except Exception as error:
             if self._run is None or isinstance(error, LimitError):
@@ -117,7 +117,7 @@ class Timeline:
         lists = reference[event.key], self.result[event.key]
         return [items[event.position] if event.position < len(items) else ABSENT for items in lists]
 
-    def _at(self, event: _Event, reference: Mapping[str, Any]) -> Parting:
+    def _at(self, event: _Event, reference: Mapping[str, Any]) -> Divergence:
         sides, running = self._sides(reference, event), event.running
         theirs, ours = (self._worded(event.key, side) for side in sides)
         if sides[0] in (ABSENT, None) and reference.get("error"):
@@ -130,7 +130,7 @@ class Timeline:
             what = {"log": "log line", "calls": "call", "draws": "random draw"}[event.key] + f" {event.position + 1}"
         if pull := event.last_pull:
             what += f", after pulling {pull.port} from {self._name(pull.task)}.{pull.method} (&{pull.task})"
-        return self._placed(Parting(what, theirs, ours), running)
+        return self._placed(Divergence(what, theirs, ours), running)
 
     def _worded(self, key: str, item: Any) -> str:
         match key, item:
@@ -142,7 +142,7 @@ class Timeline:
                 return f"{value_type} {spelled(value)}"
         return spelled(item)
 
-    def _placed(self, parting: Parting, call: Call | None) -> Parting:
+    def _placed(self, parting: Divergence, call: Call | None) -> Divergence:
         if call is None:
             return parting
         task = self._task(call.task)

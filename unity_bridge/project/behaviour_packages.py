@@ -3,10 +3,10 @@
 from functools import cache
 from importlib import import_module
 
+from pyruntime import ASSET_SYSTEMS
 from pyruntime.schema.scripts import CS_FILE_ID, Script, class_of, is_built_in
 from unity_bridge.project.components import COMPONENTS
 from unity_bridge.project.packages import TASKS_PACKAGE, Packages
-from unity_bridge.systems import ASSET_SYSTEMS
 
 PREFIX = "com.deathbygravitystudio.behaviour."
 GRAPH_PACKAGE, VARS_PACKAGE = f"{PREFIX}graph", f"{PREFIX}vars"

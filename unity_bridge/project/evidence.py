@@ -39,7 +39,7 @@ class Guids:
         return True
 
     def is_missing(self, guid: str, user: str | None) -> bool | None:
-        """Whether the file `user` refers to a GUID that no file has. None if that cannot be told, for `doubt`."""
+        """Whether `user` refers to a GUID that no file has. None if there is an `unverifiable_reason`."""
         if self.resolves(guid):
             return False
         if project := self.project:
@@ -53,7 +53,7 @@ class Guids:
                     return True  # Its .meta was left behind.
             elif guid in _WORKING_TASKS and TASKS_PACKAGE not in project.packages.missing:
                 return True
-        return None if self.doubt else True
+        return None if self.unverifiable_reason else True
 
     def is_gone(self, reference: AssetRef, user: str | None) -> bool | None:
         """As `is_missing`, for an object of another file. A prefab that is there may have lost the object."""
@@ -68,7 +68,7 @@ class Guids:
         return self._surveys[folder].has_component(guid) and self._is_current(guid)
 
     @cached_property
-    def doubt(self) -> str | None:
+    def unverifiable_reason(self) -> str | None:
         """Why a GUID that does not resolve may yet be sound. None if every place for one can be searched."""
         if self.project is None:
             return "their files are in no Unity project"

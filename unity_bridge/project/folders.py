@@ -61,7 +61,7 @@ def _list(path: str) -> tuple[list[str], list[os.DirEntry[str]]]:
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
-    """A junction, the usual link to a folder on Windows, is no symbolic link to Python."""
+    """A junction, the usual link to a folder on Windows, is not a symbolic link to Python."""
     return entry.is_symlink() or (
         os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _JUNCTION
     )

@@ -156,7 +156,7 @@ def root_object(parts: Parts) -> int | None:
 
 
 def file_id(reference: Any) -> int:
-    """0 for anything that is no reference."""
+    """0 for anything that is not a reference."""
     text = _mapping(reference).get("fileID")
     return int(text) if isinstance(text, str) and re.fullmatch(r"-?[0-9]{1,20}", text) else 0
 

@@ -53,7 +53,7 @@ class UnityFile:
                 file._index(entry)
         except BridgeError as error:
             cause = root_cause(data) or error
-            cause.help = cause.help or (None if isinstance(cause, LimitError) else f"mend the line, or {RESTORE}")
+            cause.help = cause.help or (None if isinstance(cause, LimitError) else f"fix the line, or {RESTORE}")
             raise cause.at(path) from None
         if path is not None:
             file.path = Path(path)

@@ -10,10 +10,10 @@ from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.assets.jsontext import parse_json
 from unity_bridge.project.project import absolute
+from unity_bridge.structure.findings import Diagnostic, Severity
+from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.coverage import Coverage
 from unity_bridge.validation.discovery import META
-from unity_bridge.validation.findings import Diagnostic, Severity
-from unity_bridge.validation.registry import all_rules
 
 BASELINE_VERSION = 1
 

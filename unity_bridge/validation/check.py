@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.schema import Asset
 from unity_bridge import files
+from unity_bridge.assets.origin import Model
 from unity_bridge.assets.plugins import import_tasks
 from unity_bridge.project.evidence import Guids
 from unity_bridge.project.project import absolute
-from unity_bridge.systems import Model
+from unity_bridge.structure.findings import Diagnostic
+from unity_bridge.structure.site import Site
 from unity_bridge.validation.baseline import Baseline
 from unity_bridge.validation.coverage import Coverage
 from unity_bridge.validation.discovery import META, discover
 from unity_bridge.validation.engine import run_rules
-from unity_bridge.validation.findings import Diagnostic
 from unity_bridge.validation.fixes import Repair, repair
 from unity_bridge.validation.inspection import Contents, Inspector, Outcome, Target, findings_in
 from unity_bridge.validation.places import Locator
-from unity_bridge.validation.rules.unity.files import SharedGuid
+from unity_bridge.validation.rules.files import SharedGuid
 from unity_bridge.validation.settings import Selection, Settings
-from unity_bridge.validation.site import Site
 from unity_bridge.validation.usage import project_files, used_objects
 from unity_bridge.validation.workers import inspect_all
 
@@ -154,7 +154,7 @@ class _Job:
             near = chain(self._targets, (str(path) for folder in folders for path in folder.glob("*")))
             for guid, used in used_objects(suspects, project_files(guids.project) if guids.project else near).items():
                 for path in owners[guid] if used != set() else ():
-                    self._targets[path] = self._targets[path]._replace(used_elsewhere=used)
+                    self._targets[path] = self._targets[path]._replace(used_by_other_files=used)
                     self.outcomes[path] = self._inspector.inspect(self._targets[path])
 
     def repair(self, *, unsafe: bool, write: bool) -> tuple[list[Repair], list[BridgeError]]:
@@ -194,7 +194,9 @@ class _Job:
         by_reason: dict[str, set[str]] = defaultdict(set)
         for path, outcome in self.outcomes.items():
             if outcome.unchecked:
-                by_reason[str(self._inspector.guids_around(self._targets[path].path).doubt)] |= outcome.unchecked
+                by_reason[str(self._inspector.guids_around(self._targets[path].path).unverifiable_reason)] |= (
+                    outcome.unchecked
+                )
         return {reason: len(guids) for reason, guids in by_reason.items()}
 
     def _shared_guids(self, guids: Guids, owners: dict[str, list[str]]) -> Iterator[Diagnostic]:

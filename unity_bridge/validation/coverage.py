@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
-from unity_bridge.validation import registry
+from unity_bridge.structure import rules as registry
+from unity_bridge.structure.rules import Rule
+from unity_bridge.structure.site import Site
 from unity_bridge.validation.inspection import Outcome
-from unity_bridge.validation.registry import Rule
 from unity_bridge.validation.settings import Selection
-from unity_bridge.validation.site import Site
 
 _RULE_FAILED = "UNI000"
 _OF_READING = ("UNI001", "UNI002", "UNI003")

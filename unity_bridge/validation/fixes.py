@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from pyruntime.schema import Serialized
+from unity_bridge.structure.findings import Fix, Place, Severity
 from unity_bridge.unityyaml import UnityFile
-from unity_bridge.validation.findings import Fix, Place, Severity
 from unity_bridge.validation.inspection import Inspector, Target, findings_in, read, read_unity
 from unity_bridge.validation.places import file_steps, source_of
 
@@ -17,7 +17,7 @@ class Repair(NamedTuple):
     path: str
     before: bytes
     after: bytes
-    mended: int
+    fixed: int
 
 
 def repair(target: Target, inspector: Inspector, *, unsafe: bool) -> Repair | None:
@@ -27,7 +27,7 @@ def repair(target: Target, inspector: Inspector, *, unsafe: bool) -> Repair | No
     """
     site, _ = inspector.site_of(target)
     first = contents = read(target, site)
-    mended = 0
+    fixed = 0
     old_errors = None
     for _pass in range(_MAX_PASSES):
         found = findings_in(contents, site, target.selection)
@@ -42,8 +42,8 @@ def repair(target: Target, inspector: Inspector, *, unsafe: bool) -> Repair | No
         _apply(fixes, contents.file)
         if (data := contents.file.to_bytes()) == contents.data:
             break
-        contents, mended = read_unity(data, target.path, site), mended + len(fixes)
-    return Repair(target.shown, first.data, contents.data, mended) if contents.data != first.data else None
+        contents, fixed = read_unity(data, target.path, site), fixed + len(fixes)
+    return Repair(target.shown, first.data, contents.data, fixed) if contents.data != first.data else None
 
 
 def _apply(fixes: Iterable[Fix], file: UnityFile) -> None:

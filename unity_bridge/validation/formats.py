@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import quote
 
 from unity_bridge.project.project import absolute
-from unity_bridge.validation.findings import Diagnostic, Severity
+from unity_bridge.structure.findings import Diagnostic, Severity
+from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.junit import Case, junit_xml
-from unity_bridge.validation.registry import all_rules
 
 _DATA_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _DATA_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})

@@ -8,25 +8,26 @@ from typing import Literal, NamedTuple
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset
-from pyruntime.vars import ILayer
 from unity_bridge import files
 from unity_bridge.assets.formats import looks_like_json
-from unity_bridge.assets.io import from_bytes
+from unity_bridge.assets.origin import Model
 from unity_bridge.assets.reader import NotAModelError, read_asset
 from unity_bridge.project.evidence import Guids
 from unity_bridge.project.meta import is_guid
 from unity_bridge.project.project import Project, find_root
-from unity_bridge.systems import Model
+from unity_bridge.storage.io import from_bytes
+from unity_bridge.structure.findings import Diagnostic, Finding
+from unity_bridge.structure.rules import Rule
+from unity_bridge.structure.site import Site
+from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import BinaryAssetError, Fields, UnityFile
 from unity_bridge.unityyaml.errors import RESTORE
 from unity_bridge.unityyaml.values import all_values
+from unity_bridge.validation.catalogue import load_file_rules
 from unity_bridge.validation.discovery import ALWAYS_OURS, META, is_unity_text, may_be_our_json
 from unity_bridge.validation.engine import run_rules
-from unity_bridge.validation.findings import Diagnostic, Finding
 from unity_bridge.validation.places import Locator
-from unity_bridge.validation.registry import Rule, load_rules
 from unity_bridge.validation.settings import Selection
-from unity_bridge.validation.site import Site
 
 Kind = Literal["checked", "binary", "script", "other"]
 
@@ -38,7 +39,7 @@ class Target(NamedTuple):
     selection: Selection
     named: bool = False
     """A file that was named is expected to be readable, whatever its ending."""
-    used_elsewhere: Set[int] | None = frozenset()
+    used_by_other_files: Set[int] | None = frozenset()
 
 
 class Outcome(NamedTuple):
@@ -74,7 +75,7 @@ class Inspector:
     def __init__(self) -> None:
         self._by_folder: dict[str, Guids] = {}
         self._by_root: dict[Path | None, Guids] = {None: Guids(None)}
-        load_rules("unity")
+        load_file_rules()
 
     def guids_around(self, path: str) -> Guids:
         folder = os.path.dirname(path)  # noqa: PTH120 - making a Path costs more than the call
@@ -107,7 +108,7 @@ class Inspector:
         except BridgeError as error:
             meta, locator = {}, Locator(target.shown + META, data or b"")
             problems = locator.shown(run_rules(target.selection, error), target.selection)
-        return Site(target.path, self.guids_around(target.path), meta, target.used_elsewhere), problems
+        return Site(target.path, self.guids_around(target.path), meta, target.used_by_other_files), problems
 
 
 def read(target: Target, site: Site) -> Contents:
@@ -147,16 +148,15 @@ def read_unity(data: bytes, path: str, site: Site) -> Contents:
 
 
 def findings_in(contents: Contents, site: Site, selection: Selection) -> list[tuple[Rule, Finding]]:
-    if model := contents.model:
-        for module in ("variables", "conditions", model.system) if isinstance(model, ILayer) else (model.system,):
-            load_rules(module)
+    if contents.model:
+        system_of(contents.model).load_rules()
     return list(run_rules(selection, contents, contents.file, contents.model, contents.error, site, site.project))
 
 
 def _not_a_file(path: str, *, insist: bool) -> Contents:
     """A folder, a `.meta` whose file is gone, or a link that leads nowhere."""
     if os.path.lexists(path) and not os.access(path, os.R_OK) and (insist or Path(path).is_dir()):
-        raise BridgeError("this cannot be opened", help="mend its permissions or its link, or exclude it")
+        raise BridgeError("this cannot be opened", help="fix its permissions or its link, or exclude it")
     return Contents("other")
 
 

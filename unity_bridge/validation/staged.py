@@ -10,7 +10,7 @@ from unity_bridge.project.git import Repository
 from unity_bridge.project.meta import guid_in, is_of_a_folder, meta_path, read_guid
 from unity_bridge.project.project import Project, find_root
 from unity_bridge.validation.discovery import META
-from unity_bridge.validation.rules.unity.commits import StagedWithoutFile, StagedWithoutMeta
+from unity_bridge.validation.rules.commits import StagedWithoutFile, StagedWithoutMeta
 
 _IMPORTED_WHOLE = (".androidlib", ".androidpack", ".bundle", ".framework", ".plugin", ".xcframework")
 """Unity takes such a folder for one plug-in, and makes no `.meta` inside it."""

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from pyruntime.errors import BridgeError
 from pyruntime.schema.scripts import declared_classes
 from unity_bridge.assets import plugins
-from unity_bridge.validation import registry
+from unity_bridge.structure import rules as registry
 from unity_bridge.validation.discovery import ALWAYS_OURS
 from unity_bridge.validation.inspection import Inspector, Outcome, Target
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pyruntime.vars import Condition, Operation, ValueType
 from pyruntime.vars.conditions import split
-from unity_bridge.views.wording import literal
+from unity_bridge.structure.wording import literal
 
 _SIGNS = dict(zip(Operation, ("==", "!=", ">", ">=", "<", "<="), strict=True))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from pyruntime.schema import Serialized, added_fields
-from unity_bridge.views.wording import literal
+from unity_bridge.structure.wording import literal
 
 
 def class_name(part: Serialized) -> str:

@@ -4,11 +4,12 @@ import os
 
 from pyruntime.errors import StrPath
 from pyruntime.running import Trace
-from unity_bridge.assets.io import load_any
+from unity_bridge.assets.origin import Model
 from unity_bridge.assets.references import name_references
-from unity_bridge.systems import Model, part
+from unity_bridge.storage.io import load_any
+from unity_bridge.structure.wording import joined, without_ci_commands
+from unity_bridge.systems import part
 from unity_bridge.unityyaml import UnityFile
-from unity_bridge.views.wording import joined, without_ci_commands
 
 
 def show(subject: Model | UnityFile | StrPath) -> str:

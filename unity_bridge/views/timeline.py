@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pyruntime.running import LogLine, Thrown
 from pyruntime.vars.scenario import Call
 from pyruntime.vars.variables import SETTERS
-from unity_bridge.views.wording import count, literal, section
+from unity_bridge.structure.wording import count, literal, section
 
 _LONGEST_CYCLE = 8
 _FEWEST_REPEATS = 3

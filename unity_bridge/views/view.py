@@ -14,12 +14,13 @@ from pyruntime.errors import BridgeError, LimitError, StrPath
 from pyruntime.running import RunOptions, Scenario
 from pyruntime.schema import MissingScriptError
 from unity_bridge import files
-from unity_bridge.assets.io import load
+from unity_bridge.assets.origin import Model
 from unity_bridge.project.project import Project
 from unity_bridge.runner import GivenScenario, as_scenario, in_project
-from unity_bridge.systems import Model, part
+from unity_bridge.storage.io import load
+from unity_bridge.structure.findings import Diagnostic
+from unity_bridge.systems import part
 from unity_bridge.validation.check import check_model, validate
-from unity_bridge.validation.findings import Diagnostic
 from unity_bridge.views.diagrams.diagram import Diagram
 from unity_bridge.views.diagrams.replay import Replay
 from unity_bridge.views.drawing.mermaid import mermaid

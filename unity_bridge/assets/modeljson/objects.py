@@ -10,7 +10,7 @@ from pyruntime.schema.scripts import CS_FILE_ID, declared_classes
 from unity_bridge.assets.modeljson.values import Values, inside, located, read_id, unexpected
 from unity_bridge.assets.plugins import load_entry_points
 from unity_bridge.assets.reader import script_of
-from unity_bridge.assets.twins import script_to_save
+from unity_bridge.assets.script_resolver import script_to_save
 from unity_bridge.assets.writer import MONO_BEHAVIOUR, standard_header
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields, UnityFile, UnityObject

@@ -3,10 +3,9 @@ import warnings
 import click
 
 from unity_bridge.assets.export import ProjectWarning
-from unity_bridge.assets.formats import FORMATS
-from unity_bridge.assets.io import load, save
 from unity_bridge.cli import options
 from unity_bridge.cli.output import print_note, print_written
+from unity_bridge.storage.io import FORMATS, load, save
 
 
 @click.command("convert")

@@ -1,10 +1,10 @@
 import click
 
+from unity_bridge.changes.change import markdown_text
+from unity_bridge.changes.diff import diff
+from unity_bridge.changes.revisions import FileChanges, diff_revision
 from unity_bridge.cli import options
 from unity_bridge.cli.output import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, print_error, print_json, print_text
-from unity_bridge.views.changes.change import markdown_text
-from unity_bridge.views.diff import diff
-from unity_bridge.views.revisions import FileChanges, diff_revision
 
 
 @click.command("diff", options_metavar="[OPTIONS] OLD NEW | --rev REV")

@@ -32,7 +32,7 @@ def graph(path: str, output_format: str) -> None:
       unity-bridge new graph Assets/Graphs/Heal.asset
     """
     from pyruntime.graph import Graph
-    from unity_bridge.assets.io import save
+    from unity_bridge.storage.io import save
 
     target = Path(path if path.endswith(".asset") else f"{path}.asset")
     if os.path.lexists(target):

@@ -2,12 +2,12 @@ from typing import Any
 
 import click
 
-from unity_bridge.assets.io import load_any
+from unity_bridge.assets.origin import Model
 from unity_bridge.cli import options
 from unity_bridge.cli.output import FOUND_SOMETHING, print_json, print_note, print_text
 from unity_bridge.cli.players import player_for
 from unity_bridge.runner import run
-from unity_bridge.systems import Model
+from unity_bridge.storage.io import load_any
 from unity_bridge.unityyaml import UnityFile
 from unity_bridge.views.show import report
 
@@ -36,8 +36,8 @@ def command(file: str, answers: tuple[str, ...], object_name: str | None, **othe
     if answers and (isinstance(subject, UnityFile) or not player_for(subject)):
         raise click.UsageError("--answer is for a dialog")
     if isinstance(subject, UnityFile):
-        from unity_bridge.assets.scenes import LoadedScene
         from unity_bridge.cli.scenes import run_scene
+        from unity_bridge.storage.scenes import LoadedScene
 
         threw = run_scene(LoadedScene(subject), object_name, **others)
     elif object_name:

@@ -4,9 +4,9 @@ import click
 
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
-from unity_bridge.assets.io import any_from_bytes
 from unity_bridge.cli import options
 from unity_bridge.cli.output import print_json, print_text
+from unity_bridge.storage.io import any_from_bytes
 from unity_bridge.unityyaml import UnityFile
 from unity_bridge.views.show import show
 
@@ -46,8 +46,8 @@ def command(file: str, object_name: str | None, as_objects: bool, textconv: bool
 def _show(data: bytes, path: StrPath, object_name: str | None, as_objects: bool, output_format: str) -> None:
     subject = UnityFile.from_bytes(data, path) if as_objects else any_from_bytes(data, path)
     if isinstance(subject, UnityFile) and not as_objects:
-        from unity_bridge.assets.scenes import LoadedScene
         from unity_bridge.cli.scenes import show_scene
+        from unity_bridge.storage.scenes import LoadedScene
 
         if (scene := LoadedScene(subject)).components or object_name:
             show_scene(scene, object_name, output_format)

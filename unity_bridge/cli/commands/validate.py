@@ -16,12 +16,13 @@ from unity_bridge.cli.output import (
     print_written,
 )
 from unity_bridge.cli.progress import progress
+from unity_bridge.structure.rules import Rule
+from unity_bridge.structure.wording import count
 from unity_bridge.validation import Severity
 from unity_bridge.validation.baseline import write_baseline
+from unity_bridge.validation.catalogue import matching
 from unity_bridge.validation.check import Report, check
 from unity_bridge.validation.reference import explanation
-from unity_bridge.validation.registry import Rule, matching
-from unity_bridge.views.wording import count
 
 
 def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:

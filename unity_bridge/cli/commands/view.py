@@ -2,9 +2,9 @@ from typing import Any
 
 import click
 
-from unity_bridge.assets.io import load
 from unity_bridge.cli import options
 from unity_bridge.cli.output import print_note, print_text, write
+from unity_bridge.storage.io import load
 from unity_bridge.views.view import FORMATS, findings_of, format_of, has_inputs, view
 
 

@@ -5,7 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from pyruntime.running import Trace
-from unity_bridge.systems import Model
+from unity_bridge.assets.origin import Model
 
 
 def player_for(model: Model) -> Callable[..., Trace] | None:

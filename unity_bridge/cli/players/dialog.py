@@ -40,7 +40,7 @@ class _Terminal(Host):
             if (answer := spellings.get(typed, spellings.get(typed.casefold()))) is not None:
                 print_text(f"> {answer}")
                 return answer
-            print_note(f"{typed!r} is no choice; give its number or its text, or nothing to walk away")
+            print_note(f"{typed!r} is not a choice; give its number or its text, or nothing to walk away")
         print_text("> (no answer)")
         return None
 

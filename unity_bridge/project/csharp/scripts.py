@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
+from pyruntime import ASSET_SYSTEMS
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import declared_classes, is_built_in
@@ -20,7 +21,6 @@ from unity_bridge.project.csharp.constants import CASTS, NotConstantError, evalu
 from unity_bridge.project.csharp.library import LIBRARY_CONSTANTS
 from unity_bridge.project.csharp.syntax import Declaration, parse
 from unity_bridge.project.guids import GuidIndex
-from unity_bridge.systems import ASSET_SYSTEMS
 
 
 class Lineage(NamedTuple):

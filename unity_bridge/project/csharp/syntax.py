@@ -244,5 +244,5 @@ def _children(node: Node, kind: str) -> list[Node]:
 
 
 def _text(node: Node | None) -> str:
-    """The `@` that lets a keyword be a name is no part of the name."""
+    """The `@` that lets a keyword be a name is not part of the name."""
     return node.text.decode().removeprefix("@") if node and node.text else ""

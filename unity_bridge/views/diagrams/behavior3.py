@@ -83,8 +83,8 @@ def _node_box(node: NodeSpec) -> Box:
 
 
 def _box(title: str, category: str, symbol: str, *, kind: str, fields: list[tuple[str, str]]) -> Box:
-    shape, tone, width, height = _LOOKS[category]
-    box = Box(title, kind=kind, shape=shape, tone=tone, symbol=symbol, fields=fields)
+    shape, style, width, height = _LOOKS[category]
+    box = Box(title, kind=kind, shape=shape, style=style, symbol=symbol, fields=fields)
     box.place(0, 0, width, height)
     return box
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from unity_bridge.validation.findings import Diagnostic, Severity
+from unity_bridge.structure.findings import Diagnostic, Severity
 
 Flow = Literal["right", "down", "free"]
 """How wires run: from the right edge to the left one, from the bottom to the top, or as straight arrows."""
@@ -12,16 +12,16 @@ Shape = Literal["card", "block", "pill", "square", "diamond"]
 Rows = Sequence[tuple[str, str]]
 
 FLOW = "flow"
-"""The tone of execution ports and wires. A value has its type's name as its tone."""
+"""The style of execution ports and wires. A value has its type's name as its style."""
 LINK = "link"
-"""The tone of a transition, and of a wire from a parent to its child."""
+"""The style of a transition, and of a wire from a parent to its child."""
 
 _FARTHEST = 1e7
 
 
 class Port(NamedTuple):
     title: str
-    tone: str = FLOW
+    style: str = FLOW
 
 
 class Box:
@@ -33,7 +33,7 @@ class Box:
         *,
         kind: str = "",
         detail: str = "",
-        tone: str = "plain",
+        style: str = "plain",
         shape: Shape = "block",
         symbol: str = "",
         badge: str = "",
@@ -43,7 +43,7 @@ class Box:
         fields: Rows = (),
     ) -> None:
         self.title, self.kind, self.detail, self.lines, self.fields = title, kind, detail, lines, fields
-        self.tone, self.shape, self.symbol, self.badge = tone, shape, symbol, badge
+        self.style, self.shape, self.symbol, self.badge = style, shape, symbol, badge
         self.inputs, self.outputs = inputs, outputs
         self.x, self.y, self.width, self.height = 0.0, 0.0, 200.0, 50.0
         self.number = -1
@@ -67,7 +67,7 @@ class Wire(NamedTuple):
     target: Box
     output: int | None = None
     input: int | None = None
-    tone: str = FLOW
+    style: str = FLOW
     label: Sequence[str] = ()
     remark: str = ""
     """How the link differs from what the editor shows. Such a wire is dashed."""

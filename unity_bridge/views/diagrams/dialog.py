@@ -24,7 +24,7 @@ def diagram(dialog: Dialog) -> Diagram:
         row = [drawn.add_box(sheet, _option_box(index, option), [(index, 0), *conditions])]
         for column, action in enumerate(option.actions, 1):
             row.append(drawn.add_box(sheet, _action_box(dialog, action), [(index, column), action and ids.get(action)]))
-            drawn.add_wire(Wire(row[-2], row[-1], tone=LINK), [(index, column)])
+            drawn.add_wire(Wire(row[-2], row[-1], style=LINK), [(index, column)])
         for column, box in enumerate(row):
             box.place(column * (_WIDTH + _GAP), top, _WIDTH, 40 + 16 * max(len(box.lines), 1))
         top += max(box.height for box in row) + _GAP
@@ -34,12 +34,12 @@ def diagram(dialog: Dialog) -> Diagram:
 def _option_box(index: int, option: Option) -> Box:
     when = conditions_text(option.conditions)
     lines = _wrapped([f"when {when}" if when else "always"])
-    return Box(f"Option {index}", tone="entry", shape="card", lines=lines, fields=[("when", when or "always")])
+    return Box(f"Option {index}", style="entry", shape="card", lines=lines, fields=[("when", when or "always")])
 
 
 def _action_box(dialog: Dialog, action: Action | None) -> Box:
     if action is None:
-        return Box("(a null entry)", tone="empty", shape="card")
+        return Box("(a null entry)", style="empty", shape="card")
     kind, lines = action_name(action), action_lines(dialog, action)
     # Choices and subtitles are nested lists, which read better as worded.
     fields = [
@@ -48,7 +48,7 @@ def _action_box(dialog: Dialog, action: Action | None) -> Box:
     return Box(
         kind if action.unknown else type(action).__name__,
         kind=kind,
-        tone="empty" if action.unknown else {Input: "control", Set: "plain"}.get(type(action), "action"),
+        style="empty" if action.unknown else {Input: "control", Set: "plain"}.get(type(action), "action"),
         shape="card",
         lines=_wrapped(lines),
         fields=[("does", "\n".join(lines)), *fields, *origin_fields(action, action)],

@@ -12,12 +12,12 @@ from pyruntime.running import RunOptions, Scenario
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import is_built_in
 from pyruntime.vars import Cell, ValueType
+from unity_bridge.structure.wording import literal
 from unity_bridge.views.diagrams.diagram import FLOW, Box, Diagram, Port, Wire
 from unity_bridge.views.diagrams.layout import unstack
 from unity_bridge.views.diagrams.replay import Replay
 from unity_bridge.views.diagrams.rows import origin_fields, own_fields, summary, variables_of
 from unity_bridge.views.reports.graph import is_end_of_chain
-from unity_bridge.views.wording import literal
 
 
 def diagram(graph: Graph) -> Diagram:
@@ -44,7 +44,7 @@ def diagram(graph: Graph) -> Diagram:
 def _box(node: Node) -> Box:
     task = node.task
     if task is None:
-        box = Box(node.title, kind="No task", tone="empty", shape="card", fields=origin_fields(node, None))
+        box = Box(node.title, kind="No task", style="empty", shape="card", fields=origin_fields(node, None))
     else:
         fields = own_fields(task, Task)
         title, kind = task.title or task.class_name, task.class_name
@@ -57,7 +57,7 @@ def _box(node: Node) -> Box:
             node.title if is_named else title,
             kind=kind,
             detail=detail,
-            tone=_box_tone(task),
+            style=_box_style(task),
             shape="card",
             inputs=_ports(task.inputs),
             outputs=_ports(task.outputs),
@@ -68,7 +68,7 @@ def _box(node: Node) -> Box:
     return box
 
 
-def _box_tone(task: Task) -> str:
+def _box_style(task: Task) -> str:
     if task.unknown:
         return "empty"
     if isinstance(task, Start | Composite):
@@ -79,10 +79,10 @@ def _box_tone(task: Task) -> str:
 
 
 def _ports(ports: list[Input | None] | list[Output | None]) -> list[Port]:
-    return [Port(port.title, _tone(port.type)) if port else Port("(missing)", "other") for port in ports]
+    return [Port(port.title, _style(port.type)) if port else Port("(missing)", "other") for port in ports]
 
 
-def _tone(value_type: ValueType) -> str:
+def _style(value_type: ValueType) -> str:
     return FLOW if value_type == ValueType.NONE else value_type.label.lower()
 
 
@@ -103,8 +103,8 @@ def _add_wires(drawn: Diagram, boxes: dict[Task, Box], ids: dict[Serialized, int
         is_flow = port.type == ValueType.NONE
         is_followed = output.input is port if is_flow else port.output is output
         kind, caller = ("sync", output) if is_flow else ("pull", port)
-        tone = _tone(port.type if output.type == ValueType.OTHER and not is_flow else output.type)
-        wire = Wire(source, target, output_row, input_row, tone, remark=_remark(output.input is port, is_followed))
+        style = _style(port.type if output.type == ValueType.OTHER and not is_flow else output.type)
+        wire = Wire(source, target, output_row, input_row, style, remark=_remark(output.input is port, is_followed))
         drawn.add_wire(wire, [(kind, ids.get(caller.task), caller.title)] if is_followed and caller.task else [])
 
 

@@ -10,7 +10,7 @@ from unity_bridge.views.diagrams.rows import origin_fields, own_fields, service_
 from unity_bridge.views.outlines.hfsm import service_text, state_text, transition_text
 from unity_bridge.views.parts import class_name
 
-_ROLE_TONES = {"default": "entry", "any": "control", "exit": "exit"}
+_ROLE_STYLES = {"default": "entry", "any": "control", "exit": "exit"}
 
 
 def diagram(layer: Layer) -> Diagram:
@@ -21,7 +21,7 @@ def diagram(layer: Layer) -> Diagram:
     for sheet, group in groups:
         for node in group.children if group else ():
             if node not in boxes and node is not layer.root:
-                box = _box(node, [role for role in _ROLE_TONES if getattr(group, role) is node])
+                box = _box(node, [role for role in _ROLE_STYLES if getattr(group, role) is node])
                 boxes[node] = drawn.add_box(sheet, box, (ids.get(part) for part in _parts(node) if part))
                 if node.is_group:
                     groups.append((drawn.add_sheet(box.title, "free", box), node))
@@ -35,7 +35,7 @@ def diagram(layer: Layer) -> Diagram:
             far = far or Box(f"{target.label} (in no group)" if target else "(no target)")
             remark = "" if far.sheet is box.sheet else "the target is not in this group, so the group empties"
             label = [transition_text(transition).removeprefix("when ") for transition in transitions]
-            drawn.add_wire(Wire(box, far, tone=LINK, label=label, remark=remark), map(ids.get, transitions))
+            drawn.add_wire(Wire(box, far, style=LINK, label=label, remark=remark), map(ids.get, transitions))
     for sheet in drawn.sheets:
         spread(sheet.boxes, [drawn.wires[number] for number in sheet.wires])
     return drawn
@@ -54,7 +54,7 @@ def _box(node: Node, roles: list[str]) -> Box:
         kind=class_name(state) if state else "No state",
         detail=state_text(state),
         lines=[", ".join(map(service_text, services))],
-        tone="group" if node.is_group else _ROLE_TONES[roles[0]] if roles else "action" if state else "plain",
+        style="group" if node.is_group else _ROLE_STYLES[roles[0]] if roles else "action" if state else "plain",
         badge=", ".join(roles),
         fields=fields + service_fields(services, IService) + origin_fields(node, state),
     )

@@ -68,5 +68,5 @@ def add_branches(drawn: Diagram, children: Mapping[Box, Sequence[Box]]) -> None:
     for parent, boxes in children.items():
         for box in boxes:
             remark = "this node is listed more than once" if box in adopted else ""
-            drawn.add_wire(Wire(parent, box, tone=LINK, remark=remark), [] if remark else [box])
+            drawn.add_wire(Wire(parent, box, style=LINK, remark=remark), [] if remark else [box])
             adopted.add(box)

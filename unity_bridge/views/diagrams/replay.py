@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pyruntime.running import LogLine, Thrown
+from unity_bridge.structure.wording import literal
 from unity_bridge.views.diagrams.diagram import Diagram
-from unity_bridge.views.wording import literal
 
 MAX_STEPS = 20_000
 MAX_ENTRIES = 1_000_000

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from pyruntime.schema import Serialized, added_fields
 from pyruntime.vars import ILayer
+from unity_bridge.structure.wording import literal
 from unity_bridge.views.diagrams.diagram import Rows
 from unity_bridge.views.parts import class_name, raw_fields
-from unity_bridge.views.wording import literal
 
 
 def variables_of(layer: ILayer) -> list[tuple[str, str, str]]:

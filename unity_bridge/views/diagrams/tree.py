@@ -37,12 +37,12 @@ def _box(node: Node) -> Box:
         kind=class_name(task) if task else "No task",
         detail=text.removeprefix(node.label).strip() if f"{text} ".startswith(f"{node.label} ") else text,
         lines=[", ".join(map(service_text, services))],
-        tone=_tone(task),
+        style=_style(task),
         fields=fields + service_fields(services, IService) + origin_fields(node, task),
     )
 
 
-def _tone(task: Task | None) -> str:
+def _style(task: Task | None) -> str:
     if task is None or task.unknown:
         return "empty"
     return "control" if isinstance(task, Composite) else "test" if isinstance(task, ICondition) else "action"

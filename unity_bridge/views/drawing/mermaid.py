@@ -69,12 +69,12 @@ def _edge(number: int, wire: Wire) -> str:
     source, target = (f"n{box.number}" if box.sheet else _node(f"x{number}", box) for box in (wire.source, wire.target))
     output = wire.output_title
     port = wire.input_title
-    if wire.tone == FLOW:
+    if wire.style == FLOW:
         words = [output] if len(wire.source.outputs) > 1 and output != "Sync" else []
     else:
-        is_one_of_many = sum(other.tone != FLOW for other in wire.source.outputs) > 1
+        is_one_of_many = sum(other.style != FLOW for other in wire.source.outputs) > 1
         words = [f"{output} to {port}" if is_one_of_many else port]
-    arrow = "-.->" if wire.remark else "==>" if wire.tone == FLOW else "-->"
+    arrow = "-.->" if wire.remark else "==>" if wire.style == FLOW else "-->"
     label = f"|{_quoted([*words, *wire.label])}|" if any(words) or wire.label else ""
     return f"{source} {arrow}{label} {target}"
 

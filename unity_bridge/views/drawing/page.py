@@ -6,7 +6,7 @@ from hashlib import sha256
 from string import Template
 from typing import Any
 
-from unity_bridge.validation.findings import Diagnostic
+from unity_bridge.structure.findings import Diagnostic
 from unity_bridge.views.diagrams.diagram import Box, Diagram, Wire
 from unity_bridge.views.diagrams.replay import Replay
 from unity_bridge.views.drawing.geometry import box_area
@@ -70,7 +70,7 @@ def _wire(wire: Wire) -> dict[str, Any]:
         "target": _number(wire.target),
         "output": wire.output_title,
         "input": wire.input_title,
-        "tone": wire.tone,
+        "style": wire.style,
         "label": wire.label,
         "remark": wire.remark,
     }

@@ -65,7 +65,7 @@ class Painter:
         return "\n".join([*wires, *map(self._box, sheet.boxes), *labels])
 
     def _box(self, box: Box) -> str:
-        classes = f"box {box.shape} {box.tone}{' idle' * (box.number in self._idle)}"
+        classes = f"box {box.shape} {box.style}{' idle' * (box.number in self._idle)}"
         content = self._card(box) if box.shape == "card" else _block(box)
         # The page leaves out what is `fine` while it is out of sight or too small to read.
         return (
@@ -151,8 +151,8 @@ def _opener(box: Box) -> str:
 
 
 def _socket(port: Port, x: float, y: float, is_linked: bool) -> str:
-    classes = f"socket {port.tone}{' linked' * is_linked}"
-    if port.tone == FLOW:
+    classes = f"socket {port.style}{' linked' * is_linked}"
+    if port.style == FLOW:
         return f'<path class="{classes}" d="M{x - 4:g} {y - 5:g}h4l5 5-5 5h-4z"/>'
     return f'<circle class="{classes}" cx="{x:g}" cy="{y:g}" r="4"/>'
 
@@ -162,7 +162,7 @@ def _wire(number: int, wire: Wire, route: Route) -> str:
     head = f'<path class="head" d="M{" ".join(map(_xy, route.arrowhead))}z"/>' if route.has_arrow else ""
     remark = f"<title>{markup(wire.remark)}</title>" if wire.remark else ""
     return (
-        f'<g class="wire {wire.tone}{" dashed" * bool(remark)}" data-wire="{number}">'
+        f'<g class="wire {wire.style}{" dashed" * bool(remark)}" data-wire="{number}">'
         f'{remark}<path d="M{start}C{" ".join(rest)}"/>{head}</g>'
     )
 

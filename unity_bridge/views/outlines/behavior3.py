@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from pyruntime.behavior3 import Behavior3Model, NodeSpec, TreeSpec
 from pyruntime.behavior3.builtin import BUILT_IN
+from unity_bridge.structure.wording import section
 from unity_bridge.views.outlines.indenting import indented
-from unity_bridge.views.wording import section
 
 
 def outline(model: Behavior3Model) -> list[str]:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from pyruntime.dialog import Action, Dialog, Effect, EffectType, Input, Set, Talk, TalkMultiple
 from pyruntime.vars import ValueType
-from unity_bridge.assets.formats.dialog_json import import_of
+from unity_bridge.structure.wording import literal, section, variable_lines
+from unity_bridge.systems.dialog.json.format import import_of
 from unity_bridge.views.conditions import conditions_text
 from unity_bridge.views.parts import unknown_notes, with_fields
-from unity_bridge.views.wording import literal, section, variable_lines
 
 
 def outline(dialog: Dialog) -> list[str]:

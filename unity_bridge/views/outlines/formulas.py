@@ -8,8 +8,8 @@ from pyruntime.graph import Output, Task
 from pyruntime.graph.tasks import Composite
 from pyruntime.schema import added_fields
 from pyruntime.vars import ValueType
+from unity_bridge.structure.wording import literal
 from unity_bridge.views.parts import raw_fields
-from unity_bridge.views.wording import literal
 
 _DANGLING = re.compile(r"( = | on | in | over |[ (])$")
 _LONGEST_INLINE = 72  # A longer value gets a name, so chains and diamonds cannot make the text explode.

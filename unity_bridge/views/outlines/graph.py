@@ -6,9 +6,9 @@ from itertools import count
 from pyruntime.graph import Graph, Task
 from pyruntime.graph.tasks import Composite, Start
 from pyruntime.vars import ValueType
+from unity_bridge.structure.wording import section, variable_lines
 from unity_bridge.views.outlines.formulas import Formulas
 from unity_bridge.views.outlines.indenting import margin_at
-from unity_bridge.views.wording import section, variable_lines
 
 _WIDTH = 100
 

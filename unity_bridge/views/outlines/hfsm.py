@@ -2,10 +2,10 @@
 
 from pyruntime.hfsm import IBaseState, IComposedState, IService, ITimedState, Layer, Node, Transition
 from pyruntime.hfsm.model import ROLES
+from unity_bridge.structure.wording import literal, section, variable_lines
 from unity_bridge.views.conditions import conditions_text
 from unity_bridge.views.outlines.indenting import margin_at
 from unity_bridge.views.parts import class_name, unknown_notes, with_fields
-from unity_bridge.views.wording import literal, section, variable_lines
 
 
 def outline(layer: Layer) -> list[str]:

@@ -1,7 +1,7 @@
 """Any Unity file: its objects, and how they refer to each other."""
 
+from unity_bridge.structure.wording import count, literal
 from unity_bridge.unityyaml import Fields, UnityFile, UnityObject, path_text, references
-from unity_bridge.views.wording import count, literal
 
 
 def outline(file: UnityFile) -> list[str]:

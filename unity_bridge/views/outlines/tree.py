@@ -17,9 +17,9 @@ from pyruntime.tree import (
     Wait,
 )
 from pyruntime.tree.model import class_name
+from unity_bridge.structure.wording import literal, section, variable_lines
 from unity_bridge.views.outlines.indenting import indented
 from unity_bridge.views.parts import unknown_notes, with_fields
-from unity_bridge.views.wording import literal, section, variable_lines
 
 
 def outline(tree: Tree) -> list[str]:

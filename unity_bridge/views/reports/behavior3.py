@@ -5,8 +5,8 @@ from itertools import takewhile
 
 from pyruntime.behavior3 import RUNNING, Behavior3Model, Behavior3Trace, Limiter, TickRecord
 from pyruntime.behavior3.trace import Agent
+from unity_bridge.structure.wording import count
 from unity_bridge.views.timeline import Moment, ending, timeline
-from unity_bridge.views.wording import count
 
 _MOST_LEAVES = 6
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from pyruntime.dialog import Dialog, DialogTrace, External, Step
 from pyruntime.dialog.context import ContextCall
+from unity_bridge.structure.wording import literal
 from unity_bridge.views.outlines.dialog import import_notes
 from unity_bridge.views.timeline import call_lines, ending, log_lines
-from unity_bridge.views.wording import literal
 
 
 def report(dialog: Dialog, trace: DialogTrace, verbose: bool) -> list[str]:

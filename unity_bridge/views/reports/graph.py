@@ -8,7 +8,7 @@ from pyruntime.graph.tasks import Composite, Spawn, Start
 from pyruntime.running import LogLine
 from pyruntime.vars import Cell, ValueType
 from unity_bridge.assets.references import name_references
-from unity_bridge.views.wording import literal, section
+from unity_bridge.structure.wording import literal, section
 
 
 def report(graph: Graph, trace: GraphTrace, verbose: bool) -> list[str]:

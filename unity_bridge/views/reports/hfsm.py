@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from pyruntime.hfsm import Frame, HfsmTrace, Layer, Reason
-from pyruntime.hfsm.places import Edge
+from pyruntime.hfsm.compiled import CompiledTransition
+from unity_bridge.structure.wording import count, section
 from unity_bridge.views.outlines.hfsm import transition_text
 from unity_bridge.views.timeline import Moment, call_lines, change_lines, ending, log_lines, timeline
-from unity_bridge.views.wording import count, section
 
 
 def report(layer: Layer, trace: HfsmTrace, verbose: bool) -> list[str]:
@@ -56,7 +56,7 @@ def _is_evident(frame: Frame, before: Frame | None) -> bool:
     return named is frame.active[-1]
 
 
-def _way(edge: Edge) -> str:
+def _way(edge: CompiledTransition) -> str:
     return f"{edge} {transition_text(edge.transition)}"
 
 

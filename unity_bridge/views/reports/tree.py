@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from pyruntime.tree import RUNNING, Frame, State, Tree, TreeTrace
+from unity_bridge.structure.wording import count
 from unity_bridge.views.outlines.tree import pitfalls
 from unity_bridge.views.timeline import Moment, call_lines, change_lines, ending, log_lines, timeline
-from unity_bridge.views.wording import count
 
 _LONGEST_PATH = 8
 

@@ -118,7 +118,7 @@ class Player {
     for (const [wire, value] of this.#values) {
       const route = data.routes[this.canvas.sheet][wire];
       if (!route || !this.canvas.isNear(route)) continue;
-      const classes = `value wire ${data.wires[wire].tone}${this.#step.wires.includes(wire) ? " lit" : ""}`;
+      const classes = `value wire ${data.wires[wire].style}${this.#step.wires.includes(wire) ? " lit" : ""}`;
       const look = `${route} ${classes} ${value}`;
       if (this.#chips.has(look)) continue;
       this.#chips.set(look, stale.get(look) ?? byId("values").appendChild(valueChip(value, classes, route.slice(4))));

@@ -1,0 +1,59 @@
+"""A user's class has a field that the saved object lacks. The C# tells whether Unity would use the default."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from pyruntime.errors import BridgeError, closest
+from pyruntime.schema import Record, Serialized, Struct
+from pyruntime.schema.scripts import is_built_in
+from unity_bridge.assets.decoding import Resolver, fill
+
+Keys = tuple[str, ...]
+"""The fields that lead from an object to a struct inside it."""
+
+FormerNames = Mapping[str, Sequence[str]]
+"""Each serialized field of a C# type, with the names that its `[FormerlySerializedAs]` give."""
+
+_HEADER = ("m_Name", "m_Script", "m_Enabled", "m_GameObject", "m_PrefabAsset", "m_PrefabInstance")
+
+
+def reconcile(entry: Serialized, csharp_fields: Callable[[Keys], FormerNames], resolver: Resolver) -> None:
+    """Refills renamed fields from their former keys. If a default would be a guess, sets the entry's `load_error`."""
+    pending: list[tuple[Record, Keys]] = [(entry, ())]
+    for record, place in pending:
+        saved, keys = record.raw or {}, [declared.key for declared in record.fields().values()]
+        former: dict[str, str] = {}
+        for key in (key for key in keys if key not in saved):
+            if key not in (known := csharp_fields(place)):
+                undeclared = [other for other in saved if other not in keys]
+                entry.load_error = entry.load_error or _near_miss(record, key, undeclared, entry.line)
+            elif old := next((name for name in known[key] if name in saved and name not in keys), None):
+                former[key] = old
+        if former:
+            fill(record, saved | {key: saved[old] for key, old in former.items()}, resolver)
+            record.raw, record.former_keys = saved, former
+        pending += [(struct, (*place, key)) for key, struct in _users_structs(record)]
+
+
+def _users_structs(record: Record) -> Iterator[tuple[str, Struct]]:
+    for declared in record.fields().values():
+        value = getattr(record, declared.name)
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, Struct) and item.raw and not is_built_in(type(item)):
+                yield declared.key, item
+
+
+def _stem(key: str) -> str:
+    return key.rstrip("0123456789")
+
+
+def _near_miss(record: Record, key: str, undeclared: list[str], line: int | None) -> BridgeError | None:
+    """Keys that differ only by a number, as `sound1` and `sound2` do, are siblings."""
+    unrelated = (other for other in undeclared if other not in _HEADER and _stem(other) != _stem(key))
+    others = {other.removeprefix("m_"): other for other in unrelated}
+    if (alike := closest(key, others, cutoff=0.8)) is None:
+        return None
+    return BridgeError(
+        f"{type(record).__name__} has the field {key!r}, but the file has {others[alike]!r}",
+        line=line,
+        help=f"if the C# field is {others[alike]}, say so with field(key=...); otherwise save the asset in Unity again",
+    )

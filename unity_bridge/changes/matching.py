@@ -1,0 +1,122 @@
+"""Pairs the items of two files: by id and, failing that, by structure."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from unity_bridge.changes.items import Item, Items, Ref, refs
+
+_NAME_KEYS = ("m_Name", "m_Script", "name", "title")
+# How many references away two items must look alike, strictest first. 4 reaches from a node to its neighbours' tasks.
+_REACHES = (4, 2, 1)
+
+
+def match(old: Items, new: Items) -> dict[str, str]:
+    """From old ids to new ones."""
+    pairs = {id: id for id, item in old.items() if id in new and _same_by_id(item, new[id])}
+    if len(pairs) in (len(old), len(new)):
+        return pairs
+    before, after = _Side(old, pairs), _Side(new, pairs)
+    for degree, looks in enumerate(zip(before.looks(), after.looks(), strict=True)):
+        _pair_by_looks(before, after, *looks, pairs, _loose if degree == 0 else _named)
+    return pairs
+
+
+def _same_by_id(old: Item, new: Item) -> bool:
+    return old.kind == new.kind and not (old.id_is_made_up or new.id_is_made_up)
+
+
+class _Side:
+    def __init__(self, items: Items, paired: Iterable[str]) -> None:
+        self.items = items
+        self.free = dict.fromkeys(id for id in items if id not in paired)
+        self._links = {id: list(refs(items[id].fields)) for id in self.free}
+
+    def looks(self) -> list[dict[str, int]]:
+        """For each degree of strictness, a hash of each free item that is equal for items that look alike."""
+        fields = {id: self.items[id].fields | {self.items[id].incidental: ""} for id in self.free}
+        content = [{id: hash((self.items[id].kind, _content(fields[id]))) for id in self.free}]
+        while len(content) <= max(_REACHES):
+            content.append(self._widened(content[-1]))
+        names = {
+            id: hash((self.items[id].kind, *(_content(fields[id].get(key)) for key in _NAME_KEYS))) for id in fields
+        }
+        # Then an item that was edited too: it has the same name, as have the single things that it refers to.
+        shapes = self._widened(names, lists=False)
+        hinted = {id: hash((shape, self.items[id].hint)) for id, shape in shapes.items()}
+        # Last, a node that the designer gave a title, which is enough to know it by.
+        titles = {id: names[id] if _is_titled(self.items[id]) else shape for id, shape in shapes.items()}
+        return [*(content[reach] for reach in _REACHES), hinted, shapes, titles]
+
+    def free_targets(self, id: str) -> dict[str, list[str]]:
+        targets = defaultdict(list)
+        for path, target in refs(self.items[id].fields):
+            if target in self.free:
+                targets[path].append(target)
+        return targets
+
+    def _widened(self, looks: dict[str, int], *, lists: bool = True) -> dict[str, int]:
+        def targets(id: str) -> Iterable[str]:
+            if lists:
+                return (target for _, target in self._links[id])
+            return (value.id for value in self.items[id].fields.values() if isinstance(value, Ref))
+
+        return {id: hash((look, *(looks.get(target, target) for target in targets(id)))) for id, look in looks.items()}
+
+
+def _pair_by_looks(
+    before: _Side,
+    after: _Side,
+    old_looks: dict[str, int],
+    new_looks: dict[str, int],
+    pairs: dict[str, str],
+    seeds: Callable[[_Side], list[str]],
+) -> None:
+    """Spreads from the items that are paired to those that they hold in the same field; then tries all that is left."""
+    queue = deque(pairs.items())
+
+    def pair(old_ids: Iterable[str], new_ids: Iterable[str]) -> None:
+        alike: dict[int, deque[str]] = defaultdict(deque)
+        for id in dict.fromkeys(new_ids):
+            if id in after.free:
+                alike[new_looks[id]].append(id)
+        for id in old_ids:
+            if id in before.free and (twins := alike.get(old_looks[id])):
+                pairs[id] = twins.popleft()
+                del before.free[id], after.free[pairs[id]]
+                queue.append((id, pairs[id]))
+
+    def spread() -> None:
+        while queue and before.free and after.free:
+            old_id, new_id = queue.popleft()
+            if old_targets := before.free_targets(old_id):
+                for path, new_targets in after.free_targets(new_id).items():
+                    pair(old_targets.get(path, ()), new_targets)
+
+    spread()
+    # Nothing paired may refer to an item, as with a scene's roots. The search then starts again from the seeds.
+    pair(seeds(before), seeds(after))
+    spread()
+
+
+def _is_titled(item: Item) -> bool:
+    return item.layout is not None and item.fields.get("title") not in (None, "", "Node")
+
+
+def _loose(side: _Side) -> list[str]:
+    """Items that are alike in every way need no name, if nothing refers to them."""
+    held = {target for item in side.items.values() for _, target in refs(item.fields)} if side.free else set()
+    return [*_named(side), *(id for id in side.free if id not in held)]
+
+
+def _named(side: _Side) -> list[str]:
+    return [id for id in side.free if side.items[id].fields.get("m_Name") and "m_Script" not in side.items[id].fields]
+
+
+def _content(value: Any) -> Any:
+    """What is left of a value without its references."""
+    if isinstance(value, dict):
+        return tuple((key, _content(child)) for key, child in value.items())
+    if isinstance(value, list):
+        return tuple(map(_content, value))
+    return None if isinstance(value, Ref) else value

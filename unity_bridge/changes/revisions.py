@@ -1,0 +1,147 @@
+"""Compares the files in a Git work tree with those of a revision."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pyruntime.errors import BridgeError, StrPath
+from unity_bridge import files
+from unity_bridge.assets.formats import looks_like_json
+from unity_bridge.assets.reader import NotAModelError
+from unity_bridge.changes.change import Change
+from unity_bridge.changes.diff import Subject, diff_loaded
+from unity_bridge.changes.worktree import OldFile, WorkTreeChanges, owners
+from unity_bridge.project.git import Repository
+from unity_bridge.storage.io import any_from_bytes
+from unity_bridge.unityyaml import BinaryAssetError
+from unity_bridge.unityyaml.errors import LFS_POINTER
+from unity_bridge.validation.discovery import META, may_be_our_json
+
+_SURELY_UNITY = (".asset", ".unity", ".prefab", META, ".b3")
+_USUALLY_UNITY = (
+    ".anim", ".brush", ".controller", ".cubemap", ".flare", ".fontsettings", ".giparams", ".guiskin", ".lighting",
+    ".mask", ".mat", ".mixer", ".overridecontroller", ".physicmaterial", ".physicsmaterial", ".physicsmaterial2d",
+    ".playable", ".preset", ".rendertexture", ".scenetemplate", ".shadervariants", ".signal", ".spriteatlas",
+    ".spriteatlasv2", ".terrainlayer", ".vfx",
+)  # fmt: skip
+"""For a file of which only a Git LFS pointer is at hand."""
+
+
+class FileChanges(NamedTuple):
+    path: str
+    changes: list[Change]
+    error: BridgeError | None = None
+    """Why the file could not be compared."""
+
+
+def diff_revision(revision: str, paths: Sequence[StrPath] = ()) -> Iterator[FileChanges]:
+    """The Unity and Behavior3 files under `paths` that differ from `revision`, untracked ones included."""
+    if ".." in revision:
+        raise BridgeError(
+            f"{revision!r} is a range, but one revision is compared with the work tree",
+            help="for what a branch has changed, give the commit that `git merge-base main HEAD` prints",
+        )
+    scopes: dict[Repository, dict[str, StrPath]] = {}
+    for given in paths or ["."]:
+        path = Path(given).absolute()
+        folder = next(filter(files.is_folder, (path, *path.parents)))
+        repository = _repository_meant(folder)
+        scope = files.relative(files.real_path(folder) / path.relative_to(folder), repository.root)
+        scopes.setdefault(repository, {})[scope] = given
+    for repository, within in scopes.items():
+        if (tree := repository.tree_of(revision)) is None:
+            raise BridgeError(f"git: there is no revision {revision!r}")
+        work_tree = WorkTreeChanges(repository, tree, list(within))
+        for scope, given in within.items():
+            if not files.exists(given) and not work_tree.may_have_held(scope):
+                raise BridgeError(f"there is no such file, here or in {revision}", path=given)
+        yield from _changes(work_tree)
+
+
+def _repository_meant(folder: Path) -> Repository:
+    """For a folder in a submodule, the revision is one of the superproject in which the command was given."""
+    own = Repository.around(folder)
+    outer: Repository | None = own
+    while outer and not files.real_path(".").is_relative_to(outer.root):
+        outer = outer.superproject()
+    return outer or own
+
+
+def _changes(work_tree: WorkTreeChanges) -> Iterator[FileChanges]:
+    for name, failure in work_tree.errors.items():
+        yield FileChanges(files.relative(work_tree.root / name), [], failure)
+    changed = dict.fromkeys(work_tree.names())
+    for names in changed:
+        shown = files.relative(work_tree.root / (names[1] or names[0]))
+        try:
+            changes = _compare(work_tree, *names, shown)
+            if owners(names) != names and owners(names) in changed:  # A .meta comes and goes with its file.
+                changes = [change for change in changes if change.object]
+            if changes:
+                yield FileChanges(shown, changes)
+        except BridgeError as error:
+            yield FileChanges(shown, [], error.at(shown))
+
+
+def _compare(work_tree: WorkTreeChanges, old_name: str, new_name: str, shown: str) -> list[Change]:
+    if not new_name:
+        return [Change("removed", "the file")] if _was_ours(work_tree.old_files[old_name], shown) else []
+    if files.is_folder(work_tree.root / new_name):  # A link to a folder.
+        return []
+    new = files.read_bytes(work_tree.root / new_name)
+    if not old_name:
+        return [Change("added", "the file")] if _is_ours(new, shown) else []
+    old_file = work_tree.old_files[old_name]
+    stored = old_file.stored()
+    if not (_may_be_ours(new, shown) or (not stored.startswith(LFS_POINTER) and _is_ours(stored, shown))):
+        return []
+    old = new if _stands_for(stored, new) else old_file.checked_out()
+    if (old_name, old) == (new_name, new):
+        return []
+    renaming = [Change("changed", "the file", old_name, new_name, "the path")] if old_name != new_name else []
+    try:
+        before, after = _parsed(old, shown, " (in the revision)"), _parsed(new, shown)
+    except BinaryAssetError:
+        sizes = f"{len(old):,} bytes", f"{len(new):,} bytes"
+        return renaming + ([Change("changed", "the file", *sizes, "binary content of")] if old != new else [])
+    if before and after:
+        return renaming + diff_loaded(before, after)
+    return [Change("added" if after else "removed", "the model")] if before or after else []
+
+
+def _was_ours(old_file: OldFile, name: str) -> bool:
+    """Filters may download the file, so they run only on JSON, of which the name does not tell enough."""
+    return _is_ours(old_file.checked_out() if name.endswith(".json") else old_file.stored(), name)
+
+
+def _is_ours(data: bytes, name: str) -> bool:
+    is_json = name.endswith(".json") or looks_like_json(data)
+    return _may_be_ours(data, name) and (not is_json or _parsed(data, name) is not None)
+
+
+def _may_be_ours(data: bytes, name: str) -> bool:
+    if name.endswith(_SURELY_UNITY):
+        return True
+    if data.startswith(LFS_POINTER):
+        return name.lower().endswith((*_USUALLY_UNITY, ".json"))
+    return b"%TAG !u! " in data[:32] or (name.endswith(".json") and looks_like_json(data))
+
+
+def _stands_for(stored: bytes, data: bytes) -> bool:
+    """Whether what Git holds is this content, or a Git LFS pointer to it."""
+    from hashlib import sha256
+
+    return stored == data or (stored.startswith(LFS_POINTER) and sha256(data).hexdigest().encode() in stored)
+
+
+def _parsed(data: bytes, path: str, where: str = "") -> Subject | None:
+    """None for JSON that is some other tool's."""
+    try:
+        return any_from_bytes(data, path)
+    except NotAModelError:
+        return None
+    except BridgeError as error:
+        if looks_like_json(data) and not path.endswith(".b3") and not may_be_our_json(data):
+            return None
+        error.message += where
+        raise

@@ -1,0 +1,112 @@
+"""`load` and `save`: picks the format, and hands over."""
+
+from pathlib import Path
+from typing import Any
+
+from pyruntime.errors import BridgeError, StrPath, did_you_mean
+from pyruntime.schema import Asset
+from unity_bridge import files
+from unity_bridge.assets.formats import Format, looks_like_json
+from unity_bridge.assets.origin import Model, origin_of
+from unity_bridge.assets.reader import NotAModelError, main_class, read_asset
+from unity_bridge.project.project import Project
+from unity_bridge.systems import OWN_FORMATS, system_named, system_of
+from unity_bridge.unityyaml import UnityFile
+
+_JSON_FORMATS = ("json", *OWN_FORMATS)
+FORMATS = ("asset", *_JSON_FORMATS, "python")
+
+
+def load(path: StrPath, *, project: Project | None = None) -> Any:
+    """Reads a graph, state machine, tree, dialog or Behavior3 file. Which it is goes by the content."""
+    return from_bytes(files.read_bytes(path), path, project)
+
+
+def load_any(path: StrPath) -> Model | UnityFile:
+    """The model in a file or, for a Unity file that belongs to no system, its objects."""
+    return any_from_bytes(files.read_bytes(path), path)
+
+
+def any_from_bytes(data: bytes, path: StrPath | None = None) -> Model | UnityFile:
+    if looks_like_json(data):
+        return from_bytes(data, path)
+    file = UnityFile.from_bytes(data, path)
+    cls = main_class(file)
+    return read_asset(file) if cls and cls.system else file
+
+
+def from_bytes(data: bytes, path: StrPath | None = None, project: Project | None = None) -> Model:
+    if not looks_like_json(data):
+        return read_asset(UnityFile.from_bytes(data, path), project)
+    from unity_bridge.assets.jsontext import parse_json  # A run of an asset does without JSON.
+
+    document = parse_json(data, path)
+    name = next((name for name in _JSON_FORMATS if _json_format(name).recognises(document.data)), None)
+    if name is None:
+        raise NotAModelError("this JSON is not a model, a Behavior3 file or a dialog", path=path)
+    try:
+        model = _json_format(name).read(document)
+    except BridgeError as error:
+        raise error.at(path) from None
+    origin = origin_of(model)
+    model.path, origin.format, origin.document = path, name, origin.document or document
+    if path is not None:
+        origin.known_files.remember(path, data)
+    return model
+
+
+def save(
+    model: Model,
+    path: StrPath,
+    *,
+    format: str | None = None,
+    overwrite: bool = False,
+    lossy: bool = False,
+    project: Project | None = None,
+) -> None:
+    """Writes a model, in the format that the path's ending implies. Loaded JSON keeps its format.
+
+    Replacing a different file that the model was not loaded from needs `overwrite`. A format that cannot hold all of
+    the model is refused, unless `lossy`. Pass one `project` to many saves, and its GUIDs are indexed only once.
+    """
+    from unity_bridge.assets.export import export_asset, export_file  # Most commands never save.
+
+    if not hasattr(model, "system"):
+        raise BridgeError(f"expected a model to save, but got {type(model).__name__}", help="write save(model, path)")
+    try:
+        project, format = project or Project.find(path), format or _implied_format(model, path)
+        if format != "asset" and Path(path).suffix.lower() == ".asset":
+            raise BridgeError(f"Unity could not read {format!r} in an .asset file", help="give the file another ending")
+        if conversion := origin_of(model).conversion:
+            conversion.before_save(path, format, lossy)
+        if format == "asset":
+            export_asset(model, path, project, overwrite=overwrite)
+        else:
+            write = system_of(model).write_script if format == "python" else _json_format(format).write
+            if write is None:
+                raise BridgeError(
+                    "only a graph can be converted to Python", path=model.path, help="convert it to .json"
+                )
+            data = write(model, path, lossy)
+            export_file(model, path, data, project, overwrite=overwrite)
+    except BridgeError as error:
+        raise error.at(path) from None
+
+
+def _implied_format(model: Model, path: StrPath) -> str:
+    loaded_as = origin_of(model).format
+    json = loaded_as if loaded_as in _JSON_FORMATS else "json" if isinstance(model, Asset) else model.system
+    by_ending = {".asset": "asset", ".json": json, ".b3": "behavior3", ".py": "python"}
+    if (ending := Path(path).suffix.lower()) not in by_ending:
+        raise BridgeError(f"cannot tell the format from the name; end it in {', '.join(by_ending)}")
+    return by_ending[ending]
+
+
+def _json_format(name: str) -> Format:
+    if name == "json":
+        from unity_bridge.storage.model_json import read, recognises, write
+
+        return Format(recognises, read, write)
+    if (owner := system_named(OWN_FORMATS.get(name, ""))) and owner.own_format:
+        return owner.own_format()
+    raise BridgeError(f"there is no format {name!r}; {did_you_mean(name, FORMATS)}")

@@ -1,0 +1,187 @@
+"""`DialogJsonExporter.ImportFromJson`, with a note of all that it loses."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from pyruntime.dialog import Action, Choice, Dialog, Effect, Input, Option, Set, Talk, TalkMultiple, TextRange
+from pyruntime.dialog.actions import clip_at, cutscene_at
+from pyruntime.errors import BridgeError, StrPath
+from pyruntime.schema import Record
+from pyruntime.vars import Condition, Operand, Value
+from pyruntime.vars.model import SLOTS
+from unity_bridge.assets.externals import Externals
+from unity_bridge.assets.jsontext import JsonDocument
+from unity_bridge.systems.dialog.json import newtonsoft
+from unity_bridge.systems.dialog.json.losses import Loss, refusal
+from unity_bridge.unityyaml import FieldPath
+
+FORMAT = "dialog-json"
+
+_CONVERTERS: dict[type, Callable[[Any], Any]] = {
+    bool: newtonsoft.to_bool,
+    int: newtonsoft.to_int,
+    float: newtonsoft.to_float,
+    str: newtonsoft.to_text,
+}
+
+
+class Link(NamedTuple):
+    """A path that has yet to be found in a project."""
+
+    owner: Record
+    field: str
+    path: str
+    steps: FieldPath
+
+
+class Import:
+    """The dialog that the package makes of some JSON. It stays with the dialog, and guards each save."""
+
+    def __init__(self, document: JsonDocument) -> None:
+        self.document, repeats = document, document.repeated_keys()
+        self.losses = [Loss(steps, "the key is repeated, and only its last value counts") for steps in repeats]
+        self.warnings: list[str] = []
+        self.unlinked: list[Link] = []
+        self.null_texts: set[Record] = set()
+        """The objects whose `sConstant` is null. An asset has no such value, but the next export shows it."""
+        self._variables: dict[str, Value] = {}
+        self.dialog = self._dialog(_Entry(document.data, (), self))
+        self.link(Externals(document.path))
+
+    def link(self, externals: Externals) -> None:
+        pending, self.unlinked = self.unlinked, []
+        for link in pending:
+            if getattr(link.owner, link.field):
+                continue
+            if guid := externals.guid_of(link.path):
+                setattr(link.owner, link.field, (cutscene_at if link.field == "cutscene" else clip_at)(link.path, guid))
+            else:
+                self.unlinked.append(link)
+
+    def all_losses(self) -> list[Loss]:
+        return self.losses + [Loss(link.steps, f"no project here has {link.path!r}") for link in self.unlinked]
+
+    def before_save(self, path: StrPath, format: str, lossy: bool) -> None:
+        self.link(Externals(path))
+        losses = self.losses if format == FORMAT else self.all_losses()  # That format can keep a path as it is.
+        if losses and not lossy:
+            raise refusal(losses).at(self.document.path, self.document.locate(*losses[0].steps)[0])
+
+    def _dialog(self, entry: "_Entry") -> Dialog:
+        dialog = Dialog(name=entry.get("name", "Imported Dialog"), enabled=entry.get("enabled", True))
+        dialog.values = [self._value(value) for value in entry.objects("values")]
+        self._variables = {value.name: value for value in reversed(dialog.values) if value and value.name}
+        dialog.options = [self._option(option, dialog) for option in entry.objects("options")]
+        entry.close()
+        return dialog
+
+    def _value(self, entry: "_Entry") -> Value:
+        value = Value(name=entry.get("name", "Unnamed Value"), type=entry.get("type", 0), line=entry.line)
+        if value.type in SLOTS:
+            value.value = entry.get("value", value.value)
+        return value
+
+    def _option(self, entry: "_Entry", dialog: Dialog) -> Option:
+        conditions = [self._condition(condition) for condition in entry.objects("conditions")]
+        actions = [action for source in entry.objects("actions") if (action := self._action(source))]
+        return Option(conditions, actions, dialog)
+
+    def _condition(self, entry: "_Entry") -> Condition:
+        name = entry.get("valueName", "")
+        if name and name not in self._variables:
+            entry.lose(f"no variable is named {name!r}, so the condition gets none", "valueName")
+        if entry.unread.pop("nextOperand", Operand.AND) not in (Operand.AND, "And"):
+            entry.lose("an Or becomes an And", "nextOperand")
+        condition = Condition(value=self._variables.get(name), operation=entry.get("operation", 0), line=entry.line)
+        self._constants(condition, entry)
+        return condition
+
+    def _constants(self, owner: Condition | Set, entry: "_Entry") -> None:
+        if "sConstant" not in entry.unread:
+            self.null_texts.add(owner)
+        owner.b_constant, owner.i_constant = entry.get("bConstant", False), entry.get("iConstant", 0)
+        owner.f_constant, owner.s_constant = entry.get("fConstant", 0.0), entry.get("sConstant", "")
+
+    def _action(self, entry: "_Entry") -> Action | None:
+        action: Action
+        match kind := entry.get("type", ""):
+            case "DialogActionTalk":
+                action = Talk(text=entry.get("text", ""), duration=entry.get("duration", 0.0))
+                self._path(action, "audio_clip", entry, "audioClipPath")
+            case "DialogActionTalkMultiple":
+                lines = entry.objects("entries", keep_others=True)
+                action = TalkMultiple(entries=[TextRange(at.get("duration", 1.0), at.get("text", "")) for at in lines])
+                self._path(action, "audio_clip", entry, "audioClipPath")
+            case "DialogActionSet":
+                action = Set(var_name=entry.get("varName", ""))
+                self._constants(action, entry)
+            case "DialogAddInputAction":
+                choices = [self._choice(choice) for choice in entry.objects("options", keep_others=True)]
+                action = Input(prompt=entry.get("prompt", ""), options=choices)
+            case _:
+                self.warnings.append(f"Unknown action type: {kind}")
+                entry.lose(f"the action {kind!r} is none of the package's four, and is dropped")
+                entry.unread.clear()
+                return None
+        action.line = entry.line
+        return action
+
+    def _choice(self, entry: "_Entry") -> Choice:
+        effects = [self._effect(effect) for effect in entry.objects("actions", keep_others=True)]
+        return Choice(entry.get("text", ""), effects)
+
+    def _effect(self, entry: "_Entry") -> Effect:
+        effect = Effect(entry.get("type", 0), entry.get("varName", ""), entry.get("stateName", ""))
+        self._path(effect, "cutscene", entry, "cutscenePath")
+        return effect
+
+    def _path(self, owner: Record, field: str, entry: "_Entry", key: str) -> None:
+        if path := entry.get(key, ""):
+            self.unlinked.append(Link(owner, field, path, (*entry.steps, key)))
+
+
+class _Entry:
+    """A JSON object. Each key is read once, and those that are left over are lost."""
+
+    def __init__(self, data: dict[str, Any], steps: FieldPath, owner: Import) -> None:
+        self.unread, self.steps, self._owner = dict(data), steps, owner
+
+    @property
+    def line(self) -> int:
+        return self._owner.document.locate(*self.steps)[0]
+
+    def get(self, key: str, default: Any) -> Any:
+        """The value, converted to the type of the default."""
+        if key not in self.unread:
+            return default
+        token = self.unread.pop(key)
+        try:
+            value = _CONVERTERS[type(default)](token)
+        except BridgeError as error:
+            problem = Loss((*self.steps, key), error.message)
+            line = self._owner.document.locate(*problem.steps)[0]
+            raise BridgeError(f"cannot import the dialog: {problem}", line=line) from None
+        if isinstance(token, str) and isinstance(value, str) and token != value:
+            self.lose(f"the date-like text {token!r} becomes {value!r}", key)
+        elif isinstance(token, float) and type(value) is int and token != value:
+            self.lose(f"{token} is rounded to {value}", key)
+        return value
+
+    def objects(self, key: str, *, keep_others: bool = False) -> Iterator["_Entry"]:
+        """The objects in a list. Any other item is skipped or, with `keep_others`, is taken for an empty object."""
+        items = self.unread.pop(key, None)
+        if not isinstance(items, list | None):
+            self.lose("this is not a list, and is dropped", key)
+        for index, item in enumerate(items if isinstance(items, list) else ()):
+            if not isinstance(item, dict):
+                self.lose("this is not an object, and is dropped", key, index)
+            if isinstance(item, dict) or keep_others:
+                yield (entry := _Entry(item if isinstance(item, dict) else {}, (*self.steps, key, index), self._owner))
+                entry.close()
+
+    def close(self) -> None:
+        for key in self.unread:
+            self.lose("the importer does not read this key", key)
+
+    def lose(self, what: str, *steps: str | int) -> None:
+        self._owner.losses.append(Loss((*self.steps, *steps), what))

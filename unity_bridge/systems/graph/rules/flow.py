@@ -1,0 +1,199 @@
+"""Which handlers a run reaches, and what they are given, worked out without running anything."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pyruntime.graph import Task, working
+from pyruntime.graph.tasks import ForEach, LogValue, Random, SetVar, Spawn, Start, VarFloat
+from pyruntime.graph.tasks.constants import ArrayConstant
+from pyruntime.graph.tasks.variables import VariableTask
+from pyruntime.schema.records import per_class
+from pyruntime.vars import Value, ValueType
+from pyruntime.vars.model import type_of
+from unity_bridge.structure import Severity, analysis
+from unity_bridge.systems.graph.rules.wiring import EXECUTION, Call, Wiring
+from unity_bridge.systems.graph.rules.wording import words
+
+
+class Does(NamedTuple):
+    """What a handler does with its ports: first all of `pulls`, then all of `fires`, and perhaps the others."""
+
+    pulls: tuple[str, ...] = ()
+    fires: tuple[str, ...] = ()
+    may_pull: tuple[str, ...] = ()
+    may_fire: tuple[str, ...] = ()
+    needs_values: bool = False
+    """It throws if a pull gives null."""
+    guessed: bool = False
+
+
+class Gives(NamedTuple):
+    type: ValueType | None = None
+    """None if it is not known."""
+    null_because: str = ""
+
+
+_SHORT_CIRCUIT = Does(("A",), may_pull=("B",))
+# By method, so that a subclass is covered for as long as it does not override one.
+_DOES = {
+    LogValue.sync: Does(("Value",), ("Sync",)),
+    ForEach.sync: Does(("Array",), ("Tick",), needs_values=True),
+    ForEach.item: Does(),
+    VarFloat.write: Does(("Value",), ("Sync",), needs_values=True),
+    SetVar.write: Does(("value",), ("Sync",)),
+    Spawn.sync: Does(fires=("Sync",)),
+    Spawn.clone: Does(),
+    Random.draw: Does(("a", "b"), needs_values=True),
+    working.Branch.sync: Does(("Condition",), ("Finished",), may_fire=("OnTrue", "OnFalse")),
+    working.Sequence.sync: Does(fires=(*working.SEQUENCE_ARMS, "Finished")),
+    working.Loop.sync: Does(("Array",), ("Finished",), may_fire=("Tick",)),
+    working.Loop.item: Does(),
+    working.Divide.result: Does(("A", "B")),
+    working.Compare.result: Does(("A", "B")),
+    working.And.result: _SHORT_CIRCUIT,
+    working.Or.result: _SHORT_CIRCUIT,
+    working.Not.result: Does(("Value",)),
+    working.ToFloat.result: Does(("Value",)),
+    working.SetVariable.sync: Does(("Value",), ("Sync",)),
+    working.RandomRange.result: Does(("Min", "Max")),
+}
+_STARTS = ""  # Start has no handler. This name stands for the graph firing it.
+
+
+@per_class
+def declared(cls: type[Task], name: str) -> Does | None:
+    if name == _STARTS and issubclass(cls, Start):
+        return Does(fires=("Sync",))
+    handler = cls.handlers.get(name)
+    return handler and (Does(cls.operands) if handler.computed else _DOES.get(handler.method))
+
+
+@per_class
+def fired_outputs(cls: type[Task]) -> set[str] | None:
+    """All the outputs that a class ever fires, if it has handlers and they are all known."""
+    known = [declared(cls, name) for name in cls.handlers]
+    fired = {title for does in known if does for title in does.fires + does.may_fire}
+    return fired if known and None not in known else None
+
+
+def does_of(call: Call) -> Does:
+    task, name = call
+    if known := declared(type(task), name):
+        return known
+    inputs = tuple(port.title for port in task.inputs if port and port.type != EXECUTION)
+    outputs = tuple(port.title for port in task.outputs if port and port.type == EXECUTION)
+    if all(port.type != EXECUTION for port in (*task.inputs, *task.outputs) if port):
+        return Does(inputs, guessed=True)
+    is_pulled = any(port and port.title == name and port.type != EXECUTION for port in task.outputs)
+    return Does(may_pull=inputs, may_fire=() if is_pulled else outputs, guessed=True)
+
+
+@analysis
+class Flow:
+    def __init__(self, wiring: Wiring) -> None:
+        self.wiring = wiring
+        self.variables: dict[str, Value] = {value.name: value for value in reversed(wiring.graph.values) if value}
+        self.calls: dict[Call, Does] = {}
+        """Every handler that some link leads to."""
+        self.cycles: dict[Call, list[Call]] = {}
+        """Handlers that always call each other, by the one that closes the circle."""
+        self.depth = 0
+        self._early: set[tuple[Call, Call]] = set()
+        self._depths: dict[Call, int] = {}
+        self._perhaps: list[Call] = []
+        self._stored: set[Task] = set()
+        if wiring.start:
+            self._walk((wiring.start, _STARTS))
+            for call in self._perhaps:
+                self._walk(call)
+            self.depth = max(self._depths.values())
+        self.reached = set(self.calls)
+        self._entered = set(self._stored)
+        for call in (*wiring.fires.values(), *wiring.pulls.values()):
+            if call not in self.calls:
+                self._walk(call)
+
+    def severity(self, call: Call) -> Severity:
+        """For a handler that throws."""
+        return Severity.ERROR if call in self.reached else Severity.WARNING
+
+    def pulled(self, call: Call, title: str) -> Gives:
+        """What a handler gets when it pulls one of its inputs."""
+        source = self.wiring.pulls.get((call[0], title))
+        if source is None:
+            return Gives(null_because="it has no working link")
+        task, name = source
+        remembers = name == "Value" and isinstance(task, (ForEach, Spawn))
+        if remembers and call in self.reached and ((call, source) in self._early or task not in self._entered):
+            return Gives(null_because=f"{words(task)} has not run yet")
+        return self.given(source)
+
+    def given(self, call: Call) -> Gives:
+        task, name = call
+        does = self.calls[call]
+        if does.fires:
+            return Gives(null_because=f"{name} of {words(task)} is not a value")
+        if isinstance(task, VariableTask) and not does.guessed:
+            variable = self.variables.get(task.value_id)
+            return Gives(variable.type) if variable else Gives(null_because=f"there is no variable {task.value_id!r}")
+        if isinstance(task, ForEach):
+            return self.element(task)
+        if isinstance(task, Spawn):
+            return Gives(ValueType.OTHER)
+        return Gives(_output_type(task, name) if does.guessed else _declared_type(type(task), name))
+
+    def element(self, loop: ForEach) -> Gives:
+        source = self.wiring.pulls.get((loop, "Array"))
+        if source and isinstance(source[0], ArrayConstant) and (items := source[0].constant()):
+            return Gives(type_of(items[0]))
+        return Gives() if source and self.calls[source].guessed else Gives(null_because=f"{words(loop)} has no element")
+
+    def _walk(self, top: Call) -> None:
+        """Depth first, as a run goes, but each handler once. What is only perhaps called waits for a later walk."""
+        if top in self.calls:
+            return
+        path, steps, open_at = [top], [self._steps(top)], {top: 0}
+        depths = self._depths
+        depths[top] = 1
+        while path:
+            call = next(steps[-1], None)
+            if call is None:
+                call = path.pop()
+                del steps[-1], open_at[call]
+            elif call in open_at:
+                self.cycles[call] = self.cycles.get(call) or path[open_at[call] :]
+                continue
+            elif call not in depths:
+                depths[call], open_at[call] = 1, len(path)
+                path.append(call)
+                steps.append(self._steps(call))
+                continue
+            if path and depths[path[-1]] <= depths[call]:
+                depths[path[-1]] = depths[call] + 1
+
+    def _steps(self, call: Call) -> Iterator[Call]:
+        task, pulls, fires = call[0], self.wiring.pulls, self.wiring.fires
+        does = self.calls[call] = does_of(call)
+        for title in does.pulls:
+            if source := pulls.get((task, title)):
+                if source[0] not in self._stored and not self._perhaps:
+                    self._early.add((call, source))
+                yield source
+        if does.may_pull or does.may_fire:
+            self._perhaps += [far for title in does.may_pull if (far := pulls.get((task, title)))]
+            self._perhaps += [far for title in does.may_fire if (far := fires.get((task, title)))]
+        for title in does.fires:
+            self._stored.add(task)
+            if target := fires.get((task, title)):
+                yield target
+
+
+@per_class
+def _declared_type(cls: type[Task], name: str) -> ValueType | None:
+    types = (port.type for port in reversed(cls.ports) if port.title == name)
+    return next((found for found in types if found not in (ValueType.OTHER, EXECUTION)), None)
+
+
+def _output_type(task: Task, name: str) -> ValueType | None:
+    types = (port.type for port in task.outputs if port and port.title == name)
+    return next((found for found in types if found not in (ValueType.OTHER, EXECUTION)), None)

@@ -1,0 +1,216 @@
+"""The root, the Start node and the list of nodes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pyruntime.graph import Graph, Node, Task
+from pyruntime.graph.canvas import children, groups_under
+from pyruntime.graph.tasks import Composite, Start
+from pyruntime.schema import Serialized
+from unity_bridge.structure import Finding, Fix, Severity, at, rule
+from unity_bridge.systems.graph.rules.flow import Flow, declared
+from unity_bridge.systems.graph.rules.wiring import EXECUTION, Wiring
+from unity_bridge.systems.graph.rules.wording import node_words, relisting, words
+
+
+@rule("GRF001", "no-root", Severity.ERROR)
+def no_root(graph: Graph) -> Iterator[Finding]:
+    """The graph has no root node, or the root's task is not a Composite, so set-up throws.
+
+    Assets > Create > Behaviours > Graph makes such a graph.
+    """
+    root, remedy = graph.root, "make the graph with Behaviour > Graph > Create Graph Asset, or `unity-bridge new graph`"
+    if root is None:
+        yield Finding(at(graph, "root"), "the graph has no root, so set-up throws", remedy)
+    elif not root.external_ref and not _may_be_composite(root.task):
+        found = f"is {words(root.task)}, not a Composite" if root.task else "is missing"
+        yield Finding(at(root, "task"), f"the root's task {found}, so set-up throws", f"restore it, or {remedy}")
+
+
+@rule("GRF002", "no-start", Severity.ERROR)
+def no_start(wiring: Wiring) -> Iterator[Finding]:
+    """The top level of the graph has no Start node, so starting it throws."""
+    if wiring.root and not wiring.starts and not any(map(_may_be_start, wiring.tasks)):
+        message = "the graph has no Start node, so starting it throws"
+        lost = (relisting(entry, wiring.root) for entry in wiring.graph.stored if isinstance(entry, Start))
+        remedy = next(filter(None, lost), "add a node, set its script to Start, and link it")
+        yield Finding(at(wiring.root, "nodes"), message, remedy)
+
+
+@rule("GRF003", "start-unlinked", Severity.WARNING)
+def start_unlinked(wiring: Wiring) -> Iterator[Finding]:
+    """Nothing is linked to Start, so nothing runs. In a new graph with no other node, this is a note."""
+    if (start := wiring.start) and _is_unlinked(start):
+        severity = None if len(wiring.tasks) > 1 else Severity.NOTE
+        yield Finding(at(start), "Start is not linked, so nothing runs", "link its Sync to the first step", severity)
+
+
+@rule("GRF004", "several-starts", Severity.WARNING)
+def several_starts(wiring: Wiring) -> Iterator[Finding]:
+    """The graph has several Start nodes, and only the one that was added last runs."""
+    for start in dict.fromkeys(wiring.starts):
+        if start is not wiring.start:
+            message = f"{words(start)} never runs, as a later Start takes its place"
+            yield Finding(at(start), message, "join the chains, and keep one Start")
+
+
+@rule("GRF005", "null-node", Severity.ERROR)
+def null_node(wiring: Wiring) -> Iterator[Finding]:
+    """The root's list of nodes has a null entry, so set-up throws.
+
+    `--unsafe-fixes` drops the entry.
+    """
+    for index, node in enumerate(wiring.root.nodes if wiring.root else ()):
+        if node is None and wiring.root:
+            place, remedy = at(wiring.root, "nodes", index), "restore the node, or remove the entry"
+            message = f"node {index + 1} of {len(wiring.root.nodes)} is null, so set-up throws"
+            yield Finding(place, message, remedy, fix=Fix(remove=[place], unsafe=True))
+
+
+@rule("GRF006", "node-listed-twice", Severity.NOTE)
+def node_listed_twice(wiring: Wiring) -> Iterator[Finding]:
+    """A node is in the root's list twice, as after a merge. Set-up logs its lines twice, and that is all."""
+    seen = set()
+    for index, node in enumerate(wiring.root.nodes if wiring.root else ()):
+        if node and node in seen and wiring.root:
+            message = f"{node_words(node)} is listed twice"
+            yield Finding(at(wiring.root, "nodes", index), message, "remove one of the entries")
+        seen.add(node)
+
+
+@rule("GRF007", "empty-node", Severity.NOTE)
+def empty_node(wiring: Wiring) -> Iterator[Finding]:
+    """A node has no script. A run passes over it."""
+    for node in wiring.nodes:
+        if node.task is None and not node.external_ref:
+            yield Finding(at(node, "task"), f"{node_words(node)} has no task", "set its script, or delete it")
+
+
+@rule("GRF008", "unreachable-node", Severity.WARNING)
+def unreachable_node(wiring: Wiring, flow: Flow) -> Iterator[Finding]:
+    """No wires lead from Start to a node, so it never runs.
+
+    A loose chain or formula is one finding. Nodes behind a link that does not work are left to that link's rule.
+    """
+    if not wiring.start or _is_unlinked(wiring.start) or len({task for task, _ in flow.reached}) == len(wiring.tasks):
+        return
+    drawing = _Drawing(wiring)
+    for start in wiring.starts:
+        drawing.follow(start)
+    # Heads first, so that each loose piece is told once.
+    for task in sorted(wiring.tasks, key=lambda task: task in drawing.led_to):
+        if task not in drawing.seen and not task.external_ref:
+            others = drawing.follow(task) - 1
+            nor = f", nor {others:,} more linked to it" if others else ""
+            yield Finding(
+                at(task), f"no run reaches {words(task)}{nor}", "link it to the chain from Start, or delete it"
+            )
+
+
+@rule("GRF009", "stale-back-reference", Severity.NOTE)
+def stale_back_reference(graph: Graph) -> Iterator[Finding]:
+    """`Node.graph`, `Node.parent`, `Task.node` or `Output.inputs` names the wrong object. No run reads them.
+
+    `--fix` fixes them. An empty `Output.inputs` is how the editor saves a new link, and is not a finding.
+    """
+    parents, holders = _holders(graph)
+    for node, expected in parents.items():
+        yield from _stale(node, "graph", [graph])
+        yield from _stale(node, "parent", expected)
+    for task, nodes in holders.items():
+        yield from _stale(task, "node", nodes)
+        for output in task.outputs:
+            if output and output.inputs and output.inputs != [output.input]:
+                linked = (port for port in output.inputs if port and (port is output.input or port.output is output))
+                if (current := list(dict.fromkeys(linked))) != output.inputs:
+                    place, message = at(output, "inputs"), f"{output.title} of {words(task)} lists an old link"
+                    yield Finding(place, message, "--fix fixes it", fix=Fix({place: current}))
+
+
+@rule("GRF010", "enabled-ignored", Severity.NOTE, by_name_only=True)
+def enabled_ignored(graph: Graph) -> Iterator[Finding]:
+    """The graph's `enabled` is off, but it runs all the same: nothing reads that field.
+
+    The editor makes every graph so, and `--notes` therefore leaves this out. Select it by name to see it.
+    """
+    if not graph.enabled:
+        remedy = "to stop a graph, disable its Flowgraph component"
+        yield Finding(at(graph, "enabled"), "enabled is off, but the graph runs anyway", remedy)
+
+
+class _Use(NamedTuple):
+    """What a wire sets off in a node. Reading a variable, for one, does not run the node's setter."""
+
+    task: Task
+    pulls: bool
+    fires: bool
+
+
+class _Drawing:
+    """The wires as a designer reads them, whether or not they work."""
+
+    def __init__(self, wiring: Wiring) -> None:
+        self._members = wiring.tasks
+        self._onward: dict[Task, list[_Use]] = defaultdict(list)
+        self._sources: dict[Task, list[_Use]] = defaultdict(list)
+        self._followed: set[_Use] = set()
+        self.seen: set[Task] = set()
+        self.led_to: set[Task] = set()
+        for task in wiring.tasks:
+            wires = [(output, output.input) for output in task.outputs if output and output.input]
+            for output, port in wires + [(port.output, port) for port in task.inputs if port and port.output]:
+                if output.task and port.task and port.type == EXECUTION:
+                    self._onward[output.task].append(_Use(port.task, pulls=True, fires=True))
+                    self.led_to.add(port.task)
+                elif output.task and port.task:
+                    does = declared(type(output.task), output.title)
+                    use = _Use(output.task, pulls=not does or bool(does.pulls), fires=bool(does and does.fires))
+                    self._sources[port.task].append(use)
+                    self.led_to.add(output.task)
+
+    def follow(self, head: Task) -> int:
+        """Marks all that `head` leads to, and returns how many members are new."""
+        queue = [_Use(head, pulls=True, fires=True)]
+        for use in queue:
+            if use not in self._followed:
+                self._followed.add(use)
+                queue += self._sources[use.task] if use.pulls else ()
+                queue += self._onward[use.task] if use.fires else ()
+        new = {use.task for use in queue if use.task in self._members} - self.seen
+        self.seen |= new
+        return len(new)
+
+
+def _holders(graph: Graph) -> tuple[dict[Node, list[Node | None]], dict[Task, list[Node]]]:
+    """The nodes that list each node, and those that have each task, at any depth."""
+    parents: dict[Node, list[Node | None]] = {graph.root: [None]} if graph.root else {}
+    for group in groups_under(graph.root):
+        for child in children(group):
+            parents.setdefault(child, []).append(group)
+    holders: dict[Task, list[Node]] = {}
+    for node in parents:
+        if node.task:
+            holders.setdefault(node.task, []).append(node)
+    return parents, holders
+
+
+def _stale(owner: Node | Task, name: str, expected: Sequence[Serialized | None]) -> Iterator[Finding]:
+    if getattr(owner, name) not in expected and not owner.external_ref:
+        place = at(owner, name)
+        what = words(owner) if isinstance(owner, Task) else node_words(owner)
+        yield Finding(place, f"{what} names the wrong {name}", "--fix fixes it", fix=Fix({place: expected[0]}))
+
+
+def _is_unlinked(start: Task) -> bool:
+    return not any(output and output.input for output in start.outputs)
+
+
+def _may_be_composite(task: Task | None) -> bool:
+    return isinstance(task, Composite) or bool(task and task.unknown and task.title != Composite.default_title)
+
+
+def _may_be_start(task: Task) -> bool:
+    """A script of the user's own may derive from Start."""
+    outputs = [(output.title, output.type) for output in task.outputs if output]
+    return task.unknown and not task.inputs and outputs == [port[:2] for port in Start.ports]

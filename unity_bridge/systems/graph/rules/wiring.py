@@ -1,0 +1,115 @@
+"""What set-up makes of a graph. Unlike the C#, this goes on after a fault, and keeps the port that is at fault."""
+
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from pyruntime.graph import Graph, Input, Output, Task, tasks
+from pyruntime.graph.binding import INHERITED
+from pyruntime.graph.tasks import Composite, Start
+from pyruntime.graph.working import WorkingTask
+from pyruntime.schema.scripts import CS_FILE_ID
+from pyruntime.vars import ValueType
+from unity_bridge.structure import Site, analysis
+
+if TYPE_CHECKING:
+    from unity_bridge.project.csharp.tasks import TaskScript
+
+EXECUTION = ValueType.NONE
+
+Call = tuple[Task, str]
+"""A task and the name of one of its handlers."""
+
+_BUILT_IN = {getattr(tasks, name) for name in tasks.__all__}
+_BUILT_IN_TITLES = {cls.default_title for cls in _BUILT_IN}
+
+
+class Fault(Enum):
+    NO_TASK = auto()
+    OUTSIDE = auto()
+    NO_HANDLER = auto()
+
+
+class Link(NamedTuple):
+    """A link as set-up follows it: execution from its output, and a value from its input."""
+
+    task: Task
+    near: Input | Output
+    far: Input | Output
+    fault: Fault | None
+
+
+@analysis
+class Wiring:
+    def __init__(self, graph: Graph, site: Site) -> None:
+        self.graph, self._site = graph, site
+        top = graph.root.task if graph.root else None
+        self.root = top if isinstance(top, Composite) else None
+        self.nodes = list(dict.fromkeys(filter(None, self.root.nodes))) if self.root else []
+        listed = dict.fromkeys(node.task for node in self.nodes if node.task)
+        custom = [task for task in listed if type(task) not in _BUILT_IN and not task.external_ref]
+        self.gone = dict.fromkeys(task for task in custom if self._is_gone(task))
+        """The tasks whose script is missing. They load as null."""
+        self.scripts = {task: script for task in custom if (script := self._script(task))}
+        self.tasks = {task: None for task in listed if task not in self.gone}
+        """The members. Only they are bound."""
+        in_order = (node.task for node in (self.root.nodes if self.root else ()) if node)
+        self.starts = [task for task in in_order if isinstance(task, Start)]
+        self.start = self.starts[-1] if self.starts else None
+        self.links: list[Link] = []
+        self.fires: dict[tuple[Task, str], Call] = {}
+        self.pulls: dict[tuple[Task, str], Call] = {}
+        if self.root:
+            self._bind(self.root, {})  # Before there are any members.
+        for task in self.tasks:
+            self._bind(task, self.tasks)
+        self.faults = [link for link in self.links if link.fault]
+
+    def lacks_task(self, port: Input | Output) -> bool:
+        return port.task is None or self._is_gone(port.task)
+
+    def _bind(self, task: Task, members: dict[Task, None]) -> None:
+        for output in task.outputs:
+            if output and output.input and output.input.type == EXECUTION:
+                self._follow(task, output, output.input, members, self.fires)
+        for port in task.inputs:
+            if port and port.output and port.type != EXECUTION:
+                self._follow(task, port, port.output, members, self.pulls)
+
+    def _follow(
+        self,
+        task: Task,
+        near: Input | Output,
+        far: Input | Output,
+        members: dict[Task, None],
+        bound: dict[tuple[Task, str], Call],
+    ) -> None:
+        target, fault = far.task, None
+        if target is None or (target not in members and self._is_gone(target)):
+            fault = Fault.OUTSIDE if far.external_ref else Fault.NO_TASK
+        elif target not in members:
+            fault = Fault.OUTSIDE
+        elif self._has_handler(target, far.title):
+            bound[task, near.title] = target, far.title
+        else:
+            fault = Fault.NO_HANDLER
+        self.links.append(Link(task, near, far, fault))
+
+    def _has_handler(self, task: Task, name: str) -> bool:
+        """The C# decides, where there is any. A task of which nothing is known gets the benefit of the doubt."""
+        if script := self.scripts.get(task):
+            return name in script.methods or name in INHERITED or not script.complete
+        return task.unknown or name in task.handlers or name in INHERITED
+
+    def _script(self, task: Task) -> "TaskScript | None":
+        guid, file_id, _ = task.script
+        has_source = guid and file_id == CS_FILE_ID and not isinstance(task, WorkingTask)
+        return self._site.guids.task_script(guid) if has_source else None
+
+    def _is_gone(self, task: Task) -> bool:
+        script = task.script
+        if not task.unknown or task.external_ref or script.file_id not in (0, CS_FILE_ID):
+            return False
+        if not script.guid:
+            return not script.name
+        # With no project to look in, only the title tells a damaged reference from a task of the user's own.
+        return self._site.is_missing(script.guid) or (not self._site.project and task.title in _BUILT_IN_TITLES)

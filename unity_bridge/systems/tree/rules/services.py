@@ -1,0 +1,80 @@
+"""Services that never tick, or tick at the wrong time."""
+
+from collections.abc import Iterator
+
+from pyruntime.dotnet import float32
+from pyruntime.tree import FAILED, RUNNING, IService, Node, Timeout
+from pyruntime.tree.model import class_name
+from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.systems.tree.rules.flow import Flow, is_predictable
+
+
+@rule("TRE020", "timeout-ignores-result", Severity.WARNING)
+def timeout_ignores_result(flow: Flow) -> Iterator[Finding]:
+    """A tree's `Timeout` has a `timeoutResult` other than Failed. The C# never reads it, and always fails."""
+    for node, timeout in _timeouts(flow):
+        if timeout.timeout_result != FAILED:
+            message = f"the Timeout on {node.label!r} gives Failed, not {timeout.timeout_result.label}"
+            yield Finding(at(timeout, "timeout_result"), message, "set it to Failed, and put the node under a Convert")
+
+
+@rule("TRE021", "timeout-below-period", Severity.WARNING)
+def timeout_below_period(flow: Flow) -> Iterator[Finding]:
+    """A `Timeout` is shorter than the time between its ticks, so it fires late.
+
+    With the default `ticksPerSecond` of 1, no timeout fires before 1 s.
+    """
+    for node, timeout in _timeouts(flow):
+        limit, rate = min(timeout.timeout_time_min, timeout.timeout_time_max), timeout.ticks_per_second
+        if rate > 0 and limit < float32(1 / rate):
+            message = f"the Timeout of {limit:g} s on {node.label!r} cannot fire before {1 / rate:g} s"
+            yield Finding(at(timeout, "ticks_per_second"), message, "raise ticksPerSecond")
+
+
+@rule("TRE022", "timeout-ends-nothing", Severity.WARNING)
+def timeout_ends_nothing(flow: Flow) -> Iterator[Finding]:
+    """No ancestor acts on a `Timeout`'s failure, so its node is never ended and goes on running.
+
+    The tree then reports Failed in the frames in which the service ticks, and Running between them.
+    """
+    for node, timeout in _timeouts(flow):
+        if FAILED not in flow.acted_on.get(node, [FAILED]) and RUNNING in flow.task_results[node]:
+            message = f"{node.label!r} goes on running after its Timeout, since nothing above it ends it"
+            yield Finding(at(timeout), message, "put it under a Repeat, or before another child of a Selector")
+
+
+@rule("TRE023", "service-on-instant-task", Severity.WARNING)
+def service_on_instant_task(flow: Flow) -> Iterator[Finding]:
+    """A service is on a node whose task is never Running, such as a condition or `Fail`, so it never ticks.
+
+    It still starts and ends, and a `Timeout` still draws a random number. That may be all that a service of the
+    project's own is for, so there it is only a note.
+    """
+    for node, service in _services(flow):
+        if RUNNING not in flow.task_results[node]:
+            message = f"the {class_name(service)} on {node.label!r} never ticks, since that task finishes at once"
+            severity = None if is_predictable(service) else Severity.NOTE
+            yield Finding(at(service), message, "move it to a node that takes time", severity)
+
+
+@rule("TRE024", "bad-tick-rate", Severity.WARNING)
+def bad_tick_rate(flow: Flow) -> Iterator[Finding]:
+    """A service's `ticksPerSecond` is 0, so it never ticks, or is negative, so it ticks in every frame.
+
+    With a negative rate a `Timeout` counts backwards, and never reaches a positive limit.
+    """
+    for node, service in _services(flow):
+        if (rate := service.ticks_per_second) <= 0:
+            effect = "ticks in every frame, with a negative period" if rate else "never ticks"
+            message = f"the {class_name(service)} on {node.label!r} {effect}"
+            yield Finding(at(service, "ticks_per_second"), message, "set ticksPerSecond to 1 or more")
+
+
+def _services(flow: Flow) -> Iterator[tuple[Node, IService]]:
+    return (
+        (node, service) for node in flow.parents for service in node.services if service and not service.external_ref
+    )
+
+
+def _timeouts(flow: Flow) -> Iterator[tuple[Node, Timeout]]:
+    return ((node, service) for node, service in _services(flow) if type(service) is Timeout)

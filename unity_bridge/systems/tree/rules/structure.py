@@ -1,0 +1,106 @@
+"""Trees that throw, and references that lead to the wrong place."""
+
+from collections.abc import Iterator
+
+from pyruntime.dotnet import StackOverflowException
+from pyruntime.running import MAX_CALLS
+from pyruntime.tree import CheckBool, Composite, Tree
+from pyruntime.tree.shape import measure
+from unity_bridge.structure import Finding, Fix, Severity, at, rule
+from unity_bridge.structure.findings import add_or_pick
+from unity_bridge.systems.tree.rules.flow import Flow, is_predictable
+from unity_bridge.systems.vars.owners import Ownership, stale
+
+
+@rule("TRE001", "tree-without-root", Severity.ERROR)
+def tree_without_root(tree: Tree) -> Iterator[Finding]:
+    """The tree has no root, so `Awake` throws `NullReferenceException`.
+
+    Assets > Create > Behaviours/Tree makes such a tree.
+    """
+    if tree.root is None:
+        yield Finding(at(tree, "root"), "the tree has no root", "make it with Behaviour > Tree > Create Tree Asset")
+
+
+@rule("TRE002", "null-child-or-service", Severity.ERROR)
+def null_child_or_service(flow: Flow) -> Iterator[Finding]:
+    """A node lists a null child or service, so `Awake` throws `NullReferenceException`.
+
+    It throws even if the node is never reached.
+    """
+    for node in flow.parents:
+        for owner, field, noun in ((node.task, "nodes", "child"), (node, "services", "service")):
+            for index, entry in enumerate(node.services if owner is node else node.children):
+                if owner and entry is None:
+                    place = at(owner, field, index)
+                    fix = Fix(remove=[place], unsafe=True)
+                    yield Finding(place, f"{node.label!r} has a null {noun}", "remove the entry", fix=fix)
+
+
+@rule("TRE003", "empty-composite", Severity.ERROR)
+def empty_composite(flow: Flow) -> Iterator[Finding]:
+    """A composite has no children, so starting it throws `ArgumentOutOfRangeException`.
+
+    A new tree's root is such a composite. One that can never start gets a warning.
+    """
+    for node in flow.parents:
+        if isinstance(node.task, Composite) and is_predictable(node.task) and not node.children:
+            yield Finding(
+                at(node.task, "nodes"),
+                f"the composite {node.label!r} has no children",
+                "add a child, or delete the node",
+                None if node in flow.acted_on else Severity.WARNING,
+            )
+
+
+@rule("TRE004", "check-of-unknown-variable", Severity.ERROR)
+def check_of_unknown_variable(tree: Tree, flow: Flow) -> Iterator[Finding]:
+    """A `CheckBool` names no variable, so its first update throws `NullReferenceException`.
+
+    The tree loads and starts without complaint. Renaming a variable does not rename its checks.
+    """
+    names = dict.fromkeys(value.name for value in tree.values if value)
+    for node in () if any(value and value.external_ref for value in tree.values) else flow.parents:
+        if isinstance(task := node.task, CheckBool) and task.var_name not in names:
+            yield Finding(
+                at(task, "var_name"),
+                f"{node.label!r} checks {task.var_name!r}, and there is no such variable",
+                add_or_pick(task.var_name, names),
+            )
+
+
+@rule("TRE005", "node-under-itself", Severity.ERROR)
+def node_under_itself(tree: Tree) -> Iterator[Finding]:
+    """A node is among its own descendants, so `Awake` overflows the stack, which ends the game.
+
+    A tree that is too deep, or whose nodes are listed too many times over, to be run here is reported too.
+    """
+    try:
+        shapes = measure(tree.root, skip_nulls=True) if tree.root else {}
+    except StackOverflowException as overflow:
+        message, parent, child = overflow.args
+        yield Finding(at(parent.task, "nodes", parent.children.index(child)), message, "remove this entry")
+    else:
+        if tree.root and shapes[tree.root].size > MAX_CALLS:
+            message = f"the tree unfolds to more than {MAX_CALLS:,} nodes, as a node runs once for each listing"
+            yield Finding(at(tree, "root"), message, "list each node once")
+
+
+@rule("TRE006", "stale-tree-owner", Severity.NOTE)
+def stale_tree_owner(tree: Tree, flow: Flow) -> Iterator[Finding]:
+    """A node's `parent` or `tree`, or the `node` of a task or service, does not name its owner.
+
+    Paste and Encapsulate leave these behind. A run ignores them.
+    """
+    for part, field, owner in stale(_ownerships(tree, flow)):
+        message = f"the `{field}` of {getattr(part, 'label', part.name)!r} is not its owner"
+        yield Finding(at(part, field), message, "point it at the owner", fix=Fix({at(part, field): owner}))
+
+
+def _ownerships(tree: Tree, flow: Flow) -> Iterator[Ownership]:
+    if tree.root:
+        yield tree.root, "parent", None
+    for node in flow.parents:
+        yield node, "tree", tree
+        yield from ((child, "parent", node) for child in node.children if child)
+        yield from ((part, "node", node) for part in (node.task, *node.services) if part)

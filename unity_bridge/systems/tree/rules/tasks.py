@@ -1,0 +1,158 @@
+"""Tasks that run, but not as they are drawn."""
+
+from collections.abc import Iterator
+
+from pyruntime.tree import (
+    FAILED,
+    RUNNING,
+    SUCCESS,
+    CheckBool,
+    CheckProbability,
+    Convert,
+    ICondition,
+    Repeat,
+    Sequence,
+    Tree,
+)
+from pyruntime.tree.model import class_name
+from pyruntime.vars import ValueType
+from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.systems.tree.rules.flow import Flow, is_predictable
+
+
+@rule("TRE010", "check-of-non-bool", Severity.WARNING)
+def check_of_non_bool(tree: Tree, flow: Flow) -> Iterator[Finding]:
+    """A `CheckBool` names a variable that is not a Bool, and so reads false unless the game calls `setBool` on it."""
+    types = {value.name: value.type for value in tree.values if value}
+    for node in flow.parents:
+        if isinstance(task := node.task, CheckBool) and types.get(task.var_name, ValueType.BOOL) != ValueType.BOOL:
+            message = f"{node.label!r} checks the {types[task.var_name].label} {task.var_name!r} as a Bool"
+            yield Finding(at(task, "var_name"), message, "check a Bool variable")
+
+
+@rule("TRE011", "tree-node-without-task", Severity.WARNING)
+def tree_node_without_task(flow: Flow) -> Iterator[Finding]:
+    """A node has no task, so it is Running for ever.
+
+    If one of its services can stop it, this is only a note.
+    """
+    for node in flow.parents:
+        if node.task is None:
+            severity = None if flow.results[node] == {RUNNING} else Severity.NOTE
+            yield Finding(at(node, "task"), f"{node.label!r} has no task", "set a task, or delete the node", severity)
+
+
+@rule("TRE012", "task-without-source", Severity.NOTE)
+def task_without_source(flow: Flow) -> Iterator[Finding]:
+    """A task's script was not found. If Unity lacks it too, the task loads as null and its node is Running for ever.
+
+    Where the project proves that the script is missing, that is reported as an error of its own.
+    """
+    for node in flow.parents:
+        if (task := node.task) and task.unknown and not (task.external_ref or task.script.name):
+            message = f"the script of {class_name(task)!r} was not found; without it the node is Running for ever"
+            yield Finding(at(task, "m_Script"), message, "validate the tree inside the project that has the script")
+
+
+@rule("TRE013", "extra-children", Severity.WARNING)
+def extra_children(flow: Flow) -> Iterator[Finding]:
+    """A plain `Composite`, `Invert`, `Convert` or `Repeat` has several children, and runs only the first.
+
+    A new tree's root is a plain `Composite`.
+    """
+    for node in flow.parents:
+        if node.task and node.task.runs_first_child_only and len(node.children) > 1:
+            message = f"{node.label!r} runs only the first of its {len(node.children)} children"
+            yield Finding(at(node.task, "nodes", 1), message, "put them under a Sequence or a Selector")
+
+
+@rule("TRE014", "unreachable-sibling", Severity.WARNING)
+def unreachable_sibling(flow: Flow) -> Iterator[Finding]:
+    """A child of a `Sequence` never succeeds, or one of a `Selector` never fails, so the later children never run.
+
+    The usual cause is a `Repeat` with `until` left at Never. A `Timeout` only ever fails, so it helps in a `Selector`
+    and not in a `Sequence`.
+    """
+    for node, live in flow.live_counts.items():
+        if node.task and not node.task.runs_first_child_only and live < len(node.children):
+            blocker, blocked = node.children[live - 1 : live + 1]
+            if blocker and blocked:
+                verb = "succeeds" if isinstance(node.task, Sequence) else "fails"
+                yield Finding(
+                    at(node.task, "nodes", live),
+                    f"{blocked.label!r} never runs, because {blocker.label!r} never {verb}",
+                    f"move {blocker.label!r} to the end, or give it a way to finish",
+                )
+
+
+@rule("TRE015", "guard-checked-once", Severity.NOTE)
+def guard_checked_once(flow: Flow) -> Iterator[Finding]:
+    """A condition in a `Sequence` is checked once, and never again while the later children run.
+
+    The branch goes on even if the condition stops holding. A service is the way to interrupt it.
+    """
+    for node in flow.parents:
+        children = list(filter(None, node.children)) if type(node.task) is Sequence else []
+        lasting = [index for index, child in enumerate(children) if RUNNING in flow.results.get(child, ())]
+        for guard in children[: lasting[-1]] if lasting else ():
+            if isinstance(guard.task, ICondition) and flow.results.get(guard, set()) >= {SUCCESS, FAILED}:
+                message = f"{guard.label!r} is not checked again while {children[lasting[-1]].label!r} runs"
+                yield Finding(at(guard.task), message, f"to interrupt {node.label!r}, give it a service")
+
+
+@rule("TRE016", "misleading-convert", Severity.WARNING)
+def misleading_convert(flow: Flow) -> Iterator[Finding]:
+    """A `Convert` has Running, its default, on one side or both, or the same state on both.
+
+    With the same state it has no effect. From Running, it cuts its child off at the first update. To Running, it polls
+    its finished child and does not restart it; that suits a condition, and is only a note there.
+    """
+    for node in flow.parents:
+        if type(task := node.task) is Convert:
+            source, target = task.from_state, task.to_state
+            if source == target or RUNNING in (source, target):
+                effect = "has no effect" if source == target else "cuts its child off at once"
+                polls = source != target == RUNNING
+                waits_for_condition = polls and any(at and isinstance(at.task, ICondition) for at in node.children)
+                yield Finding(
+                    at(task, "to_state" if polls else "from_state"),
+                    f"{node.label!r} turns {source.label} into {target.label}, "
+                    f"which {'polls its child without restarting it' if polls else effect}",
+                    "use a Repeat to run the child again" if polls else "convert between Success and Failed",
+                    Severity.NOTE if waits_for_condition else None,
+                )
+
+
+@rule("TRE017", "state-out-of-range", Severity.WARNING)
+def state_out_of_range(flow: Flow) -> Iterator[Finding]:
+    """A `Convert` or a `Repeat` holds a number that its enum does not have.
+
+    A `Selector` takes such a result for Success, while `Sequence` and `Invert` return Failed. Such a `Repeat` never
+    stops.
+    """
+    for node in flow.parents:
+        task = node.task
+        for field in ("from_state", "to_state", "until") if isinstance(task, Convert | Repeat) else ():
+            if task and (value := getattr(task, field, RUNNING)).name not in type(value).__members__:
+                names = ", ".join(member.label for member in type(value).__members__.values())
+                message = f"{node.label!r} has {task.fields()[field].key} {value.label}, which means nothing"
+                yield Finding(at(task, field), message, f"choose one of {names}")
+
+
+@rule("TRE018", "zero-probability", Severity.WARNING)
+def zero_probability(flow: Flow) -> Iterator[Finding]:
+    """A `CheckProbability` is at 0, its default, or below. At 0 it still succeeds on a draw of exactly 0."""
+    for node in flow.parents:
+        if isinstance(task := node.task, CheckProbability) and not task.probability > 0:
+            message = f"{node.label!r} {'almost ' * (task.probability == 0)}never succeeds"
+            yield Finding(at(task, "probability"), message, "set a probability between 0 and 1, or use Fail")
+
+
+@rule("TRE019", "unchecked-variable", Severity.NOTE)
+def unchecked_variable(tree: Tree, flow: Flow) -> Iterator[Finding]:
+    """No task of a tree checks a variable. A tree with tasks or services of the project's own is not judged."""
+    if all(is_predictable(part) for node in tree.nodes() for part in (node, node.task, *node.services)):
+        checked = {node.task.var_name for node in flow.parents if isinstance(node.task, CheckBool)}
+        for value in tree.values:
+            if value and not value.unknown and value.name not in checked:
+                yield Finding(at(value), f"no task checks {value.name!r}", "delete it, unless the game reads it")

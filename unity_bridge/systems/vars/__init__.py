@@ -1,0 +1,1 @@
+"""What the four systems that stand on Behaviour Vars share."""

@@ -1,0 +1,109 @@
+"""Files that cannot be read, and `.meta` files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pyruntime.errors import BridgeError
+from unity_bridge.files import portable
+from unity_bridge.structure import Finding, Severity, Site, at, at_line, rule
+from unity_bridge.unityyaml import DuplicateFileIdError, MergeConflictError, UnityFile
+from unity_bridge.validation.engine import RuleError
+from unity_bridge.validation.inspection import Contents
+from unity_bridge.validation.rules.subassets import main_file_id
+
+
+class SharedGuid(NamedTuple):
+    guid: str
+    paths: list[str]
+    line: int
+
+
+@rule("UNI000", "rule-failed", Severity.ERROR)
+def rule_failed(error: RuleError) -> Iterator[Finding]:
+    """A rule raised an exception, so the file has not been checked by it.
+
+    The other rules and files are still checked. This finding goes away only with the rule that failed.
+    """
+    yield Finding(at_line(), f"the rule {error}", "fix the rule if it is yours; otherwise report this, and ignore it")
+
+
+@rule("UNI001", "unreadable-file", Severity.ERROR)
+def unreadable_file(error: BridgeError) -> Iterator[Finding]:
+    """The file cannot be read, or a field does not hold what its class declares.
+
+    It may be empty, cut short, wrongly indented, or a Git LFS pointer. No other rule can look at it until that is
+    fixed. A binary asset is not a finding: it is counted and skipped.
+    """
+    if not isinstance(error, MergeConflictError | DuplicateFileIdError):
+        yield _finding(error)
+
+
+@rule("UNI002", "merge-conflict", Severity.ERROR)
+def merge_conflict(error: MergeConflictError) -> Iterator[Finding]:
+    """The file, or its `.meta`, holds the markers of an unfinished merge.
+
+    Neither side is chosen for you. In a `.meta`, keep the GUID that other files refer to.
+    """
+    yield _finding(error)
+
+
+@rule("UNI003", "duplicate-file-id", Severity.ERROR)
+def duplicate_file_id(error: DuplicateFileIdError) -> Iterator[Finding]:
+    """Two objects of one file have the same fileID, so a reference to it is ambiguous.
+
+    This follows a merge that kept both sides' version of one object.
+    """
+    yield _finding(error)
+
+
+@rule("UNI008", "missing-meta", Severity.WARNING)
+def missing_meta(contents: Contents, site: Site) -> Iterator[Finding]:
+    """A Unity file or a C# script under `Assets` or in a package has no `.meta` file.
+
+    Each copy of the project then gives it a GUID of its own, and references to it work on one machine only. There is no
+    fix, since a new GUID would break the references to the old one.
+    """
+    is_referred_to = contents.file or contents.kind == "script"
+    if is_referred_to and site.meta is None and site.project and site.path and site.project.imports(site.path):
+        yield Finding(
+            at_line(),
+            "the file has no .meta, so each checkout will give it a different GUID",
+            "commit the .meta that Unity made for it, or restore that from version control"
+            + ("; for a new task, run `unity-bridge new task --from` on it" if contents.kind == "script" else ""),
+        )
+
+
+@rule("UNI009", "duplicate-guid", Severity.ERROR)
+def duplicate_guid(shared: SharedGuid) -> Iterator[Finding]:
+    """Several `.meta` files have one GUID, so references can end up at the wrong file.
+
+    This follows copying a file with its `.meta` outside Unity. In a project, all that Unity imports is compared;
+    elsewhere, the files being checked are. One finding names them all.
+    """
+    *others, last = shared.paths
+    yield Finding(
+        at_line(shared.line),
+        f"{', '.join(others)} and {last} have the same GUID, {shared.guid}",
+        "delete the .meta of the copy, and commit the one that Unity makes for it",
+    )
+
+
+@rule("UNI017", "name-differs-from-file", Severity.WARNING)
+def name_differs_from_file(contents: Contents, file: UnityFile, site: Site) -> Iterator[Finding]:
+    """The main object of an `.asset` has another name than its file. Unity warns of that, and can refuse to save it.
+
+    This follows renaming or copying the file outside Unity. In an asset of some other package it is a note.
+    """
+    path, main = Path(site.path or ""), file.get(main_file_id(site.meta))
+    name = main and main.fields.get("m_Name")
+    if not (main and name and isinstance(name, str) and path.suffix == ".asset"):
+        return
+    if portable(name) != portable(path.stem) and site.project and site.project.imports(path):
+        message = f"the main object is named {name!r}, but its file is {path.name}"
+        remedy = f"change m_Name to {path.stem!r}, or rename the file and its .meta"
+        yield Finding(at(main, "m_Name"), message, remedy, None if contents.model else Severity.NOTE)
+
+
+def _finding(error: BridgeError) -> Finding:
+    return Finding(at_line(error.line), error.message, error.help or "fix the file, or restore it from version control")

@@ -1,5 +1,0 @@
-"""The rules for every Unity text file, whatever package it belongs to."""
-
-from unity_bridge.validation.rules.unity import commits, components, endings, fields, files, references, subassets
-
-__all__ = ["commits", "components", "endings", "fields", "files", "references", "subassets"]
