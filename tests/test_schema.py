@@ -145,7 +145,7 @@ def test_a_wrong_assignment_fails_where_it_is_made(name, value, message):
 def test_floats_are_rounded_as_the_field_rounds_them_even_when_appended():
     loot = table()
     loot.weights.append(0.1)
-    assert snapshot(loot).weights[2] == loot.weights[0] != 0.1
+    assert snapshot(loot, lambda *_: None, "error", None, None).weights[2] == loot.weights[0] != 0.1
 
 
 def test_a_bad_value_in_a_file_is_an_error_at_its_line(tmp_path):

@@ -11,7 +11,7 @@ from pyruntime.behavior3.errors import LoadError
 from pyruntime.behavior3.javascript import key_order
 from pyruntime.behavior3.nodes import BaseNode, Missing, Names, declared
 from pyruntime.behavior3.status import COMPOSITE
-from pyruntime.behavior3.stub import Stub, StubTable
+from pyruntime.behavior3.stubs import Stub, StubTable
 from pyruntime.errors import BridgeError, LimitError
 from pyruntime.schema import MissingScriptError, MissingScripts, Stubs
 from pyruntime.schema.scripts import is_built_in

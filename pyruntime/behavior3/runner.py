@@ -7,7 +7,7 @@ from pyruntime.behavior3.errors import BrokenLinkError, LoadError
 from pyruntime.behavior3.nodes import BaseNode
 from pyruntime.behavior3.scenario import Inputs, Step
 from pyruntime.behavior3.status import RUNNING, Status
-from pyruntime.behavior3.stub import stubbed
+from pyruntime.behavior3.stubs import stubbed
 from pyruntime.behavior3.tick import Hook
 from pyruntime.behavior3.trace import Agent, Behavior3Trace, TickRecord
 from pyruntime.behavior3.tree import BehaviorTree

@@ -1,10 +1,9 @@
 """What an option does when it plays. `execute` is the C#'s coroutine: each `yield` waits for the player."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from pyruntime.dotnet import CSharpEnum, float_text
-from pyruntime.errors import BridgeError
 from pyruntime.schema import AssetRef, Serialized, Struct
 from pyruntime.vars import ValueType
 from pyruntime.vars.model import CONSTANTS
@@ -35,9 +34,6 @@ class Action(Serialized, guid="10aaf5ac98cc267428abdc147848f256", csharp="Behavi
 
     def cancel(self, run: "ActionRun") -> None:
         pass
-
-    def stubbed(self, behaviour: Any) -> "Action":
-        return _Stub.of(behaviour)
 
 
 class Talk(Action, guid="6dc1dfb3363a199408e95b54b06135b8", csharp="Behaviours.Dialogs.DialogActionTalk"):
@@ -156,27 +152,3 @@ class Input(Action, guid="4de094afa0f24e89950779b6d66ddd49", csharp="Behaviours.
     def cancel(self, run: "ActionRun") -> None:
         run.call("HideSubtitles")
         run.call("StopVoice")
-
-
-class _Stub(Action, abstract=True):
-    """Does nothing, sets the variables of a mapping, or calls a function of the run."""
-
-    _behaviour: Mapping[str, Any] | Callable[["ActionRun"], Any]
-
-    @classmethod
-    def of(cls, behaviour: Any) -> Self:
-        if not (behaviour is None or isinstance(behaviour, Mapping) or callable(behaviour)):
-            raise BridgeError(
-                f"an action cannot be stubbed with {behaviour!r}",
-                help="give no value, a mapping of variables to set, or a function of the run",
-            )
-        stub = cls()
-        stub._behaviour = behaviour or {}
-        return stub
-
-    def execute(self, run: "ActionRun") -> Waits | None:
-        if callable(self._behaviour):
-            return waits if isinstance(waits := self._behaviour(run), Iterator) else None
-        for name, value in self._behaviour.items():
-            run[name] = value
-        return None

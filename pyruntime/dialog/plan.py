@@ -7,6 +7,7 @@ from pyruntime.dialog.context import External
 from pyruntime.dialog.dialog import Dialog
 from pyruntime.dialog.scenario import Cue, DialogInputs
 from pyruntime.dialog.speaker import BoundOption, Speaker
+from pyruntime.dialog.stubs import stub_for
 from pyruntime.dialog.trace import DialogTrace
 from pyruntime.dotnet import DotNetException
 from pyruntime.running import RunOptions, Scenario, Thrown, instance_options
@@ -24,7 +25,7 @@ class Plan:
     def __init__(
         self, dialog: Dialog, *, missing_scripts: MissingScripts = "error", stubs: Stubs | None = None
     ) -> None:
-        compiled = snapshot(dialog, missing_scripts, stubs)
+        compiled = snapshot(dialog, stub_for, missing_scripts, stubs, None)
         self.notes = compiled.run_notes
         self._name = compiled.name
         self._failure: DotNetException | None = None

@@ -65,7 +65,21 @@ class Node(Serialized, guid="be994775153580843b47f5fea485448c", csharp="Behaviou
         return _graph_of(self).chain(self, following)
 
 
-class Input(Serialized, guid="50a4cef047559f341af92d64ccec0f67", csharp="Behaviours.Graph.Input", hidden=True):
+class _Port(Serialized, abstract=True):
+    if TYPE_CHECKING:
+        title: str
+        type: ValueType
+
+    @property
+    def is_execution(self) -> bool:
+        """Whether execution passes through the port, and not a value."""
+        return self.type is ValueType.NONE
+
+    def identity(self) -> str:
+        return self.title
+
+
+class Input(_Port, guid="50a4cef047559f341af92d64ccec0f67", csharp="Behaviours.Graph.Input", hidden=True):
     """Values follow `output`."""
 
     title: str
@@ -74,11 +88,8 @@ class Input(Serialized, guid="50a4cef047559f341af92d64ccec0f67", csharp="Behavio
     order: int
     output: "Output | None"
 
-    def identity(self) -> str:
-        return self.title
 
-
-class Output(Serialized, guid="75894677c6c7f624ba0d3171b13c76f0", csharp="Behaviours.Graph.Output", hidden=True):
+class Output(_Port, guid="75894677c6c7f624ba0d3171b13c76f0", csharp="Behaviours.Graph.Output", hidden=True):
     """Execution follows `input`, and the editor draws its wires from there too."""
 
     task: "Task | None"
@@ -87,9 +98,6 @@ class Output(Serialized, guid="75894677c6c7f624ba0d3171b13c76f0", csharp="Behavi
     order: int
     input: Input | None
     inputs: list[Input | None] = field(back=True)
-
-    def identity(self) -> str:
-        return self.title
 
     def __rshift__(self, following: "Steps") -> "Chain":
         return _graph_of(self.task.node if self.task else None).chain(self, following)
@@ -113,10 +121,10 @@ class Task(Serialized, guid="dfeaad913f510394294b7e8e8f13cca1", csharp="Behaviou
     precedence: ClassVar[int] = 0
     """For an operator in `as_value`: a higher one binds tighter. 0 is no operator."""
 
-    title: str
+    title: str = field(internal=True)
     node: Node | None = field(back=True)
-    inputs: list[Input | None]
-    outputs: list[Output | None]
+    inputs: list[Input | None] = field(internal=True)
+    outputs: list[Output | None] = field(internal=True)
 
     def __init_subclass__(cls, *, title: str = "", **script: Any) -> None:
         super().__init_subclass__(**script)
@@ -131,18 +139,31 @@ class Task(Serialized, guid="dfeaad913f510394294b7e8e8f13cca1", csharp="Behaviou
     @property
     def is_step(self) -> bool:
         """Whether execution can enter the task. Any other task but Start only works out values."""
-        return any(port and port.type == ValueType.NONE for port in self.inputs)
+        return any(port and port.is_execution for port in self.inputs)
+
+    @property
+    def value_inputs(self) -> list[Input]:
+        return [port for port in self.inputs if port and not port.is_execution]
+
+    @property
+    def value_outputs(self) -> list[Output]:
+        return [port for port in self.outputs if port and not port.is_execution]
+
+    @property
+    def execution_outputs(self) -> list[Output]:
+        return [port for port in self.outputs if port and port.is_execution]
+
+    @property
+    def successors(self) -> "list[tuple[Output, Task]]":
+        """Each output that leads to an execution input, with the task there."""
+        links = ((port, port.input) for port in self.outputs if port and port.input)
+        return [(port, far.task) for port, far in links if far.task and far.is_execution]
 
     def handler(self, name: str) -> Handler | None:
         return self.handlers.get(name)
 
     def labels(self) -> list[str]:
         return [self.node.title if self.node else "", self.title, *super().labels()]
-
-    def stubbed(self, behaviour: Any) -> "Task":
-        from pyruntime.graph.stub import Stub
-
-        return Stub.of(self, behaviour)
 
 
 Port = Input | Output

@@ -11,6 +11,7 @@ from pyruntime.graph.binding import Binder
 from pyruntime.graph.graph import Graph
 from pyruntime.graph.linking import link
 from pyruntime.graph.state import GraphRun, Host, Watcher
+from pyruntime.graph.stubs import stub_for
 from pyruntime.graph.trace import GraphTrace
 from pyruntime.randomness import RandomSource
 from pyruntime.running import MAX_CALLS, RunOptions, Scenario, Thrown, check_scenario, error_location, instance_options
@@ -34,7 +35,7 @@ class Plan:
         is_gone: IsGone | None = None,
         record_calls: bool = False,
     ) -> None:
-        graph = snapshot(graph, missing_scripts, stubs, is_gone)
+        graph = snapshot(graph, stub_for, missing_scripts, stubs, is_gone)
         self.notes = graph.run_notes
         self._variables = tuple((value.type, value.value, value.name) for value in graph.values if value)
         self._failure: DotNetException | None = None

@@ -22,12 +22,12 @@ _COLUMNS = 3
 class Transition(Serialized, guid="04abbedd9d296b3428fd1cd72df83418", csharp="Behaviours.HFSM.Transition", hidden=True):
     """`node` is the target."""
 
-    node: "Node | None"
+    node: "Node | None" = field(internal=True)
     weight: float
     exit_time: float = 1.0
     has_exit_time: bool = True
     conditions: list[Condition | None]
-    editor_foldout: bool = field(True, key="_editorFoldout")
+    editor_foldout: bool = field(True, key="_editorFoldout", internal=True)
 
     def identity(self) -> str:
         return self.node.title if self.node else ""

@@ -10,6 +10,7 @@ from pyruntime.hfsm.compiled import CompiledNode, compile_nodes
 from pyruntime.hfsm.layer import Layer
 from pyruntime.hfsm.recorder import Recorder
 from pyruntime.hfsm.states import ColorState
+from pyruntime.hfsm.stubs import stub_for
 from pyruntime.hfsm.trace import HfsmTrace
 from pyruntime.running import SHALLOW_DEPTH, RunOptions, Scenario, Thrown, allow_deep_recursion, instance_options
 from pyruntime.schema import IsGone, MissingScripts, Stubs, snapshot
@@ -32,7 +33,7 @@ class Plan:
         stubs: Stubs | None = None,
         is_gone: IsGone | None = None,
     ) -> None:
-        compiled = snapshot(layer, missing_scripts, stubs, is_gone)
+        compiled = snapshot(layer, stub_for, missing_scripts, stubs, is_gone)
         self.notes = compiled.run_notes
         self._table = VariableTable(())
         self._places: list[CompiledNode] = []

@@ -23,7 +23,7 @@ class IBaseState(Serialized, guid="5b537c59d329c364593701b0d8d9fc07", csharp="Be
     """Finishes on its first update."""
 
     node: "Node | None" = field(back=True)
-    editor_only_expanded: bool = field(key="_editorOnlyExpanded")
+    editor_only_expanded: bool = field(key="_editorOnlyExpanded", internal=True)
 
     def start(self, run: "StateRun") -> None:
         run.ratio = 1.0
@@ -42,26 +42,17 @@ class IBaseState(Serialized, guid="5b537c59d329c364593701b0d8d9fc07", csharp="Be
         """The editor names a state after its class, which is all there is to go by outside a project."""
         return [self.node.label if self.node else "", *super().labels(), self.name]
 
-    def stubbed(self, behaviour: Any) -> "IBaseState":
-        from pyruntime.hfsm.stubs import StateStub
-
-        return StateStub.of(behaviour)
-
 
 class IComposedState(IBaseState, guid="9ae3a1039a2dbf54a80361c59c86ed8a", csharp="Behaviours.HFSM.IComposedState"):
     """Makes its node a group. Its own hooks are never called."""
 
-    nodes: "list[Node | None]"
-    any_node_index: int = -1
-    default_node_index: int = -1
-    exit_node_index: int = -1
+    nodes: "list[Node | None]" = field(internal=True)
+    any_node_index: int = field(-1, internal=True)
+    default_node_index: int = field(-1, internal=True)
+    exit_node_index: int = field(-1, internal=True)
 
     def node_at(self, index: int) -> "Node | None":
         return self.nodes[index] if 0 <= index < len(self.nodes) else None
-
-    def stubbed(self, behaviour: Any) -> IBaseState:
-        """A subclass can add no behaviour, so an unknown one runs as a plain group. A known group becomes a leaf."""
-        return IComposedState() if self.unknown else super().stubbed(behaviour)
 
 
 class ITimedState(IBaseState, guid="0e546520ecd6595418fa52d90164935d", csharp="Behaviours.HFSM.ITimedState"):
@@ -110,7 +101,7 @@ class IService(Serialized, guid="7ffdfa0b80c5b0545af150b2759d59cb", csharp="Beha
 
     node: "Node | None" = field(back=True)
     ticks_per_second: int = 1
-    editor_only_expanded: bool = field(True, key="_editorOnlyExpanded")
+    editor_only_expanded: bool = field(True, key="_editorOnlyExpanded", internal=True)
 
     def on_service_started(self, run: "ServiceRun") -> None:
         run.timer = 0.0
@@ -120,11 +111,6 @@ class IService(Serialized, guid="7ffdfa0b80c5b0545af150b2759d59cb", csharp="Beha
 
     def on_service_ended(self, run: "ServiceRun") -> None:
         pass
-
-    def stubbed(self, behaviour: Any) -> "IService":
-        from pyruntime.hfsm.stubs import ServiceStub
-
-        return ServiceStub.of(behaviour)
 
 
 class Timeout(IService, guid="8ba6a73de6f6bd14e81aea1252ab4163", csharp="Behaviours.HFSM.Services.Timeout"):

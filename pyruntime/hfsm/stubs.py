@@ -1,90 +1,42 @@
-"""Stand in for any state or service in a test.
+"""Stands in for any state or service in a test. A machine has no failure, so that word finishes too."""
 
-The behaviour is None or `"running"`, `"finished"`, a number of seconds after which a state finishes, or a function of
-the run that returns `RUNNING` or `FINISHED`.
-"""
-
-from collections.abc import Callable
 from typing import Any
 
 from pyruntime.dotnet import float32
-from pyruntime.errors import BridgeError
 from pyruntime.hfsm.nodes import ServiceRun, StateRun
-from pyruntime.hfsm.states import FINISHED, RUNNING, IBaseState, IService, ITimedState, StateResponse
+from pyruntime.hfsm.states import FINISHED, RUNNING, IBaseState, IComposedState, IService, StateResponse
+from pyruntime.running.stubs import Responder
+from pyruntime.schema import Serialized
 
-_Respond = Callable[[Any], StateResponse]
+
+def stub_for(original: Serialized, behaviour: Any) -> Serialized | None:
+    if isinstance(original, IComposedState) and original.unknown:
+        return IComposedState()  # A subclass can add no behaviour to a group.
+    if isinstance(original, IBaseState):
+        return StateStub(_responder=Responder(behaviour, if_false="running"))
+    return ServiceStub(_responder=Responder(behaviour, if_false="running")) if isinstance(original, IService) else None
 
 
 class StateStub(IBaseState, abstract=True):
-    """Its ratio is 0 until it finishes, so no exit time passes before then."""
+    """Unless it lasts some seconds, its ratio is 0 until it finishes, so no exit time passes before then."""
 
-    _respond: _Respond
-
-    @classmethod
-    def of(cls, behaviour: Any) -> IBaseState:
-        if _is_seconds(behaviour):
-            return _TimedStub.lasting(behaviour)
-        stub = cls()
-        stub._respond = _responder(behaviour)
-        return stub
+    _responder: Responder
 
     def start(self, run: StateRun) -> None:
         run.ratio = run.elapsed = 0.0
 
     def update(self, run: StateRun, dt: float) -> StateResponse:
         run.elapsed = float32(run.elapsed + dt)
-        response = self._respond(run)
-        if response is FINISHED:
+        if self._responder.respond(run, run.memory, run.elapsed) != "running":
             run.ratio = 1.0
-        return response
-
-
-class _TimedStub(IBaseState, abstract=True):
-    """Holds a timed state without being one, since a stub takes over the fields that it shares with the original."""
-
-    _timer: ITimedState
-
-    @classmethod
-    def lasting(cls, seconds: float) -> IBaseState:
-        stub = cls()
-        stub._timer = ITimedState(duration=seconds)
-        return stub
-
-    def start(self, run: StateRun) -> None:
-        self._timer.start(run)
-
-    def update(self, run: StateRun, dt: float) -> StateResponse:
-        return self._timer.update(run, dt)
+            return FINISHED
+        if seconds := self._responder.seconds:
+            run.ratio = max(0.0, float32(run.elapsed / seconds))
+        return RUNNING
 
 
 class ServiceStub(IService, abstract=True):
-    """Seconds are for states: given those, it keeps running."""
-
-    _respond: _Respond
-
-    @classmethod
-    def of(cls, behaviour: Any) -> IService:
-        stub = cls()
-        stub._respond = _responder(None if _is_seconds(behaviour) else behaviour)
-        return stub
+    _responder: Responder
 
     def tick(self, run: ServiceRun) -> StateResponse:
-        return self._respond(run)
-
-
-def _is_seconds(behaviour: Any) -> bool:
-    return type(behaviour) in (int, float) and behaviour > 0
-
-
-def _responder(behaviour: Any) -> _Respond:
-    if callable(behaviour):
-        return lambda run: behaviour(run) or RUNNING
-    try:
-        named = behaviour.lower() if isinstance(behaviour, str) else behaviour
-        response = RUNNING if behaviour is None else StateResponse(named)
-    except ValueError:
-        raise BridgeError(
-            f"a state or service cannot be stubbed with {behaviour!r}",
-            help="use 'running', 'finished', a positive number of seconds, or a function of the run",
-        ) from None
-    return lambda run: response
+        return RUNNING if self._responder.respond(run, run.memory) == "running" else FINISHED

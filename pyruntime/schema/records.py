@@ -27,11 +27,16 @@ class _Options(NamedTuple):
     default: Any = None
     key: str | None = None
     back: bool = False
+    internal: bool = False
 
 
-def field(default: Any = None, *, key: str | None = None, back: bool = False) -> Any:
-    """Options for a field: its `key` in the file, and whether it is a `back`-reference, which owns nothing."""
-    return _Options(default, key, back)
+def field(default: Any = None, *, key: str | None = None, back: bool = False, internal: bool = False) -> Any:
+    """Gives a field another `key` in the file, or says what it is for.
+
+    A `back`-reference owns nothing. An `internal` field holds the asset's structure or the editor's own state, and so
+    is not one of the settings that a designer fills in.
+    """
+    return _Options(default, key, back, internal or back)
 
 
 class Field(NamedTuple):
@@ -40,6 +45,7 @@ class Field(NamedTuple):
     kind: Kind
     default: Any
     back: bool
+    internal: bool
 
     def new_default(self) -> Any:
         return self.kind.default() if self.default is None else copy.deepcopy(self.default)
@@ -72,16 +78,22 @@ class Record:
         for name in found.keys() & vars(cls).keys():
             found[name] = found[name]._replace(default=found[name].kind.check(_options(cls, name).default))
         for name, hint in _own_hints(cls).items():
-            default, key, back = _options(cls, name)
+            default, key, back, internal = _options(cls, name)
             kind = _kind_of(hint, f"{cls.__name__}.{name}")
             key = key or re.sub(r"(?<=[a-z0-9])_([a-z0-9])", lambda match: match[1].upper(), name)
-            found[name] = Field(name, key, kind, None if default is None else kind.check(default), back)
+            found[name] = Field(name, key, kind, None if default is None else kind.check(default), back, internal)
         return found
 
     @classmethod
     @cache
     def reference_fields(cls) -> tuple[Field, ...]:
         return tuple(declared for declared in cls.fields().values() if declared.kind.holds_references)
+
+    @classmethod
+    @cache
+    def settings(cls) -> tuple[Field, ...]:
+        """The fields that a designer fills in."""
+        return tuple(declared for declared in cls.fields().values() if not declared.internal)
 
     def saved_text(self, key: str) -> str | None:
         """The text under a key of the file, whether or not the class declares that field."""
@@ -183,9 +195,10 @@ class Serialized(Record):
         names = [self.script.name, self.script.short_name, self.script.guid]
         return names if self.unknown else [*names, type(self).__name__]
 
-    def stubbed(self, behaviour: Any) -> "Serialized | None":
-        """An object to run in this one's place, or None if objects of this class cannot be stubbed."""
-        return None
+    @property
+    def element_id(self) -> str:
+        """The id by which events, edits and the asset's structure refer to the object."""
+        return str(self.file_id)
 
     def identity(self) -> str:
         """What tells a new object from its siblings. Its fileID derives from this, so should not change with edits."""

@@ -16,6 +16,9 @@ Stubs = Mapping[Any, Any]
 IsGone = Callable[[AssetRef], bool | None]
 """Whether the project lacks an object of another file, so that Unity loads it as null. None if that is not known."""
 
+StubMaker = Callable[[Serialized, Any], Serialized | None]
+"""Gives what runs in an object's place with some behaviour, or None if objects of that class cannot be stubbed."""
+
 AssetT = TypeVar("AssetT", bound=Asset)
 
 _ABSENCES = {
@@ -30,11 +33,11 @@ class MissingScriptError(BridgeError):
 
 @collector_paused()
 def snapshot(
-    asset: AssetT, missing_scripts: MissingScripts = "error", stubs: Stubs | None = None, is_gone: IsGone | None = None
+    asset: AssetT, stub_for: StubMaker, missing_scripts: MissingScripts, stubs: Stubs | None, is_gone: IsGone | None
 ) -> AssetT:
     """A copy that later edits do not reach, with stubs in place, every fileID set, and no unknown object left."""
     check_stand_ins(missing_scripts, stubs)
-    copier = _Copier(stubs or {}, is_gone)
+    copier = _Copier(stub_for, stubs or {}, is_gone)
     copy = copier.copy_all(asset)
     copier.refuse_unused_stubs(asset)
     if copier.missing and missing_scripts == "error":
@@ -65,13 +68,13 @@ def unused_stub(key: object, labels: Iterable[str]) -> BridgeError:
 
 
 class _Copier:
-    def __init__(self, stubs: Stubs, is_gone: IsGone | None) -> None:
+    def __init__(self, stub_for: StubMaker, stubs: Stubs, is_gone: IsGone | None) -> None:
         self.absent: dict[AssetRef, bool | None] = {}
         """What `is_gone` said of each reference to another file."""
         self._is_gone = is_gone
         self.copies: dict[Serialized, Serialized | None] = {}
         self.missing: list[Serialized] = []
-        self._stubs = stubs
+        self._stub_for, self._stubs = stub_for, stubs
         self._unused = dict.fromkeys(key for key in stubs if key != "*")
         self._unfinished: list[Serialized] = []
         self._back_references: list[tuple[Record, Field]] = []
@@ -92,7 +95,7 @@ class _Copier:
             names = [
                 (entry.script.short_name or label) if label in (entry.script.name, entry.script.guid) else label
                 for entry in self.copies
-                if entry.stubbed(None)
+                if self._stub_for(entry, None)
                 for label in entry.labels()
             ]
             raise unused_stub(key, filter(None, names)).at(asset.path)
@@ -112,7 +115,9 @@ class _Copier:
         is_placeholder = original.unknown and not type(original).unknown  # Its class is only a guess.
         candidates = [*original.labels(), not is_placeholder and type(original), original.unknown and "*"]
         keys = [key for key in candidates if key and key in self._stubs]
-        if not keys or original.external_ref or not (stub := original.stubbed(from_numpy(self._stubs[keys[0]]))):
+        if not keys or original.external_ref:
+            return None
+        if not (stub := self._stub_for(original, from_numpy(self._stubs[keys[0]]))):
             return None
         for key in keys:
             self._unused.pop(key, None)

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyruntime.dotnet import CSharpEnum
 from pyruntime.errors import BridgeError
+from pyruntime.running.stubs import Result, result_of
 from pyruntime.schema import Rect, Serialized, field
-from pyruntime.schema.kinds import from_numpy
 from pyruntime.vars.nodes import adopt
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ class State(CSharpEnum):
 
 
 RUNNING, SUCCESS, FAILED = State
+STATES: dict[Result, State] = {"running": RUNNING, "success": SUCCESS, "failure": FAILED, "error": FAILED}
 
 
 class Node(Serialized, guid="b9f12b2e1a101f340ac28318992f58bd", csharp="Behaviours.BT.Node", hidden=True):
@@ -82,8 +83,8 @@ class Node(Serialized, guid="b9f12b2e1a101f340ac28318992f58bd", csharp="Behaviou
 class Task(Serialized, guid="2962924a5bc5532419cb345ab8455691", csharp="Behaviours.BT.Task", hidden=True):
     """What a node does. A subclass declares fields and overrides hooks, and keeps its run state on `run`."""
 
-    debug_break: bool
-    debug_break_condition: State = FAILED
+    debug_break: bool = field(internal=True)
+    debug_break_condition: State = field(FAILED, internal=True)
     node: Node | None = field(back=True)
 
     def start(self, run: "TaskRun") -> None:
@@ -107,16 +108,11 @@ class Task(Serialized, guid="2962924a5bc5532419cb345ab8455691", csharp="Behaviou
     def labels(self) -> list[str]:
         return [self.node.title if self.node and self.node.is_titled else "", class_name(self), *super().labels()]
 
-    def stubbed(self, behaviour: Any) -> "Task":
-        from pyruntime.tree.stubs import TaskStub
-
-        return TaskStub.of(behaviour)
-
 
 class Composite(Task, guid="a5ced96193892964eb1b093d40f6b57c", csharp="Behaviours.BT.Composite"):
     """Runs its first child, and no other."""
 
-    nodes: list[Node | None]
+    nodes: list[Node | None] = field(internal=True)
 
     def start(self, run: "TaskRun") -> None:
         run.switch(0, end_current=False)
@@ -132,17 +128,13 @@ class Composite(Task, guid="a5ced96193892964eb1b093d40f6b57c", csharp="Behaviour
     def end(self, run: "TaskRun") -> None:
         run.switch(None)
 
-    def stubbed(self, behaviour: Any) -> Task:
-        """With no behaviour it hands on to its first child. With one, it stands in for its whole branch."""
-        return Composite() if behaviour is None and self.nodes else super().stubbed(behaviour)
-
 
 class IService(Serialized, guid="9ed3766997348294cb7612bdbb435ed4", csharp="Behaviours.BT.IService", hidden=True):
     """Ticks while its node's task is Running. Any other result of a tick becomes the node's."""
 
     node: Node | None = field(back=True)
     ticks_per_second: int = 1
-    editor_only_expanded: bool = field(True, key="_editorOnlyExpanded")
+    editor_only_expanded: bool = field(True, key="_editorOnlyExpanded", internal=True)
 
     def on_service_started(self, run: "ServiceRun") -> None:
         run.timer = 0.0
@@ -156,11 +148,6 @@ class IService(Serialized, guid="9ed3766997348294cb7612bdbb435ed4", csharp="Beha
     def labels(self) -> list[str]:
         return [class_name(self), *super().labels()]
 
-    def stubbed(self, behaviour: Any) -> "IService":
-        from pyruntime.tree.stubs import ServiceStub
-
-        return ServiceStub.of(behaviour)
-
 
 def class_name(part: Task | IService) -> str:
     """The editor names each task and service after its class, so even an unknown script has a name."""
@@ -169,10 +156,4 @@ def class_name(part: Task | IService) -> str:
 
 def as_state(result: object, source: str) -> State:
     """Python code may also answer with a bool, or with a state's name."""
-    if isinstance(result, State):
-        return result
-    if isinstance(result := from_numpy(result), bool):
-        return SUCCESS if result else FAILED
-    if isinstance(result, str) and result.upper() in State.__members__:
-        return State[result.upper()]
-    raise BridgeError(f"{source} gave {result!r}, which is not a state", help="give Running, Success, Failed or a bool")
+    return result if isinstance(result, State) else STATES[result_of(result, source)]

@@ -8,6 +8,7 @@ from pyruntime.running import SHALLOW_DEPTH, RunOptions, Scenario, Thrown, allow
 from pyruntime.schema import IsGone, MissingScripts, Stubs, snapshot
 from pyruntime.tree.behaviour import Behaviour
 from pyruntime.tree.shape import measure
+from pyruntime.tree.stubs import stub_for
 from pyruntime.tree.trace import Recorder, TreeTrace
 from pyruntime.tree.tree import Tree
 from pyruntime.vars.scenario import FrameInputs
@@ -29,7 +30,7 @@ class Plan:
         stubs: Stubs | None = None,
         is_gone: IsGone | None = None,
     ) -> None:
-        compiled = snapshot(tree, missing_scripts, stubs, is_gone)
+        compiled = snapshot(tree, stub_for, missing_scripts, stubs, is_gone)
         self.notes = compiled.run_notes
         self._root = compiled.root
         self._failure: DotNetException | None = None

@@ -122,7 +122,7 @@ def test_a_stub_can_replace_a_whole_group():
 
 
 def test_a_senseless_stub_is_refused():
-    with pytest.raises(ub.BridgeError, match="cannot be stubbed with 'done'"):
+    with pytest.raises(ub.BridgeError, match="a stub gave 'done', which is not a result"):
         ub.run(guard(), stubs={"Search": "done"})
 
 

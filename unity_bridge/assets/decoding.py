@@ -57,7 +57,7 @@ def _decoders(cls: type[Record]) -> list[tuple[str, str, Any, Callable[[str], An
     """For each field: the class that it refers to or what reads its text, if either applies, and its decoder."""
     return [
         (name, key, getattr(kind, "target", None), _text_reader(kind), decoder(kind), cls.fields()[name])
-        for name, key, kind, _, _ in cls.fields().values()
+        for name, key, kind, *_ in cls.fields().values()
     ]
 
 

@@ -94,7 +94,7 @@ def _variable_names(model: Model) -> set[str]:
 
 def _labels(model: Model) -> set[str]:
     entries = model.owned_objects() if isinstance(model, Asset) else []
-    return {label for entry in entries if entry.stubbed(None) for label in entry.labels()}
+    return {label for entry in entries for label in entry.labels()}
 
 
 def _facts(scene: LoadedScene, component: Component) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from pyruntime.graph.handlers import handles
 from pyruntime.graph.model import In, Node, Out, Task
 from pyruntime.graph.state import TaskRun
+from pyruntime.schema import field
 from pyruntime.vars import Cell, ValueType
 
 
@@ -19,7 +20,12 @@ class Composite(Task, guid="56dd869a9834ccc478f411281d11a830", csharp="Behaviour
     ports = (In("Sync"), Out("Sync"), Out("Result", ValueType.OTHER))
     pitfall = "a nested Composite never runs: the chain stops before it"
 
-    nodes: list[Node | None]
+    nodes: list[Node | None] = field(internal=True)
+
+    @property
+    def start_node(self) -> Node | None:
+        """The node that a run starts from. Of several Starts, the last wins."""
+        return next((node for node in reversed(self.nodes) if node and isinstance(node.task, Start)), None)
 
 
 class If(Task, guid="b55ad40a6bcd1844e9f4f247e80f52e9", csharp="Behaviours.Graph.If"):

@@ -110,7 +110,7 @@ def reference_of_wrong_class(asset: Asset, file: UnityFile) -> Iterator[Finding]
 def _null_references(record: Record, above: FieldPath) -> list[tuple[FieldPath, type[Serialized], Any]]:
     """Each reference that loaded as null, with the class that it should name and its text."""
     found = []
-    for name, key, kind, _, _ in record.reference_fields():
+    for name, key, kind, *_ in record.reference_fields():
         value = getattr(record, name)
         if isinstance(value, Serialized) or not (raw := record.raw and record.raw.get(key)) or raw == NULL:
             continue

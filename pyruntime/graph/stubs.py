@@ -1,13 +1,13 @@
 """Stands in for any task in a test."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any
 
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.graph.handlers import Handler
 from pyruntime.graph.model import Output, Task
 from pyruntime.graph.state import TaskRun
-from pyruntime.schema import Vector2, Vector3, kinds
+from pyruntime.schema import Serialized, Vector2, Vector3, kinds
 from pyruntime.vars import Cell, ValueType
 
 _KINDS: dict[ValueType, kinds.Kind] = {
@@ -21,6 +21,19 @@ _KINDS: dict[ValueType, kinds.Kind] = {
 }
 
 
+def stub_for(task: Serialized, behaviour: Any) -> Serialized | None:
+    if not isinstance(task, Task):
+        return None
+    if isinstance(behaviour, Mapping):
+        titles = [port.title for port in (*task.inputs, *task.outputs) if port]
+        for title in behaviour.keys() - titles:
+            raise BridgeError(f"the stub for {task.title!r} names no port {title!r}; {did_you_mean(title, titles)}")
+        for title in behaviour.keys() - {port.title for port in task.value_outputs}:
+            if not (behaviour[title] is None or callable(behaviour[title])):
+                raise BridgeError(f"the stub for {task.title!r} has a value for {title}, which is not a value output")
+    return Stub(_behaviour=behaviour)
+
+
 class Stub(Task, abstract=True):
     """Passes execution on through its first execution output, and answers pulls with what it was given.
 
@@ -30,34 +43,17 @@ class Stub(Task, abstract=True):
 
     _behaviour: Any
 
-    @classmethod
-    def of(cls, task: Task, behaviour: Any) -> Self:
-        if isinstance(behaviour, Mapping):
-            titles = [port.title for port in (*task.inputs, *task.outputs) if port]
-            outputs = {port.title for port in task.outputs if port and port.type != ValueType.NONE}
-            for title in behaviour.keys() - titles:
-                raise BridgeError(f"the stub for {task.title!r} names no port {title!r}; {did_you_mean(title, titles)}")
-            for title in behaviour.keys() - outputs:
-                if not (behaviour[title] is None or callable(behaviour[title])):
-                    raise BridgeError(
-                        f"the stub for {task.title!r} has a value for {title}, which is not a value output"
-                    )
-        stub = cls()
-        stub._behaviour = behaviour
-        return stub
-
     def handler(self, name: str) -> Handler:
         """Only linked ports are asked for, so one value need not fit the outputs that the graph leaves unused."""
         behaviour = self._behaviour.get(name) if isinstance(self._behaviour, Mapping) else self._behaviour
-        outputs = [port for port in self.outputs if port]
-        if pulled := next((port for port in outputs if port.title == name and port.type != ValueType.NONE), None):
+        if pulled := next((port for port in self.value_outputs if port.title == name), None):
             if callable(behaviour):
                 return Handler(name, lambda _, run: self._fitted(behaviour(run), pulled))
             value = self._fitted(behaviour, pulled)
             return Handler(name, lambda _, run: value.value if isinstance(value, Cell) else value)
         if callable(behaviour):
             return Handler(name, lambda _, run: behaviour(run))
-        onward = [port.title for port in outputs if port.type == ValueType.NONE]
+        onward = [port.title for port in self.execution_outputs]
 
         def pass_on(_: Task, run: TaskRun) -> None:
             if onward:
