@@ -12,6 +12,15 @@ class Blackboard:
         self._global: dict[str, Any] = {}
         self._trees: defaultdict[Hashable, dict[str, Any]] = defaultdict(_new_tree_memory)
 
+    @property
+    def scopes(self) -> tuple[dict[str, Any], dict[Hashable, dict[str, Any]]]:
+        """All that it holds: the global scope, and that of each tree."""
+        return self._global, self._trees
+
+    @scopes.setter
+    def scopes(self, scopes: tuple[dict[str, Any], dict[Hashable, dict[str, Any]]]) -> None:
+        self._global, self._trees = scopes[0], defaultdict(_new_tree_memory, scopes[1])
+
     def get(self, key: str, tree_scope: Hashable = None, node_scope: Hashable = None, default: Any = None) -> Any:
         return (self.memory(tree_scope, node_scope) if tree_scope else self._global).get(key, default)
 

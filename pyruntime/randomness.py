@@ -1,8 +1,8 @@
 """`UnityEngine.Random`, seeded or replayed. The numbers are not Unity's own sequence."""
 
 import operator
-from collections.abc import Sequence
-from functools import cached_property
+import os
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyruntime.dotnet import INT32_RANGE, float32, float_to_json
@@ -22,10 +22,26 @@ class DrawMismatchError(BridgeError):
 class RandomSource:
     """Draws from a seed, or from the system if there is none."""
 
+    emit: Callable[[tuple[str, Any, Any]], object] | None = None
+    _generator: "Random | None" = None
+    _taken = 0
+
     def __init__(self, seed: int | None = None, *, record: bool = False) -> None:
         self._seed = seed if seed is None else checked_seed(seed)
         self._record = record
         self.draws: list[Draw] = []
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """The seed, and how many numbers it has given. Assigning goes there."""
+        if self._seed is None:
+            self._seed = int.from_bytes(os.urandom(16))
+        return self._seed, self._taken
+
+    @position.setter
+    def position(self, position: tuple[int, int]) -> None:
+        if position != (self._seed, self._taken):
+            (self._seed, self._taken), self._generator = position, None
 
     def value(self) -> float:
         """From 0 to 1."""
@@ -43,19 +59,21 @@ class RandomSource:
         result = self._next(kind, low, high)
         if self._record:
             self.draws.append([*_call(kind, low, high), _plain(kind, result)])
+            if self.emit:
+                self.emit(("draw", None, self.draws[-1]))
         return result
 
     def _next(self, kind: str, low: float, high: float) -> float:
         if low == high:
             return low
+        if self._generator is None:
+            from random import Random  # This and seeding take longer than a small run, so they wait for a draw.
+
+            self._generator = Random(self.position[0])
+            self._generator.getrandbits(64 * self._taken)  # Each number takes that many bits.
+        self._taken += 1
         offset = (high - low) * self._generator.random()
         return low + (int(offset) if kind == "range_int" else offset)
-
-    @cached_property
-    def _generator(self) -> "Random":
-        from random import Random  # This and seeding take longer than a small run, so they wait for the first draw.
-
-        return Random(self._seed)
 
 
 class ReplayedDraws(RandomSource):
@@ -75,6 +93,7 @@ class ReplayedDraws(RandomSource):
                 f"random draw {number + 1} of the run is {call}, but the scenario has {recorded or 'no more'}",
                 help="record the scenario again, or leave `draws` out",
             )
+        self._taken += 1
         return float(recorded[-1])
 
 

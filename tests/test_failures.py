@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import unity_bridge as ub
-from pyruntime.behavior3.scenario import Inputs
+from pyruntime.behavior3.scenario import TickReader
 from unity_bridge.cli import output
 from unity_bridge.storage.io import from_bytes
 
@@ -94,7 +94,7 @@ def test_a_failure_of_the_machine_is_no_traceback(error, words):
 @pytest.mark.parametrize("time", [10**400, float("nan")])
 def test_a_time_that_no_clock_shows_is_refused(time):
     with pytest.raises(ub.BridgeError, match="`time_ms` must be a number"):
-        Inputs({"scenario": [{"time_ms": time}]})
+        TickReader({"scenario": [{"time_ms": time}]})
 
 
 def test_a_long_json_result_is_printed_in_pieces(monkeypatch):

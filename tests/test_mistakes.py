@@ -153,11 +153,6 @@ def test_steps_under_a_result_key_are_refused():
         ub.run(GUARD, {"log": True, "steps": ["run for 1 s"]})
 
 
-def test_a_slot_of_a_variable_is_set_on_its_definition():
-    with pytest.raises(ub.BridgeError, match=r"\.definition\.i_value"):
-        ub.load(GUARD).var("ammo").i_value = 7
-
-
 def test_a_tab_in_a_scenario_is_named(tmp_path):
     (tmp_path / "s.yaml").write_text("set:\n\thp: 5\n", encoding="utf-8")
     assert "not with tabs" in cli("run", DAMAGE, "--scenario", tmp_path / "s.yaml").stderr

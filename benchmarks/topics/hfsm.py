@@ -7,7 +7,7 @@ from itertools import pairwise
 import unity_bridge as ub
 from benchmarks.harness import FIXTURE, SHARED, Row, best, command_time
 from pyruntime.hfsm import ITimedState, Layer, Plan
-from pyruntime.vars.scenario import FrameInputs
+from pyruntime.vars.scenario import FrameReader
 
 GUARD = FIXTURE / "Assets" / "Machines" / "Guard.asset"
 MID_SIZE = SHARED / "conformance" / "hfsm" / "bench_mid_size.asset"
@@ -32,8 +32,8 @@ def update_time(layer, scenario, loops):
     """For one frame: the scenario's setters, then the update."""
     agent = Plan(layer).create()
     agent.start()
-    inputs = FrameInputs(layer, scenario, {"pause": 0, "resume": 0, "restart": 0, "play": 1})
-    frames = [([(getattr(agent, name), given) for name, given in calls], dt) for calls, dt in inputs.frames()]
+    cues = FrameReader(scenario, (), {value.name: value.type for value in layer.values}).cues(agent)
+    frames = [([(getattr(agent, name), given) for name, given in calls], step.arguments[0]) for calls, step, _ in cues]
 
     def play():
         for calls, dt in frames:

@@ -20,7 +20,7 @@ from pyruntime.behavior3.builtin import (
 from pyruntime.behavior3.document import Behavior3Model, Document, NodeSpec, TreeSpec
 from pyruntime.behavior3.errors import BrokenLinkError, LoadError
 from pyruntime.behavior3.nodes import Action, BaseNode, Composite, Condition, Decorator
-from pyruntime.behavior3.runner import run
+from pyruntime.behavior3.plan import Plan
 from pyruntime.behavior3.status import ACTION, COMPOSITE, CONDITION, DECORATOR, ERROR, FAILURE, RUNNING, SUCCESS, Status
 from pyruntime.behavior3.tick import Tick
 from pyruntime.behavior3.trace import Behavior3Trace, TickRecord
@@ -28,46 +28,9 @@ from pyruntime.behavior3.tree import BehaviorTree, as_document
 from pyruntime.blackboard import Blackboard
 
 __all__ = [
-    "ACTION",
-    "COMPOSITE",
-    "CONDITION",
-    "DECORATOR",
-    "ERROR",
-    "FAILURE",
-    "RUNNING",
-    "SUCCESS",
-    "Action",
-    "BaseNode",
-    "Behavior3Model",
-    "Behavior3Trace",
-    "BehaviorTree",
-    "Blackboard",
-    "BrokenLinkError",
-    "Composite",
-    "Condition",
-    "Decorator",
-    "Document",
-    "Error",
-    "Failer",
-    "Inverter",
-    "Limiter",
-    "LoadError",
-    "MaxTime",
-    "MemPriority",
-    "MemSequence",
-    "NodeSpec",
-    "Priority",
-    "RepeatUntilFailure",
-    "RepeatUntilSuccess",
-    "Repeater",
-    "Runner",
-    "Sequence",
-    "Status",
-    "Succeeder",
-    "Tick",
-    "TickRecord",
-    "TreeSpec",
-    "Wait",
-    "as_document",
-    "run",
-]
+    "ACTION", "COMPOSITE", "CONDITION", "DECORATOR", "ERROR", "FAILURE", "RUNNING", "SUCCESS", "Action", "BaseNode",
+    "Behavior3Model", "Behavior3Trace", "BehaviorTree", "Blackboard", "BrokenLinkError", "Composite", "Condition",
+    "Decorator", "Document", "Error", "Failer", "Inverter", "Limiter", "LoadError", "MaxTime", "MemPriority",
+    "MemSequence", "NodeSpec", "Plan", "Priority", "RepeatUntilFailure", "RepeatUntilSuccess", "Repeater", "Runner",
+    "Sequence", "Status", "Succeeder", "Tick", "TickRecord", "TreeSpec", "Wait", "as_document",
+]  # fmt: skip

@@ -1,9 +1,9 @@
 """A file of the Behavior3 editor. These are views of its JSON, so nothing in it is lost, and edits go straight in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NoReturn, TypeVar
 
 from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.behavior3.javascript import is_truthy
@@ -76,6 +76,11 @@ class NodeSpec(_Spec):
     @property
     def id(self) -> str:
         return str(self.data.get("id") or self.key)
+
+    @property
+    def element_id(self) -> str:
+        """Its id, after that of its tree if an earlier tree of the project has a node with that key too."""
+        return f"{self.tree.element_id}/{self.key}" if self.key in self.tree.repeated_keys() else self.id
 
     @property
     def at(self) -> DataPath:
@@ -160,7 +165,7 @@ class _Nodes(Mapping[str, NodeSpec]):
 
 
 class TreeSpec(_Spec):
-    __slots__ = ("at", "custom_nodes", "project")
+    __slots__ = ("_repeated", "at", "custom_nodes", "earlier", "project")
 
     def __init__(
         self, data: dict[str, Any], at: DataPath, project: "dict[str, TreeSpec]", custom_nodes: Mapping[str, Any]
@@ -168,6 +173,19 @@ class TreeSpec(_Spec):
         self.data, self.at, self.custom_nodes = data, at, custom_nodes
         self.project = project
         """The trees that its nodes may stand for, by id."""
+        self.earlier: Sequence[TreeSpec] = ()
+        """The trees before it in its project."""
+        self._repeated: set[str] | None = None
+
+    @property
+    def element_id(self) -> str:
+        return f"tree {len(self.earlier)}"
+
+    def repeated_keys(self) -> set[str]:
+        if self._repeated is None:
+            own = (self.data.get("nodes") or {}).keys()
+            self._repeated = set().union(*(own & (tree.data.get("nodes") or {}).keys() for tree in self.earlier))
+        return self._repeated
 
     @property
     def id(self) -> str:
@@ -224,6 +242,17 @@ class Behavior3Model(Drawable, ABC):
     @abstractmethod
     def as_document(self) -> "Document": ...
 
+    def remove_var(self, variable: str) -> NoReturn:
+        """Always refuses, as the other systems do for a name that is not declared."""
+        raise BridgeError(
+            f"there is no variable {variable!r}, since a Behavior3 file declares none",
+            path=self.path,
+            help="the keys of the blackboard are in the code of its nodes",
+        )
+
+    def rename_var(self, variable: str, name: str) -> NoReturn:
+        self.remove_var(variable)
+
 
 class Document(Behavior3Model):
     """What `load` gives for a tree export, a project, a `.b3` file or a node export. `data` is its JSON."""
@@ -269,6 +298,8 @@ class Document(Behavior3Model):
         trees = [
             TreeSpec(data, (*self.at, "trees", at), project, custom_nodes) for at, data in enumerate(self.body["trees"])
         ]
+        for number, tree in enumerate(trees):
+            tree.earlier = trees[:number]
         project.update({tree.id: tree for tree in trees if tree.id})
         return tuple(trees)
 

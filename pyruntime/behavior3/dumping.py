@@ -10,6 +10,7 @@ from pyruntime.behavior3.ids import derived_id
 from pyruntime.behavior3.nodes import BaseNode, Missing, reach
 from pyruntime.behavior3.status import COMPOSITE, DECORATOR
 from pyruntime.errors import BridgeError
+from pyruntime.layout import tree_grid
 
 if TYPE_CHECKING:
     from pyruntime.behavior3.tree import BehaviorTree
@@ -124,21 +125,10 @@ def _declaration(node: BaseNode) -> dict[str, Any]:
 
 def _lay_out(data: dict[str, Any], nodes: list[BaseNode]) -> None:
     """Left to right, a row for each leaf. The editor orders children by position, so it must agree with the links."""
-    columns: dict[str, int] = {}
-    below: dict[str, list[str]] = {}
-    parents: dict[str, str] = {}
-    for node in nodes:
-        key = _key(node)
-        below[key] = []
-        if key in parents:
-            below[parents[key]].append(key)
-        columns[key] = columns[parents[key]] + 1 if key in parents else 1
-        parents |= dict.fromkeys(map(_key, node.links), key)
-    rows = {key: row * _ROW for row, key in enumerate(key for key in below if not below[key])}
-    for key, children in reversed(below.items()):
-        if children:
-            rows[key] = (rows[children[0]] + rows[children[-1]]) // 2
+    below = {_key(node): [_key(child) for child in node.links if not isinstance(child, Missing)] for node in nodes}
+    grid = tree_grid(list(below), below.__getitem__)
+    for key, (lane, depth) in grid.items():
         entry = data["nodes"][key]
-        entry["display"] = {**(entry.get("display") or {}), "x": columns[key] * _COLUMN, "y": rows[key]}
-    top = rows.get(data["root"], 0)
+        entry["display"] = {**(entry.get("display") or {}), "x": (depth + 1) * _COLUMN, "y": int(lane * _ROW)}
+    top = int(grid.get(data["root"], (0, 0))[0] * _ROW)
     data["display"] = {"camera_x": _COLUMN, "camera_y": 4 * _ROW - top, "camera_z": 1, "x": 0, "y": top}

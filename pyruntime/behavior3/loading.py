@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyruntime.behavior3.arguments import as_arguments
@@ -42,15 +43,17 @@ class _Use:
         self.entries: dict[str, BaseNode | _Use] = {}
 
     def node(self, key: str) -> BaseNode:
-        entry = self.entries.get(key)
-        passed: set[_Use] = set()
+        use, entry = self, self.entries.get(key)
+        passed: dict[_Use, tuple[str, str]] = {}
         while isinstance(entry, _Use):
             if entry in passed:  # The root of a tree stands for that very tree.
                 endless = Stub(None, COMPOSITE, entry.tree.title)
                 endless.link([endless])
                 return endless
-            passed.add(entry)
-            entry = None if entry.tree.root is None else entry.entries.get(entry.tree.root)
+            passed[entry] = use.tree.nodes[str(use.tree.root) if passed else key].element_id, entry.tree.element_id
+            use, entry = entry, None if entry.tree.root is None else entry.entries.get(entry.tree.root)
+        if entry is not None and passed:
+            entry.entered_through = tuple(chain(*passed.values()))
         return Missing(id=key) if entry is None else entry
 
 

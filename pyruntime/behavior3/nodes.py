@@ -82,6 +82,8 @@ class BaseNode(metaclass=_NodeType):
     properties: dict[str, Any] = {}  # noqa: RUF012 - each node gets a copy
     source: "NodeSpec | None" = None
     """The entry that the node was loaded from."""
+    entered_through: tuple[str, ...] = ()
+    """If it is the top of a subtree, the element ids of the blocks and trees that lead to it."""
     making: Making | None = None
     id_owner: str | None = None
     """The id of the tree that derives this node's id from its place; "" if none does yet. None if it was given one."""
@@ -157,6 +159,11 @@ class BaseNode(metaclass=_NodeType):
     def memory(self, tick: Tick) -> dict[str, Any]:
         """The blackboard's store for this node, in this tree, for this agent."""
         return tick.node_memory[self.id]
+
+    @property
+    def element_id(self) -> str:
+        """The id in the file, which the copies in each use of a subtree share."""
+        return self.source.element_id if self.source else self.id
 
     @property
     def label(self) -> str:

@@ -5,29 +5,32 @@ from typing import Any
 
 from pyruntime.behavior3.builtin import Sequence
 from pyruntime.behavior3.nodes import BaseNode
-from pyruntime.behavior3.status import FAILURE, SUCCESS, Status
+from pyruntime.behavior3.status import Status
 from pyruntime.behavior3.tick import Tick
-from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.dotnet import float32
+from pyruntime.running.stubs import Responder
 from pyruntime.schema import Stubs
-from pyruntime.schema.kinds import from_numpy
 from pyruntime.schema.snapshot import unused_stub
 
 
 class Stub(Sequence):
-    """Gives a status, or what a function of the `Tick` gives. A status may be its name, or true or false.
-
-    With None, it runs its children as a `Sequence` does, so a leaf succeeds.
-    """
+    """With None it runs its children as a `Sequence` does, so a leaf succeeds. Otherwise it visits no child."""
 
     def __init__(self, behaviour: Any, category: str, name: str) -> None:
         super().__init__(name=name)
         self.category = category
-        self._behaviour = behaviour if behaviour is None or callable(behaviour) else _status(behaviour)
+        self._responder = None if behaviour is None else Responder(behaviour)
+
+    def open(self, tick: Tick) -> None:
+        if self._responder and self._responder.seconds is not None:
+            self.memory(tick)["startTime"] = tick.now()
 
     def tick(self, tick: Tick) -> Status:
-        if self._behaviour is None:
+        if self._responder is None:
             return super().tick(tick)
-        return _status(self._behaviour(tick)) if callable(self._behaviour) else self._behaviour
+        memory = self.memory(tick)
+        elapsed = float32((tick.now() - memory["startTime"]) / 1000) if "startTime" in memory else None
+        return Status[self._responder.respond(tick, memory, elapsed).upper()]
 
 
 class StubTable:
@@ -62,12 +65,3 @@ def stubbed(nodes: list[BaseNode], stubs: Stubs) -> list[BaseNode]:
     for node in nodes:
         twins[id(node)].link([twins[id(child)] for child in node.links])
     return list(twins.values())
-
-
-def _status(given: Any) -> Status:
-    if isinstance(given := from_numpy(given), bool):
-        return SUCCESS if given else FAILURE
-    for status in Status:
-        if given == status or str(given).upper() == status.name:
-            return status
-    raise BridgeError(f"a stub gave {given!r}, which is not a status; {did_you_mean(str(given), Status.__members__)}")

@@ -58,8 +58,7 @@ class BehaviorTree(Behavior3Model):
         if self.root is None:
             raise BrokenLinkError(f"the tree {self.title!r} has no root", help="connect a node to the root")
         if not self._has_ticked:
-            self.nodes()
-            self._has_ticked = True
+            self.fix_ids()
         tick = Tick(self, target, blackboard)
         try:
             status = self.root.execute(tick)
@@ -78,6 +77,11 @@ class BehaviorTree(Behavior3Model):
         if not self._has_ticked:  # From then on, agents keep memory under the ids.
             derive_node_ids(reach([*nodes, *self.unconnected]) if self.unconnected else nodes, self.random_id)
         return nodes
+
+    def fix_ids(self) -> None:
+        """Derives the ids of new nodes for the last time."""
+        self.nodes()
+        self._has_ticked = True
 
     def load(self, data: Any, names: Names | None = None) -> Self:
         """Takes the nodes of the editor's JSON. As in behavior3js, a name must be built in or in `names`."""

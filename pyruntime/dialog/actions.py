@@ -30,10 +30,11 @@ class Action(Serialized, guid="10aaf5ac98cc267428abdc147848f256", csharp="Behavi
     """Waits once. A subclass declares fields and overrides `execute`, which need not yield."""
 
     def execute(self, run: "ActionRun") -> Waits | None:
+        """Called when the action's turn comes. As a generator, each `yield` waits for the player."""
         return iter([None])
 
     def cancel(self, run: "ActionRun") -> None:
-        pass
+        """Called at the wait at which the dialog is cancelled."""
 
 
 class Talk(Action, guid="6dc1dfb3363a199408e95b54b06135b8", csharp="Behaviours.Dialogs.DialogActionTalk"):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pyruntime.running.events import Subject
 from pyruntime.schema import AssetRef
 from pyruntime.vars.component import HookRun
 
@@ -25,7 +26,7 @@ class Host:
     """The game's dialog panel. Subclass it to follow a dialog as it plays, and to answer."""
 
     def hear(self, speaker: "Speaker", call: ContextCall) -> None:
-        pass
+        """Called for each call on the game, such as showing a subtitle."""
 
     def answer(self, prompt: str, choices: Sequence[str]) -> str | None:
         """Called when no scripted answer is left. None dismisses the question."""
@@ -35,17 +36,18 @@ class Host:
 class ActionRun(HookRun):
     """One action in one instance."""
 
-    __slots__ = ("answer", "cancelled")
+    __slots__ = ("answer", "cancelled", "subject")
 
     component: "Speaker"
 
-    def __init__(self, component: "Speaker") -> None:
-        self.component = component
+    def __init__(self, component: "Speaker", subject: Subject) -> None:
+        self.component, self.subject, self._memory = component, subject, None
         self.answer: str | None = None
         """After a wait that follows `ShowInputs`, the text picked."""
         self.cancelled = False
 
     def call(self, method: str, *arguments: Any) -> None:
+        """Makes a call on the game, by the name of the C# context's method."""
         self.component.tell((method, *arguments))
 
     def find(self, reference: AssetRef | None) -> External | None:

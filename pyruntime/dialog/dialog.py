@@ -96,6 +96,11 @@ class Dialog(AuthoredLayer, guid="27cda646c69e6e94caf7e5cc59f08944", csharp="Beh
         self.options.append(option)
         return option
 
+    @staticmethod
+    def option_id(index: int) -> str:
+        """The id of an option in events and edits. It has no fileID, since the dialog holds it inline."""
+        return f"option {index}"
+
     def condition_lists(self) -> Iterator[ConditionList]:
         for number, option in enumerate(self.options):
             yield ConditionList(option.conditions, f"option {number}", self, ("options", number, "conditions"))

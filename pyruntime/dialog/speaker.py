@@ -1,109 +1,97 @@
 """One running instance of a dialog: `RuntimeDialog`, with the runner that the package leaves to the game."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from pyruntime.dialog.actions import STORED_TYPES, Action
 from pyruntime.dialog.context import ActionRun, ContextCall, External, Host
-from pyruntime.dotnet import NullReferenceException, float_to_json
+from pyruntime.dialog.trace import DialogFrame, DialogTrace, Turn
+from pyruntime.dotnet import NullReferenceException
 from pyruntime.errors import BridgeError, did_you_mean
-from pyruntime.running import too_many_calls
+from pyruntime.running import AgentOptions, too_many_calls
+from pyruntime.running.events import Subject
 from pyruntime.vars import ValueType
 from pyruntime.vars.cells import assignable
 from pyruntime.vars.component import Component
 from pyruntime.vars.conditions import Test
-from pyruntime.vars.variables import OFFSETS, VariableTable, values_to_json
+from pyruntime.vars.variables import OFFSETS, VariableTable
+
+FindExternal = Callable[[str], External | None]
+Pick = int | Literal["all"] | None
 
 
-class BoundOption(NamedTuple):
+class CompiledOption(NamedTuple):
+    element_id: str
+    label: str
     test: Test
     actions: Sequence[Action | None]
 
 
-class Step(NamedTuple):
-    """One turn to speak. Options are given by index."""
-
-    eligible: list[int]
-    played: int | None
-    calls: list[ContextCall]
-    waits: int
-    values: dict[str, Any]
-    answers: list[str | None]
-    """One for each question that was not cancelled. None is a dismissal."""
-    performed: int
-    """How many of the option's actions began: all, unless it was cancelled."""
-    cancelled: bool
-
-    @property
-    def subtitles(self) -> list[str]:
-        return [call[1] for call in self.calls if call[0] == "ShowSubtitle"]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "eligible": self.eligible,
-            "played": self.played,
-            "calls": [[float_to_json(item) if type(item) is float else item for item in call] for call in self.calls],
-            "waits": self.waits,
-            "values": values_to_json(self.values),
-        }
-
-
-class Speaker(Component):
+class Speaker(Component[DialogTrace]):
     """Made by `Plan.create`."""
 
     def __init__(
         self,
         table: VariableTable,
         name: str,
-        bound: Sequence[BoundOption],
-        *,
-        external: Callable[[str], External | None] = lambda guid: None,
-        **options: Any,
+        compiled: Sequence[CompiledOption],
+        trace: DialogTrace | None,
+        options: AgentOptions,
     ) -> None:
-        super().__init__(table, **options)
-        self.name, self.external, self._options = name, external, bound
+        super().__init__(table, trace, options)
+        self.name, self._options = name, compiled
+        self.external: FindExternal = lambda guid: None
         self.answers: deque[str | None] = deque()
         """Scripted answers, for the questions that a step has none of its own for."""
         self.notes: dict[str, None] = {}
-        self.frame = 0
         self._panel = self.host if isinstance(self.host, Host) else None
-        self._onward, self.listener = self.listener, self._hear
-        self._runs: dict[Action, ActionRun] = {}
-        self._turn: _Turn | None = None
+        self._action_runs: dict[Action, ActionRun] = {}
+        self._progress: _Progress | None = None
 
     def eligible(self) -> list[int]:
         """The options whose conditions hold."""
         slots = self.slots
-        return [index for index, (test, _) in enumerate(self._options) if test(slots)]
+        return [index for index, option in enumerate(self._options) if option.test(slots)]
 
     def step(
-        self, *choose: str | None, option: int | None = None, play: bool = True, cancel_at_wait: int | None = None
-    ) -> Step:
+        self, *choose: str | None, option: Pick = None, play: bool = True, cancel_at_wait: int | None = None
+    ) -> Turn:
         """Plays the first eligible option, or another eligible one, to its end. Its questions get the answers given.
 
-        Raises the `DotNetException` that the C# would.
+        With `option="all"`, each option is tested in turn and plays if it is eligible by then, as in the package's
+        quick start. Raises the `DotNetException` that the C# would.
         """
         eligible = self.eligible()
-        if option is not None and option not in eligible:
+        if option not in (None, "all", *eligible):
             raise BridgeError(f"option {option} is not eligible now; these are: {eligible}")
-        played = None if not (play and eligible) else eligible[0] if option is None else option
-        turn = self._turn = _Turn(choose, cancel_at_wait)
+        picked: Iterable[int] = [option] if isinstance(option, int) else eligible[:1]
+        if option == "all":
+            picked = (index for index, each in enumerate(self._options) if each.test(self.slots))
+        for index in eligible if self.emit else ():
+            self._tell_of("eligible", self._options[index])
+        now = self._progress = _Progress(choose, cancel_at_wait)
         try:
-            for action in () if played is None else self._options[played].actions:
-                if action is None:
-                    raise NullReferenceException(f"the actions of option {played} have a null entry")
-                self._execute(action, turn)
-                if turn.cancelled:
+            for index in picked if play else ():
+                self._play(index, now)
+                if now.cancelled:
                     break
         finally:
-            self._turn = None
-        if turn.scripted and not turn.cancelled:
-            self.notes[f"step {self.frame} had no question for the answers {list(turn.scripted)}"] = None
+            self._progress = None
+        if now.scripted and not now.cancelled:
+            self.notes[f"step {self.frame} had no question for the answers {list(now.scripted)}"] = None
+        turn = Turn(eligible, now.played, now.calls, now.waits, self.variables, now.answers, now.cancelled)
+        if self.recording:
+            frame = DialogFrame()
+            frame.turn = turn
+            self._record(frame, [self._options[index] for index in now.played], turn.values)
         self.frame += 1
-        return Step(
-            eligible, played, turn.calls, turn.waits, self.variables, turn.answers, turn.performed, turn.cancelled
-        )
+        return turn
+
+    def take_turn(self, choose: Sequence[str | None], play: Pick | bool, cancel_at_wait: int | None) -> None:
+        """`step`, in the terms of a scenario."""
+        option = None if isinstance(play, bool) else play
+        self.step(*choose, option=option, play=play is not False, cancel_at_wait=cancel_at_wait)
 
     def saved(self) -> dict[str, Any]:
         """What `SaveRuntimeValues` stores."""
@@ -115,39 +103,76 @@ class Speaker(Component):
             self.slots[slot] = assignable(name, value_type, saved.get(key, type(self.slots[slot])()))
 
     def tell(self, call: ContextCall) -> None:
-        if turn := self._turn:
-            turn.calls.append(call)
+        if now := self._progress:
+            now.calls.append(call)
             if call[0] == "ShowInputs":
-                turn.question = call[1:]
+                now.question = call[1:]
+            if self.emit:
+                self.emit(("call", now.action, call))
             if self._panel:
                 self._panel.hear(self, call)
 
-    def _execute(self, action: Action, turn: "_Turn") -> None:
-        run = self._runs.get(action) or self._runs.setdefault(action, ActionRun(self))
-        run.answer, run.cancelled = None, False
-        turn.performed += 1
+    def _play(self, index: int, now: "_Progress") -> None:
+        option = self._options[index]
+        now.played.append(index)
+        self._tell_of("start", option)
+        for action in option.actions:
+            if action is None:
+                raise NullReferenceException(f"the actions of option {index} have a null entry")
+            self._execute(action, now)
+            if now.cancelled:
+                break
+        self._tell_of("end", option)
+
+    def _execute(self, action: Action, now: "_Progress") -> None:
+        if (run := self._action_runs.get(action)) is None:
+            run = self._action_runs[action] = ActionRun(self, Subject(action.element_id, action.script.short_name))
+        run.answer, run.cancelled, now.action = None, False, run.subject
+        self._tell_of("start", run.subject)
         for _ in action.execute(run) or ():
-            if turn.waits >= self.max_calls:
+            if now.waits >= self.max_calls:
                 raise too_many_calls(self.max_calls)
-            question, turn.question = turn.question, None
-            if turn.waits == turn.cancel_at_wait:
-                run.cancelled = turn.cancelled = True
+            question, now.question = now.question, None
+            if now.waits == now.cancel_at_wait:
+                run.cancelled = now.cancelled = True
+                self._tell_of("cancel", run.subject)
                 action.cancel(run)
             elif question:
-                run.answer = self._answer(turn, *question)
-                turn.answers.append(run.answer)
-            turn.waits += 1
+                run.answer = self._answer(now, *question)
+                now.answers.append(run.answer)
+                self._tell_of("answer", run.subject, run.answer)
+            now.waits += 1
+        self._tell_of("end", run.subject)
 
-    def _answer(self, turn: "_Turn", prompt: str, choices: list[str]) -> str | None:
-        if scripted := turn.scripted or self.answers:
+    def _answer(self, now: "_Progress", prompt: str, choices: list[str]) -> str | None:
+        if scripted := now.scripted or self.answers:
             answer = scripted.popleft()
         else:
             answer = self._panel.answer(prompt, choices) if self._panel else None
         if answer is not None and answer not in choices:
-            self.notes[f"the answer {answer!r} is not a choice, so it did nothing; {did_you_mean(answer, choices)}"] = (
-                None
-            )
+            hint = did_you_mean(answer, choices)
+            self.notes[f"the answer {answer!r} is not a choice, so it did nothing; {hint}"] = None
         return answer
+
+    def _tell_of(self, kind: str, subject: object, value: Any = None) -> None:
+        if self.emit:
+            self.emit((kind, subject, value))
+
+    def _set(self, name: str, offset: int, value: Any) -> None:
+        super()._set(name, offset, value)
+        if name in self._bases:
+            self.tell(("ValueChanged", name))
+
+    def _runs(self) -> Iterable[ActionRun]:
+        return self._action_runs.values()
+
+    def _save(self) -> tuple[Hashable, Any]:
+        state, memory = super()._save()
+        return (state, tuple(self.answers)), memory
+
+    def _load(self, state: Any, memory: Any) -> None:
+        super()._load(state[0], memory)
+        self.answers = deque(state[1])
 
     def _stored(self) -> Iterator[tuple[str, str, ValueType, int]]:
         """The storage key, name, type and slot of each variable that a storage keeps."""
@@ -155,21 +180,16 @@ class Speaker(Component):
             if value_type in STORED_TYPES:
                 yield f"{self.name}-{name}", name, value_type, base + OFFSETS[value_type]
 
-    def _hear(self, kind: str, name: str) -> None:
-        self.tell(("ValueChanged", name))
-        if self._onward:
-            self._onward(kind, name)
 
-    def __repr__(self) -> str:
-        return f"<Speaker {self.name!r}, {self.variables}>"
+class _Progress:
+    """A turn while it plays."""
 
-
-class _Turn:
-    """A step while it plays."""
+    action: Subject | None = None
+    question: ContextCall | None = None
+    waits, cancelled = 0, False
 
     def __init__(self, scripted: Iterable[str | None], cancel_at_wait: int | None) -> None:
         self.scripted, self.cancel_at_wait = deque(scripted), cancel_at_wait
+        self.played: list[int] = []
         self.calls: list[ContextCall] = []
         self.answers: list[str | None] = []
-        self.question: ContextCall | None = None
-        self.waits, self.performed, self.cancelled = 0, 0, False

@@ -6,20 +6,23 @@ from typing import Literal
 from pyruntime.graph.binding import Bindings, Target
 from pyruntime.graph.model import Task
 from pyruntime.graph.state import GraphRun, Link, Pull, TaskRun, Wiring, unbound
-from pyruntime.graph.trace import Call
+from pyruntime.graph.trace import Call, RunningTask
 from pyruntime.vars import Cell
 
 _BEYOND_ANY_LIMIT = 2**62  # Stacked diamonds double the count at each level.
 
 
-def link(members: Mapping[Task, Bindings], *, record_calls: bool) -> dict[Task, Wiring]:
-    return _Linker(members, record_calls).link_all()
+def link(members: Mapping[Task, Bindings], *, emits: bool) -> dict[Task, Wiring]:
+    return _Linker(members, emits).link_all()
 
 
 class _Linker:
-    def __init__(self, members: Mapping[Task, Bindings], record_calls: bool) -> None:
-        self._members, self._record_calls = members, record_calls
-        self._wirings = {task: Wiring(slot, task.title, {}, {}) for slot, task in enumerate(members)}
+    def __init__(self, members: Mapping[Task, Bindings], emits: bool) -> None:
+        self._members, self._emits = members, emits
+        self._wirings = {
+            task: Wiring(slot, task.title, RunningTask(task.element_id, task.title, task), {}, {})
+            for slot, task in enumerate(members)
+        }
         self._links: dict[Target, Link] = {}
 
     def link_all(self) -> dict[Task, Wiring]:
@@ -73,25 +76,27 @@ class _Linker:
         links = self._links
         # A target that is still being linked closes a cycle. It is looked up, and counted, when it is reached.
         edge = links.get(far) or Link(lambda run: run.follow(links[far]), calls=0, depth=0)
-        if not self._record_calls:
+        if not self._emits:
             return edge
-        call = Call(kind, far.task.file_id or 0, far.handler.name, caller.file_id or 0, port)
-        return Link(_recorded(edge.enter, call), edge.calls, edge.depth)
+        ports = reversed(caller.outputs if kind == "sync" else caller.inputs)
+        link_id = next(each.element_id for each in ports if each and each.title == port)
+        call = Call(kind, far.task.file_id or 0, far.handler.name, caller.file_id or 0, port, link_id)
+        return Link(_emitting(edge.enter, self._wirings[far.task].subject, call), edge.calls, edge.depth)
 
 
 def _unlinked(task: Task, port: str) -> Link:
     warning = unbound(task.title, "input", port)
-    return Link(lambda run: run.log.append(warning), calls=0, depth=0)
+    return Link(lambda run: run.write_log(warning), calls=0, depth=0)
 
 
-def _recorded(enter: Pull, call: Call) -> Pull:
-    def record(run: GraphRun) -> Cell | None:
-        run.calls.append(call)
-        if run.watcher is None:
-            return enter(run)
-        run.watcher.enter(run, call)
+def _emitting(enter: Pull, task: RunningTask, call: Call) -> Pull:
+    start, is_pull = ("start", task, call), call.kind == "pull"
+
+    def emit_around(run: GraphRun) -> Cell | None:
+        assert run.emit
+        run.emit(start)
         result = enter(run)
-        run.watcher.leave(run, call, result)
+        run.emit(("end", task, result.content() if is_pull and result else None))
         return result
 
-    return record
+    return emit_around

@@ -1,19 +1,34 @@
 """What one run owns, and the part of it that a handler sees."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from pyruntime.blackboard import Blackboard
 from pyruntime.dotnet import NullReferenceException, StackOverflowException
 from pyruntime.errors import BridgeError, did_you_mean
-from pyruntime.graph.trace import Call
+from pyruntime.graph.trace import Call, GraphTrace, RunningTask
 from pyruntime.randomness import RandomSource
-from pyruntime.running import MAX_DEPTH, SHALLOW_DEPTH, Level, LogLine, allow_deep_recursion, too_many_calls
+from pyruntime.running import (
+    MAX_DEPTH,
+    SHALLOW_DEPTH,
+    Agent,
+    AgentOptions,
+    Frame,
+    Level,
+    LogLine,
+    allow_deep_recursion,
+    too_many_calls,
+)
+from pyruntime.running.events import Emit
+from pyruntime.running.trace import RoutineLine
 from pyruntime.schema import AssetRef
 from pyruntime.vars import Cell
+from pyruntime.vars.model import SLOTS
 
 Pull = Callable[["GraphRun"], Cell | None]
+
+_CELL_STATE = ("type", "b_value", "i_value", "f_value", "s_value", "p_value")
 
 
 class Host:
@@ -28,10 +43,15 @@ class Host:
         return prefab
 
 
-class Watcher(Protocol):
-    def enter(self, run: "GraphRun", call: Call) -> None: ...
+class _WatchedCell(Cell):
+    """A variable of a run that someone listens to. A handler writes straight into the cell."""
 
-    def leave(self, run: "GraphRun", call: Call, result: Cell | None) -> None: ...
+    emit: Emit | None = None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        if self.emit and name == SLOTS.get(self.type, "p_value"):
+            self.emit(("value", self.name, self.value))
 
 
 class Link(NamedTuple):
@@ -47,58 +67,80 @@ class Wiring(NamedTuple):
 
     slot: int
     title: str
+    subject: RunningTask
     outputs: dict[str, Link]
     inputs: dict[str, Link]
 
 
-class GraphRun:
-    """The variables, memory, log and random source of one agent. `run["hp"]` reads or sets a variable."""
+class GraphRun(Agent[GraphTrace]):
+    """Made by `Plan.create`."""
+
+    host: Host
 
     def __init__(
         self,
-        values: Sequence[Cell],
+        variables: Sequence[tuple[Any, ...]],
         task_count: int,
         entry: Wiring | None,
-        *,
-        random: RandomSource,
-        host: Host,
-        blackboard: Blackboard,
-        max_calls: int,
-        watcher: Watcher | None,
+        trace: GraphTrace | None,
+        options: AgentOptions,
     ) -> None:
-        self.values = values
-        self.by_name: Mapping[str, Cell] = {cell.name: cell for cell in reversed(values)}
-        self.random, self.host, self.blackboard, self.watcher = random, host, blackboard, watcher
-        self.log: list[LogLine] = []
-        self.calls: list[Call] = []
-        self.spawns: list[int] = []
-        """The fileID of a Spawn task, each time that it made a clone."""
+        super().__init__(trace, **options)
+        self.host = Host() if self.host is None else self.host
+        self.values = [(_WatchedCell if self.emit else Cell).typed(*variable) for variable in variables]
+        self.by_name: Mapping[str, Cell] = {cell.name: cell for cell in reversed(self.values)}
         self.cells: list[Cell | None] = [None] * task_count
         self.memories: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         self.rounder: memoryview[float] = memoryview(bytearray(4)).cast("f")
         """Storing a number here and reading it back is the fastest way to round it to float32."""
-        self._entry = entry
-        self._max_calls = self._calls_left = max_calls
-        self._depth, self._safe_depth = 0, SHALLOW_DEPTH
+        self._entry, self._depth, self._safe_depth = entry, 0, SHALLOW_DEPTH
+        for cell in self.values if self.emit else ():
+            vars(cell)["emit"] = self.emit
+        if trace:
+            trace.values = self.values
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        return {cell.name: self.by_name[cell.name].value for cell in self.values}
+
+    @property
+    def calls(self) -> list[Call]:
+        """Empty unless the run keeps a trace."""
+        return self.recording.calls if self.recording else []
 
     def start(self) -> None:
         """Fires Start. Raises the `DotNetException` that the C# would. A second start keeps variables and memory."""
         if self._entry is None:
             raise NullReferenceException("the graph has no Start node")
-        self._calls_left, self._depth = self._max_calls, 0
+        self.calls_left, self._depth, self.started = self.max_calls, 0, False
+        if self.emit:
+            self.emit(("start", self._entry.subject, None))
         try:
             TaskRun(self, self._entry).fire("Sync")
         except RecursionError:
             raise StackOverflowException("a handler calls itself without end") from None
+        self.started = True
+        if self.emit:
+            self.emit(("end", self._entry.subject, None))
+
+    def update(self, dt: float) -> None:
+        """One frame. As the `Flowgraph` component does, the first starts the graph, and the others do nothing."""
+        if not self.started:
+            self.start()
+            dt = 0.0
+        if trace := self.recording:
+            self.time += dt
+            self._record(Frame(), (), trace.frames[-1].values if trace.frames and not trace.emitted else self.variables)
+        self.frame += 1
 
     def follow(self, link: Link) -> Cell | None:
         enter, calls, depth = link
         self._depth += depth
-        self._calls_left -= calls
+        self.calls_left -= calls
         if self._depth > self._safe_depth:
             self._deepen()
-        if self._calls_left < 0:
-            raise too_many_calls(self._max_calls)
+        if self.calls_left < 0:
+            raise too_many_calls(self.max_calls)
         result = enter(self)
         self._depth -= depth
         return result
@@ -120,6 +162,19 @@ class GraphRun:
             raise BridgeError(f"there is no variable {name!r}; {did_you_mean(str(name), self.by_name)}")
         return self.by_name[name]
 
+    def _save(self) -> tuple[Hashable, Any]:
+        slots = [[getattr(cell, slot) for slot in _CELL_STATE] for cell in self.values]
+        return self.started, (slots, self.cells, dict(self.memories))
+
+    def _load(self, state: Any, memory: Any) -> None:
+        self.started, (slots, self.cells, memories) = state, memory
+        self.memories = defaultdict(dict, memories)
+        for cell, saved in zip(self.values, slots, strict=True):
+            vars(cell).update(zip(_CELL_STATE, saved, strict=True))
+
+    def _shared(self) -> Sequence[object]:
+        return [*super()._shared(), *self.values]
+
 
 class TaskRun:
     """One task in one run: `RuntimeTaskData`. The run keeps none, since that cycle would delay freeing its cells."""
@@ -139,13 +194,13 @@ class TaskRun:
         if link := self._wiring.outputs.get(output):
             self.graph.follow(link)
         else:
-            self.graph.log.append(unbound(self._wiring.title, "output", output))
+            self.graph.write_log(unbound(self._wiring.title, "output", output))
 
     def pull(self, input: str) -> Cell | None:
         """Works out the value at an input, afresh each time: `getValue`."""
         if link := self._wiring.inputs.get(input):
             return self.graph.follow(link)
-        self.graph.log.append(unbound(self._wiring.title, "input", input))
+        self.graph.write_log(unbound(self._wiring.title, "input", input))
         return None
 
     def require(self, input: str) -> Cell:
@@ -171,7 +226,7 @@ class TaskRun:
         return self.graph.by_name.get(name)
 
     def log(self, message: str, level: Level = "log") -> None:
-        self.graph.log.append(LogLine(level, message))
+        self.graph.write_log(LogLine(level, message))
 
     @property
     def random(self) -> RandomSource:
@@ -187,4 +242,5 @@ class TaskRun:
 
 
 def unbound(title: str, side: str, port: str) -> LogLine:
-    return LogLine("warning", f"{title}:: There is no {side} named {port}")
+    """The C# warns of the unlinked output at the end of every chain, however sound."""
+    return (RoutineLine if side == "output" else LogLine)("warning", f"{title}:: There is no {side} named {port}")

@@ -21,16 +21,18 @@ _KINDS: dict[ValueType, kinds.Kind] = {
 }
 
 
-def stub_for(task: Serialized, behaviour: Any) -> Serialized | None:
-    if not isinstance(task, Task):
+def stub_for(original: Serialized, behaviour: Any) -> Serialized | None:
+    if not isinstance(original, Task):
         return None
     if isinstance(behaviour, Mapping):
-        titles = [port.title for port in (*task.inputs, *task.outputs) if port]
+        titles = [port.title for port in (*original.inputs, *original.outputs) if port]
         for title in behaviour.keys() - titles:
-            raise BridgeError(f"the stub for {task.title!r} names no port {title!r}; {did_you_mean(title, titles)}")
-        for title in behaviour.keys() - {port.title for port in task.value_outputs}:
+            raise BridgeError(f"the stub for {original.title!r} names no port {title!r}; {did_you_mean(title, titles)}")
+        for title in behaviour.keys() - {port.title for port in original.value_outputs}:
             if not (behaviour[title] is None or callable(behaviour[title])):
-                raise BridgeError(f"the stub for {task.title!r} has a value for {title}, which is not a value output")
+                raise BridgeError(
+                    f"the stub for {original.title!r} has a value for {title}, which is not a value output"
+                )
     return Stub(_behaviour=behaviour)
 
 

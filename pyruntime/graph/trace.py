@@ -1,11 +1,13 @@
 """What one run of a graph did."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from pyruntime.dotnet import StackOverflowException, float_to_json
-from pyruntime.randomness import Draw
-from pyruntime.running import LogLine, Thrown, Trace
+from pyruntime.graph.model import Task
+from pyruntime.running import Frame, Trace
+from pyruntime.running.trace import triples
 from pyruntime.vars import Cell
 
 
@@ -17,23 +19,32 @@ class Call(NamedTuple):
     method: str
     caller: int
     port: str
+    link: str
+    """The element id of that port."""
 
 
-class GraphTrace(Trace):
-    def __init__(
-        self,
-        set_up_log: Sequence[LogLine],
-        run_log: Sequence[LogLine],
-        calls: Sequence[Call],
-        values: Sequence[Cell],
-        error: Thrown | None,
-        draws: Sequence[Draw] = (),
-        notes: Sequence[str] = (),
-        spawns: Sequence[int] = (),
-    ) -> None:
-        self.set_up_log, self.run_log, self.log = set_up_log, run_log, [*set_up_log, *run_log]
-        self.calls, self.values, self.error, self.draws, self.notes = calls, values, error, draws, notes
-        self.spawns = spawns
+class RunningTask(NamedTuple):
+    """The subject of a task's events."""
+
+    element_id: str
+    label: str
+    task: Task
+
+
+class GraphTrace(Trace[Frame]):
+    values: Sequence[Cell] = ()
+    """Every variable's cell, hidden namesakes too."""
+
+    @property
+    def calls(self) -> list[Call]:
+        return [value for value in self.all_emitted()[2::3] if type(value) is Call]
+
+    def all_emitted(self) -> list[Any]:
+        return list(chain(*(frame.emitted for frame in self.frames), self.emitted))
+
+    def tasks_started(self) -> list[Task]:
+        """As they ran, so with any stub in its task's place."""
+        return list({subject.task: None for kind, subject, _ in triples(self.all_emitted()) if kind == "start"})
 
     @property
     def variables(self) -> dict[str, Any]:
@@ -55,9 +66,6 @@ class GraphTrace(Trace):
             "values": [_slots(cell) for cell in self.values],
             "error": error,
         }
-
-    def __repr__(self) -> str:
-        return f"<GraphTrace {len(self.log)} log lines, {len(self.calls)} calls, {self.error or self.variables}>"
 
 
 def _slots(cell: Cell) -> dict[str, Any]:

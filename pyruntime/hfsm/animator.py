@@ -1,12 +1,14 @@
 """One running instance of a state machine, with the calls of the `Animator` component."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
+from pyruntime.hfsm.frames import Check, HfsmFrame
 from pyruntime.hfsm.nodes import GroupRun, StateRun
-from pyruntime.running import LogLine
-from pyruntime.vars.component import Component, bad_dt
+from pyruntime.hfsm.states import ITimedState
+from pyruntime.hfsm.trace import HfsmTrace
+from pyruntime.running import AgentOptions, LogLine
+from pyruntime.vars.component import Component, HookRun, bad_dt
 from pyruntime.vars.variables import VariableTable
 
 
@@ -22,16 +24,20 @@ class Host:
         self.renderer = Renderer() if renderer else None
 
 
-class Animator(Component):
-    """Made by `Plan.create`. A `listener` also hears `"start"`, `"end"` and `"changed"`, each with a leaf."""
+class Animator(Component[HfsmTrace]):
+    """Made by `Plan.create`."""
 
-    def __init__(self, table: VariableTable, places: Sequence[CompiledNode], host: Any = None, **options: Any) -> None:
-        super().__init__(table, host=Host() if host is None else host, **options)
-        self.on_pass: Callable[[StateRun, bool, CompiledTransition | None], None] | None = None
-        self.started = self.paused = False
+    frame = -1
+
+    def __init__(
+        self, table: VariableTable, places: Sequence[CompiledNode], trace: HfsmTrace | None, options: AgentOptions
+    ) -> None:
+        super().__init__(table, trace, options)
+        self.host = Host() if self.host is None else self.host
         self.nodes = [(GroupRun if place.is_group else StateRun)(self, place) for place in places]
         self._root = self.nodes[0]
-        self.log.append(initializing(self.host))
+        self._has_played = False
+        self._checks: dict[tuple[CompiledNode, bool], Check] = {}
 
     def start(self) -> None:
         """The component's first `Update`, which starts the root and uses no time. Later calls do nothing."""
@@ -53,6 +59,8 @@ class Animator(Component):
             self._root.step(rounder[0])
         if self.triggers:
             self.end_frame()
+        if self.recording:
+            self._record_frame(self.recording, dt)
         self.frame += 1
 
     def pause(self) -> None:
@@ -70,6 +78,7 @@ class Animator(Component):
 
     def play(self, path: str) -> None:
         """Starts the nodes of a path such as `Combat/Aim`. As in the C#, none of them becomes its group's current."""
+        self._has_played = True
         self._root.leave()
         origin = self._root
         for number, title in enumerate(path.split("/")):
@@ -77,7 +86,7 @@ class Animator(Component):
             if found is None:
                 self._root.enter()
                 message = f"Changing node to {number}:{title} failed. {title} not found!"
-                self.log.append(LogLine("error", message, self.frame))
+                self.write_log(LogLine("error", message, self.frame))
                 return
             origin = found
             origin.enter()
@@ -94,6 +103,37 @@ class Animator(Component):
             chain.append(group.current)
         return chain
 
+    def note_check(self, node: StateRun, finished: bool, picked: CompiledTransition | None) -> None:
+        """Keeps what a pass over a node's transitions saw, so that the trace can say why each did or did not fire."""
+        if self.recording:
+            self._checks[node.place, finished] = Check(node.ratio, self._seen()[0], picked)
+        if picked and self.emit:
+            self.emit(("fire", picked, None))
+
+    def _record_frame(self, trace: HfsmTrace, dt: float) -> None:
+        self.time += dt if self.frame >= 0 else 0.0
+        runs, frame, last = self.chain(), HfsmFrame(), trace.history[-1] if trace.history else None
+        chain, innermost = tuple([run.place for run in runs]), runs[-1]
+        if last and last.chain == chain:  # Most frames of a long run are like the one before, and share its parts.
+            frame.chain, frame.checks = last.chain, last.checks if last.checks == self._checks else self._checks
+            self._record(frame, last.active, self._seen()[1])
+        else:
+            frame.chain, frame.checks = chain, self._checks
+            self._record(frame, chain[1:], self._seen()[1])
+        # Only `play` leaves a node running outside the chain.
+        running = tuple([run.place for run in (self.nodes if self._has_played else runs) if run.running])
+        frame.running = frame.chain if running == chain else running
+        frame.paused, frame.ratio = self.paused, innermost.ratio
+        frame.elapsed = innermost.elapsed if isinstance(innermost.place.state, ITimedState) else None
+        frame.timers = tuple([service.timer for run in runs for service in run.services])
+        frame.color = getattr(getattr(self.host, "renderer", None), "color", None) if trace.has_color else None
+        self._checks = {}
+
+    def _runs(self) -> Iterator[HookRun]:
+        for node in self.nodes:
+            yield node
+            yield from node.services
+
     def _search(self, origin: CompiledNode, title: str) -> StateRun | None:
         for node in self.nodes[origin.index :]:
             if node.place is not origin and node.place.depth <= origin.depth:
@@ -104,7 +144,3 @@ class Animator(Component):
 
     def __repr__(self) -> str:
         return f"<Animator in {'/'.join(self.active) or 'no state'}, {self.variables}>"
-
-
-def initializing(host: Any) -> LogLine:
-    return LogLine("log", f"Initializing layer: {getattr(host, 'name', 'Host')}", -1)

@@ -29,6 +29,10 @@ class CompiledTransition(NamedTuple):
     def file_id(self) -> int | None:
         return self.transition.file_id
 
+    @property
+    def element_id(self) -> str:
+        return self.transition.element_id
+
     def waits_at(self, ratio: float) -> bool:
         return self.transition.has_exit_time and not (self.threshold is not None and ratio >= self.threshold)
 
@@ -58,6 +62,10 @@ class CompiledNode:
         self.default: CompiledNode | None = None
         self.any: CompiledNode | None = None
         self.exit: CompiledNode | None = None
+
+    @property
+    def element_id(self) -> str:
+        return self.node.element_id
 
     @property
     def path(self) -> str:

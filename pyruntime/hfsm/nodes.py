@@ -1,13 +1,14 @@
 """The run state of one instance's nodes and services, and the rules by which they start, update and end."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pyruntime.errors import BridgeError
 from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
 from pyruntime.hfsm.states import FINISHED, RUNNING, IService, StateResponse
 from pyruntime.running import too_many_calls
 from pyruntime.vars.component import HookRun
-from pyruntime.vars.services import serve
+from pyruntime.vars.services import ServiceRun, serve
 
 if TYPE_CHECKING:
     from pyruntime.hfsm.animator import Animator
@@ -15,43 +16,36 @@ if TYPE_CHECKING:
 _CALLS_PER_GROUP_START = 10  # About what its switch and first update come to.
 
 
-class _Run(HookRun):
-    __slots__ = ("place",)
+class StateRun(HookRun):
+    """A leaf: `RuntimeNodeData` and its `RuntimeStateData`. Exit times are compared with `ratio`."""
+
+    __slots__ = ("elapsed", "place", "ratio", "running", "services")
+
+    INITIAL: ClassVar[Hashable] = (0.0, 0.0, False)
 
     component: "Animator"
-    place: CompiledNode
+
+    def __init__(self, animator: "Animator", place: CompiledNode) -> None:
+        self.component, self.place, self._memory = animator, place, None
+        self.ratio = self.elapsed = 0.0
+        self.running = False
+        self.services = [ServiceRun(animator, place, *entry) for entry in place.services] if place.services else ()
 
     @property
     def title(self) -> str:
         return self.place.label
 
+    def save(self) -> Hashable:
+        return self.ratio, self.elapsed, self.running
 
-class ServiceRun(_Run):
-    """`RuntimeServiceData`. The service ticks when `timer` reaches `period`."""
-
-    __slots__ = ("period", "service", "timer")
-
-    def __init__(self, animator: "Animator", place: CompiledNode, service: IService, period: float) -> None:
-        self.component, self.place = animator, place
-        self.service, self.period, self.timer = service, period, 0.0
-
-
-class StateRun(_Run):
-    """A leaf: `RuntimeNodeData` and its `RuntimeStateData`. Exit times are compared with `ratio`."""
-
-    __slots__ = ("elapsed", "ratio", "running", "services")
-
-    def __init__(self, animator: "Animator", place: CompiledNode) -> None:
-        self.component, self.place = animator, place
-        self.ratio = self.elapsed = 0.0
-        self.running = False
-        self.services = [ServiceRun(animator, place, *entry) for entry in place.services] if place.services else ()
+    def load(self, state: Any) -> None:
+        self.ratio, self.elapsed, self.running = state
 
     def enter(self) -> None:
         place = self.place
         self.running = True
-        if self.component.listener:
-            self.component.listener("start", place)
+        if self.component.emit:
+            self.component.emit(("start", place, None))
         if place.state:
             place.state.start(self)
         for run in self.services:
@@ -64,8 +58,8 @@ class StateRun(_Run):
             run.service.on_service_ended(run)
         if place.state:
             place.state.end(self)
-        if self.component.listener:
-            self.component.listener("end", place)
+        if self.component.emit:
+            self.component.emit(("end", place, None))
         self.running = False
 
     def step(self, dt: float) -> bool:
@@ -85,25 +79,35 @@ class StateRun(_Run):
             if (threshold is None or (ratio >= threshold) is not finished) and test(slots):
                 picked = edge
                 break
-        if self.component.on_pass:
-            self.component.on_pass(self, finished, picked)
+        if self.component.emit:
+            self.component.note_check(self, finished, picked)
         return picked
 
 
 class GroupRun(StateRun):
-    """`RuntimeGroupData`. A group raises no events, and its ratio stays 0."""
+    """`RuntimeGroupData`. A group raises no C# events, and its ratio stays 0."""
 
     __slots__ = ("current",)
+
+    INITIAL = (False, None)
 
     def __init__(self, animator: "Animator", place: CompiledNode) -> None:
         super().__init__(animator, place)
         self.current: StateRun | None = None
+
+    def save(self) -> Hashable:
+        return self.running, self.current
+
+    def load(self, state: Any) -> None:
+        self.running, self.current = state
 
     def enter(self) -> None:
         animator = self.component
         animator.calls_left -= _CALLS_PER_GROUP_START  # Nested groups that restart each other multiply.
         if animator.calls_left < 0:
             raise too_many_calls(animator.max_calls)
+        if animator.emit:
+            animator.emit(("enter", self.place, None))
         self.running = True
         for run in self.services:
             run.service.on_service_started(run)
@@ -142,8 +146,8 @@ class GroupRun(StateRun):
         animator = self.component
         self.current = child = animator.nodes[target.index]
         child.enter()
-        if animator.listener and target.raises_changed:
-            animator.listener("changed", target)
+        if animator.emit and target.raises_changed:
+            animator.emit(("changed", target, None))
         return target is self.place.exit
 
 

@@ -3,12 +3,13 @@
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pyruntime.dotnet import divide
+from pyruntime.dotnet import divide, float32
 from pyruntime.schema import Color, Serialized, field
+from pyruntime.vars.services import ServiceRun
 
 if TYPE_CHECKING:
     from pyruntime.hfsm.model import Node
-    from pyruntime.hfsm.nodes import ServiceRun, StateRun
+    from pyruntime.hfsm.nodes import StateRun
 
 
 class StateResponse(Enum):
@@ -26,13 +27,15 @@ class IBaseState(Serialized, guid="5b537c59d329c364593701b0d8d9fc07", csharp="Be
     editor_only_expanded: bool = field(key="_editorOnlyExpanded", internal=True)
 
     def start(self, run: "StateRun") -> None:
+        """Called when the machine enters the node. Set `run.ratio` here, since exit times are compared with it."""
         run.ratio = 1.0
 
     def update(self, run: "StateRun", dt: float) -> StateResponse:
+        """Called each frame in which no transition has left at once. Returns `RUNNING` or `FINISHED`."""
         return FINISHED
 
     def end(self, run: "StateRun") -> None:
-        pass
+        """Called when the machine leaves the node, whether or not it has finished."""
 
     @classmethod
     def placeholder_class(cls, raw: dict[str, Any]) -> "type[IBaseState]":
@@ -103,14 +106,16 @@ class IService(Serialized, guid="7ffdfa0b80c5b0545af150b2759d59cb", csharp="Beha
     ticks_per_second: int = 1
     editor_only_expanded: bool = field(True, key="_editorOnlyExpanded", internal=True)
 
-    def on_service_started(self, run: "ServiceRun") -> None:
+    def on_service_started(self, run: ServiceRun) -> None:
+        """Called when the node starts."""
         run.timer = 0.0
 
-    def tick(self, run: "ServiceRun") -> StateResponse:
+    def tick(self, run: ServiceRun) -> StateResponse:
+        """Called `ticks_per_second` times a second while the node runs. Returning `FINISHED` finishes the node."""
         return RUNNING
 
-    def on_service_ended(self, run: "ServiceRun") -> None:
-        pass
+    def on_service_ended(self, run: ServiceRun) -> None:
+        """Called when the node ends."""
 
 
 class Timeout(IService, guid="8ba6a73de6f6bd14e81aea1252ab4163", csharp="Behaviours.HFSM.Services.Timeout"):
@@ -119,13 +124,12 @@ class Timeout(IService, guid="8ba6a73de6f6bd14e81aea1252ab4163", csharp="Behavio
     timeout_time_min: float = 1.0
     timeout_time_max: float = 1.0
 
-    def on_service_started(self, run: "ServiceRun") -> None:
+    def on_service_started(self, run: ServiceRun) -> None:
         run.timer, memory = 0.0, run.memory
         limit = run.component.random.range_float(self.timeout_time_min, self.timeout_time_max)
         memory["limit"] = memory["elapsed"] = limit
 
-    def tick(self, run: "ServiceRun") -> StateResponse:
-        memory, rounder = run.memory, run.component.rounder
-        rounder[0] = memory["elapsed"] + run.period
-        elapsed = memory["elapsed"] = rounder[0]
+    def tick(self, run: ServiceRun) -> StateResponse:
+        memory = run.memory
+        elapsed = memory["elapsed"] = float32(memory["elapsed"] + run.period)
         return FINISHED if elapsed >= memory["limit"] else RUNNING

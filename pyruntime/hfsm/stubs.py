@@ -3,10 +3,11 @@
 from typing import Any
 
 from pyruntime.dotnet import float32
-from pyruntime.hfsm.nodes import ServiceRun, StateRun
+from pyruntime.hfsm.nodes import StateRun
 from pyruntime.hfsm.states import FINISHED, RUNNING, IBaseState, IComposedState, IService, StateResponse
 from pyruntime.running.stubs import Responder
 from pyruntime.schema import Serialized
+from pyruntime.vars.services import ServiceRun
 
 
 def stub_for(original: Serialized, behaviour: Any) -> Serialized | None:

@@ -5,37 +5,22 @@ from typing import Any
 
 from pyruntime.errors import BridgeError
 from pyruntime.hfsm.compiled import CompiledNode
-from pyruntime.hfsm.frames import Frame
+from pyruntime.hfsm.frames import HfsmFrame
 from pyruntime.hfsm.layer import find
 from pyruntime.hfsm.why import Verdict, in_play, verdict
-from pyruntime.running import LogLine, Trace
+from pyruntime.running import Trace
 from pyruntime.vars.variables import VariableTable
 
 
-class HfsmTrace(Trace):
-    def __init__(self, table: VariableTable, places: Sequence[CompiledNode], log: Sequence[LogLine]) -> None:
-        self.table, self.places, self.log = table, places, log
-        self.start: Frame | None = None
-        self.frames: list[Frame] = []
-        self.notes: list[str] = []
+class HfsmTrace(Trace[HfsmFrame]):
+    table: VariableTable
+    places: Sequence[CompiledNode]
+    has_color: bool
+    """Whether the asset has a state that colours the host. Only then does a recording hold the colour."""
 
     @property
-    def from_start(self) -> list[Frame]:
-        """The start, and then each frame."""
-        return [self.start, *self.frames] if self.start else []
-
-    @property
-    def last(self) -> Frame | None:
-        return self.frames[-1] if self.frames else self.start
-
-    @property
-    def variables(self) -> dict[str, Any]:
-        return dict(self.last.values) if self.last else {}
-
-    @property
-    def active(self) -> list[str]:
-        """The titles of the nodes that were active at the end, from the outermost in."""
-        return self.last.titles if self.last else []
+    def start(self) -> HfsmFrame | None:
+        return self.history[0] if self.history else None
 
     def why(self, source: str | None = None, target: str | None = None, *, frame: int | None = None) -> list[Verdict]:
         """A verdict on each transition from `source` to `target`, in the last frame or another. The start is frame -1.
@@ -46,8 +31,7 @@ class HfsmTrace(Trace):
         if self.start is None or not -1 <= number < len(self.frames):
             known = f"the frames are -1 (the start) to {len(self.frames) - 1}" if self.start else "nothing has run"
             raise BridgeError(f"there is no frame {number}; {known}")
-        now = self.frames[number] if number >= 0 else self.start
-        before = self.frames[number - 1] if number > 0 else self.start if number == 0 else None
+        now, before = self.history[number + 1], self.history[number] if number >= 0 else None
         edges = in_play(now, before) if source is None else self._place(source, self.places).edges
         if target is not None:
             targets = list({edge.target: None for edge in edges if edge.target})
@@ -59,12 +43,10 @@ class HfsmTrace(Trace):
         return find(path, among, lambda place: place.parent, what)
 
     def to_dict(self) -> dict[str, Any]:
+        phase = self.error and ("build" if self.error.phase == "create" else self.error.phase)
         return {
             "start": self.start and self.start.to_dict(),
             "frames": [frame.to_dict() for frame in self.frames],
             "log": [line._asdict() for line in self.log],
-            "error": self.error and {"type": self.error.type, "frame": self.error.frame, "phase": self.error.phase},
+            "error": self.error and {"type": self.error.type, "frame": self.error.frame, "phase": phase},
         }
-
-    def __repr__(self) -> str:
-        return f"<HfsmTrace {len(self.frames)} frames, {self.error or self.active}>"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pyruntime.dotnet import float_to_json
 from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
-from pyruntime.hfsm.frames import Check, Frame
+from pyruntime.hfsm.frames import Check, HfsmFrame
 from pyruntime.vars.variables import VariableTable, values_to_json
 
 
@@ -51,7 +51,7 @@ class Verdict(NamedTuple):
         return f"{self.edge} {self.outcome}"
 
 
-def verdict(edge: CompiledTransition, frame: Frame, before: Frame | None, table: VariableTable) -> Verdict:
+def verdict(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None, table: VariableTable) -> Verdict:
     checks = {done: check for done in (False, True) if (check := frame.checks.get((edge.source, done)))}
     own = next((check for done, check in checks.items() if edge.waits_at(check.ratio) == done), None)
     if any(fired is edge for fired in frame.fired):
@@ -64,7 +64,7 @@ def verdict(edge: CompiledTransition, frame: Frame, before: Frame | None, table:
         )
     if not checks:
         return _untested(edge, frame, before)
-    if edge.source.is_any and edge.source not in (*frame.active, *(before.active if before else ())):
+    if edge.source.is_any and edge.source not in (*frame.chain, *(before.chain if before else ())):
         return Verdict(edge, Reason.ANY_NEVER_FINISHES)
     last = checks[max(checks)]
     if last.picked:
@@ -72,9 +72,9 @@ def verdict(edge: CompiledTransition, frame: Frame, before: Frame | None, table:
     return Verdict(edge, Reason.NOT_FINISHED, ratio=checks[min(checks)].ratio)
 
 
-def in_play(frame: Frame, before: Frame | None) -> list[CompiledTransition]:
+def in_play(frame: HfsmFrame, before: HfsmFrame | None) -> list[CompiledTransition]:
     """The transitions of the nodes that were tested in a frame or active before it, from the outermost in."""
-    places = {place for place, _ in frame.checks} | set(before.active if before else ())
+    places = {place for place, _ in frame.checks} | set(before.chain if before else ())
     ordered = sorted(places, key=lambda place: (place.depth, not place.is_any, place.index))
     return [edge for place in ordered for edge in place.edges]
 
@@ -88,14 +88,14 @@ def _tested(edge: CompiledTransition, check: Check | None, table: VariableTable)
     return {name: table.get(check.slots, name) for name in names if check and name in table.types}
 
 
-def _untested(edge: CompiledTransition, frame: Frame, before: Frame | None) -> Verdict:
+def _untested(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None) -> Verdict:
     source = edge.source
     needed = source.parent if source.is_any else source
-    if before is None or needed not in before.active:
-        return Verdict(edge, Reason.JUST_ENTERED if needed in frame.active else Reason.NOT_ACTIVE)
+    if before is None or needed not in before.chain:
+        return Verdict(edge, Reason.JUST_ENTERED if needed in frame.chain else Reason.NOT_ACTIVE)
     if frame.paused:
         return Verdict(edge, Reason.PAUSED)
-    groups: set[CompiledNode | None] = set(before.active[: source.depth - 1])
+    groups: set[CompiledNode | None] = set(before.chain[: source.depth - 1])
     if first := next((fired for fired in frame.fired if fired.source.parent in groups), None):
         return Verdict(edge, Reason.PRE_EMPTED, instead=first)
     return Verdict(edge, Reason.EXIT_NODE if source.parent and source.parent.exit is source else Reason.NOT_ACTIVE)

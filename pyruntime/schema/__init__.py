@@ -7,25 +7,7 @@ from pyruntime.schema.records import Field, Record, Script, Serialized, Struct, 
 from pyruntime.schema.snapshot import IsGone, MissingScriptError, MissingScripts, Stubs, snapshot
 
 __all__ = [
-    "Asset",
-    "AssetRef",
-    "Color",
-    "Double",
-    "Field",
-    "IsGone",
-    "Long",
-    "MissingScriptError",
-    "MissingScripts",
-    "Record",
-    "Rect",
-    "Script",
-    "Serialized",
-    "Struct",
-    "Stubs",
-    "Vector2",
-    "Vector3",
-    "added_fields",
-    "field",
-    "links",
+    "Asset", "AssetRef", "Color", "Double", "Field", "IsGone", "Long", "MissingScriptError", "MissingScripts", "Record",
+    "Rect", "Script", "Serialized", "Struct", "Stubs", "Vector2", "Vector3", "added_fields", "field", "links",
     "snapshot",
-]
+]  # fmt: skip

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from pyruntime.display import Drawable
 from pyruntime.errors import StrPath
+from pyruntime.schema.copies import relinked
 from pyruntime.schema.records import Field, Record, Serialized, shallow_copy
 
 MAIN_FILE_ID = 11400000
@@ -75,31 +76,29 @@ class Asset(Serialized, Drawable, abstract=True):
                     place(child, f"{ids[owner]}/{declared.key}")
         return ids
 
+    def assign_file_ids(self) -> None:
+        """Gives new objects the places and fileIDs that a save would, so that later edits do not change them."""
+        self.before_save()
+        for entry, file_id in self.planned_file_ids().items():
+            entry.file_id = file_id
+
     def before_save(self) -> None:
         """Settles what the builder has left open, such as the positions of new nodes."""
 
     def copy(self) -> Self:
         """A model with objects of its own, orphans included. It shares `origin` and the text in `raw`."""
         copies = {entry: shallow_copy(entry) for entry in self.objects()}
-
-        def moved(value: Any) -> Any:
-            if isinstance(value, Serialized):
-                return copies.get(value, value)
-            if isinstance(value, list):
-                return [moved(item) for item in value]
-            return filled(shallow_copy(value)) if isinstance(value, Record) else value
-
-        def filled(record: Record) -> Record:
-            vars(record).update({name: moved(getattr(record, name)) for name in record.fields()})
-            return record
-
         for entry in copies.values():
-            filled(entry)
+            relinked(entry, lambda target: copies.get(target, target))
         copy = cast(Self, copies[self])
         copy.stored = [copies[entry] for entry in self.stored]
-        for cache in [name for name in vars(copy) if name.startswith("_")]:
-            del vars(copy)[cache]
+        copy.forget_caches()
         return copy
+
+    def forget_caches(self) -> None:
+        """For a shallow copy, whose caches would still lead to the original's objects."""
+        for cache in [name for name in vars(self) if name.startswith("_")]:
+            del vars(self)[cache]
 
     def _identities(self) -> Mapping[Serialized, str]:
         """For new objects that are better told apart by their surroundings than by their own `identity()`."""

@@ -127,9 +127,11 @@ class Reference(Kind):
         return None
 
     def check(self, value: Any) -> Any:
-        if value is not None and not isinstance(value, self.target):
-            raise self.refuse(value)
-        return value
+        if value is None or isinstance(value, self.target):
+            return value
+        if isinstance(definition := getattr(value, "definition", None), self.target):  # What `var` gives.
+            return definition
+        raise self.refuse(value)
 
 
 class Inline(Kind):

@@ -4,7 +4,7 @@ import copy
 import re
 import sys
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from types import MappingProxyType, NoneType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
@@ -107,6 +107,10 @@ class Record:
         else:
             self.raw = {**(self.raw or {}), key: text}
 
+    def _assignable(self) -> list[str]:
+        properties = (name for name, member in vars(type(self)).items() if isinstance(member, property) and member.fset)
+        return [*self.fields(), *properties]
+
     def _name_of(self, key: str) -> str | None:
         return next((declared.name for declared in self.fields().values() if declared.key == key), None)
 
@@ -122,7 +126,9 @@ class Record:
             if declared := self.fields().get(name):
                 value = self.checked(declared, value)
             elif not name.startswith("_") and not hasattr(type(self), name):
-                raise BridgeError(f"{type(self).__name__} has no field {name!r}; {did_you_mean(name, self.fields())}")
+                raise BridgeError(
+                    f"{type(self).__name__} has no field {name!r}; {did_you_mean(name, self._assignable())}"
+                )
             object.__setattr__(self, name, value)
 
 
@@ -198,7 +204,7 @@ class Serialized(Record):
     @property
     def element_id(self) -> str:
         """The id by which events, edits and the asset's structure refer to the object."""
-        return str(self.file_id)
+        return str(self.file_id or self.external_ref)
 
     def identity(self) -> str:
         """What tells a new object from its siblings. Its fileID derives from this, so should not change with edits."""
@@ -220,6 +226,16 @@ def shallow_copy(record: RecordT) -> RecordT:
     twin = object.__new__(type(record))
     vars(twin).update(vars(record))
     return twin
+
+
+def with_structs(record: Record) -> Iterator[Record]:
+    """The record, and each struct inside it."""
+    yield record
+    for name in record.fields():
+        value = getattr(record, name)
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, Struct):
+                yield from with_structs(item)
 
 
 def added_fields(cls: type[Record], base: type[Record]) -> list[Field]:

@@ -82,6 +82,7 @@ class _Copier:
     def copy_all(self, asset: AssetT) -> AssetT:
         copy = cast(AssetT, self._object(asset))
         copy.stored, copy.origin = (), None
+        copy.forget_caches()
         for twin in self._unfinished:
             self._fill(twin)
         for record, declared in self._back_references:

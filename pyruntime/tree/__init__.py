@@ -2,8 +2,8 @@
 
 from pyruntime.tree.behaviour import Behaviour
 from pyruntime.tree.model import FAILED, RUNNING, SUCCESS, Composite, IService, Node, State, Task
-from pyruntime.tree.plan import Plan, run
-from pyruntime.tree.state import ServiceRun, TaskRun
+from pyruntime.tree.plan import Plan
+from pyruntime.tree.state import TaskRun
 from pyruntime.tree.tasks import (
     CheckBool,
     CheckProbability,
@@ -19,37 +19,12 @@ from pyruntime.tree.tasks import (
     Timeout,
     Wait,
 )
-from pyruntime.tree.trace import Frame, TreeTrace
+from pyruntime.tree.trace import TreeTrace
 from pyruntime.tree.tree import Tree
+from pyruntime.vars.services import ServiceRun
 
 __all__ = [
-    "FAILED",
-    "RUNNING",
-    "SUCCESS",
-    "Behaviour",
-    "CheckBool",
-    "CheckProbability",
-    "Composite",
-    "Convert",
-    "Fail",
-    "Frame",
-    "ICondition",
-    "IService",
-    "Invert",
-    "Node",
-    "Plan",
-    "Random",
-    "Repeat",
-    "Selector",
-    "Sequence",
-    "ServiceRun",
-    "State",
-    "StopCondition",
-    "Task",
-    "TaskRun",
-    "Timeout",
-    "Tree",
-    "TreeTrace",
-    "Wait",
-    "run",
-]
+    "FAILED", "RUNNING", "SUCCESS", "Behaviour", "CheckBool", "CheckProbability", "Composite", "Convert", "Fail",
+    "ICondition", "IService", "Invert", "Node", "Plan", "Random", "Repeat", "Selector", "Sequence", "ServiceRun",
+    "State", "StopCondition", "Task", "TaskRun", "Timeout", "Tree", "TreeTrace", "Wait",
+]  # fmt: skip

@@ -1,21 +1,29 @@
 """One running instance of a tree, with the calls of the `Behaviour` component."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
-from pyruntime.running import too_many_calls
+from pyruntime.running import AgentOptions, Frame, too_many_calls
 from pyruntime.tree.model import RUNNING, Node, State
 from pyruntime.tree.shape import Shape
 from pyruntime.tree.state import TaskRun
-from pyruntime.vars.component import Component, bad_dt
+from pyruntime.tree.trace import TreeTrace
+from pyruntime.vars.component import Component, HookRun, bad_dt
 from pyruntime.vars.variables import VariableTable
 
 
-class Behaviour(Component):
-    """Made by `Plan.create`. A `listener` also hears `"start"` and `"end"`, each with a `Node`."""
+class Behaviour(Component[TreeTrace]):
+    """Made by `Plan.create`."""
 
-    def __init__(self, table: VariableTable, root: Node, shapes: Mapping[Node, Shape], **options: Any) -> None:
-        super().__init__(table, **options)
+    def __init__(
+        self,
+        table: VariableTable,
+        root: Node,
+        shapes: Mapping[Node, Shape],
+        trace: TreeTrace | None,
+        options: AgentOptions,
+    ) -> None:
+        super().__init__(table, trace, options)
         if shapes[root].size > self.max_calls:  # The C# sets up each of them, reached or not.
             raise too_many_calls(self.max_calls)
         self.shapes = shapes
@@ -23,8 +31,7 @@ class Behaviour(Component):
         """The nodes that have started and not ended, by their place in pre-order."""
         self.busy: TaskRun | None = None
         """The root's `first_busy`, kept until a node starts or ends."""
-        self.started = self.paused = False
-        self.frame = 0
+        self.runs: list[HookRun] = []
         self._root = TaskRun(self, root)
 
     def update(self, dt: float) -> State | None:
@@ -37,7 +44,16 @@ class Behaviour(Component):
             rounder[0] = dt
         except (TypeError, OverflowError):
             raise bad_dt(dt) from None
-        state = self._drive(rounder[0])
+        state = None
+        if not self.started:
+            self._root.enter()
+            self.started, dt = True, 0.0
+        elif not self.paused:
+            busy = self.busy = self.busy or self._root.first_busy()
+            if (state := busy.step(rounder[0])) is not RUNNING:
+                state = busy.hand_up(state)
+        if self.recording:  # Before the triggers' coroutines.
+            self._record_frame(self.recording, dt, state)
         if self.triggers:
             self.end_frame()
         self.frame += 1
@@ -75,16 +91,21 @@ class Behaviour(Component):
         if self.calls_left < 0:
             raise too_many_calls(self.max_calls)
 
-    def _drive(self, dt: float) -> State | None:
-        """The part of a frame that comes before the triggers' coroutines."""
-        if not self.started:
-            self._root.enter()
-            self.started = True
-        elif not self.paused:
-            busy = self.busy = self.busy or self._root.first_busy()
-            state = busy.step(dt)
-            return state if state is RUNNING else busy.hand_up(state)
-        return None
+    def _record_frame(self, trace: TreeTrace, dt: float, state: State | None) -> None:
+        self.time += dt
+        active = trace.frames[-1].active if trace.frames and not trace.emitted else self.active_nodes()
+        self._record(Frame(), active, self._seen()[1], state)
+
+    def _runs(self) -> list[HookRun]:
+        return self.runs
+
+    def _save(self) -> tuple[Hashable, Any]:
+        state, memory = super()._save()
+        return (state, frozenset(self.running.items())), memory
+
+    def _load(self, state: Any, memory: Any) -> None:
+        super()._load(state[0], memory)
+        self.running, self.busy = dict(state[1]), None
 
     def __repr__(self) -> str:
         return f"<Behaviour in {'/'.join(self.active) or 'no node'}, {self.variables}>"

@@ -7,9 +7,10 @@ from pyruntime.errors import BridgeError
 from pyruntime.running.stubs import Result, result_of
 from pyruntime.schema import Rect, Serialized, field
 from pyruntime.vars.nodes import adopt
+from pyruntime.vars.services import ServiceRun
 
 if TYPE_CHECKING:
-    from pyruntime.tree.state import ServiceRun, TaskRun
+    from pyruntime.tree.state import TaskRun
     from pyruntime.tree.tree import Tree
 
 ServiceT = TypeVar("ServiceT", bound="IService")
@@ -88,9 +89,10 @@ class Task(Serialized, guid="2962924a5bc5532419cb345ab8455691", csharp="Behaviou
     node: Node | None = field(back=True)
 
     def start(self, run: "TaskRun") -> None:
-        pass
+        """Called when the parent moves to this node, which is a frame before its first update."""
 
     def update(self, run: "TaskRun", dt: float) -> State:
+        """Called each frame while this node is current. Returns `RUNNING`, `SUCCESS` or `FAILED`."""
         return RUNNING
 
     def end(self, run: "TaskRun") -> None:
@@ -136,14 +138,16 @@ class IService(Serialized, guid="9ed3766997348294cb7612bdbb435ed4", csharp="Beha
     ticks_per_second: int = 1
     editor_only_expanded: bool = field(True, key="_editorOnlyExpanded", internal=True)
 
-    def on_service_started(self, run: "ServiceRun") -> None:
+    def on_service_started(self, run: ServiceRun) -> None:
+        """Called when the node starts."""
         run.timer = 0.0
 
-    def tick(self, run: "ServiceRun") -> State:
+    def tick(self, run: ServiceRun) -> State:
+        """Called `ticks_per_second` times a second while the node runs. Returns a `State`."""
         return RUNNING
 
-    def on_service_ended(self, run: "ServiceRun") -> None:
-        pass
+    def on_service_ended(self, run: ServiceRun) -> None:
+        """Called when the node ends."""
 
     def labels(self) -> list[str]:
         return [class_name(self), *super().labels()]

@@ -1,26 +1,18 @@
 """The run state of one instance's nodes and services, and the order in which they start, update and end."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
 
 from pyruntime.dotnet import ArgumentOutOfRangeException
-from pyruntime.tree.model import FAILED, RUNNING, Composite, IService, Node, State, Task, as_state, class_name
+from pyruntime.tree.model import FAILED, RUNNING, SUCCESS, Composite, IService, Node, State, Task, as_state, class_name
 from pyruntime.vars.component import HookRun
-from pyruntime.vars.services import period_of, serve
+from pyruntime.vars.services import ServiceRun, period_of, serve
 
 if TYPE_CHECKING:
     from pyruntime.tree.behaviour import Behaviour
 
 _NO_TASK = Task()
-
-
-class ServiceRun(HookRun):
-    """`RuntimeServiceData`. The service ticks when `timer` reaches `period`."""
-
-    __slots__ = ("node", "period", "service", "timer")
-
-    def __init__(self, component: "Behaviour", node: Node, service: IService) -> None:
-        self.component, self.node, self.service = component, node, service
-        self.period, self.timer = period_of(service.ticks_per_second), 0.0
+_RESULTS = {SUCCESS: "success", FAILED: "failure"}
 
 
 class TaskRun(HookRun):
@@ -31,6 +23,8 @@ class TaskRun(HookRun):
 
     __slots__ = ("_children", "_order", "_parent", "_relay", "_services", "_task", "elapsed", "index", "node")
 
+    INITIAL = (0, 0.0)
+
     component: "Behaviour"
 
     def __init__(self, component: "Behaviour", node: Node, order: int = 0, parent: "TaskRun | None" = None) -> None:
@@ -39,10 +33,19 @@ class TaskRun(HookRun):
         relays = type(task).update is Composite.update and not node.services
         self._relay = task if relays and isinstance(task, Composite) else None
         """The task, if it is a composite that does nothing in a frame in which its child is Running."""
-        self._services = tuple([ServiceRun(component, node, service) for service in node.services if service])
+        self._services = tuple(
+            [ServiceRun(component, node, each, period_of(each.ticks_per_second)) for each in node.services if each]
+        )
         self._children: dict[int, TaskRun] = {}
         self.index: int | None = 0
-        self.elapsed = 0.0
+        self.elapsed, self._memory = 0.0, None
+        component.runs += (self, *self._services)
+
+    def save(self) -> Hashable:
+        return self.index, self.elapsed
+
+    def load(self, state: Any) -> None:
+        self.index, self.elapsed = state
 
     def update_child(self, dt: float) -> State:
         if (index := self.index) is None:
@@ -72,16 +75,16 @@ class TaskRun(HookRun):
         self._task.start(self)
         for run in self._services:
             run.service.on_service_started(run)
-        if component.listener:
-            component.listener("start", self.node)
+        if component.emit:
+            component.emit(("start", self.node, None))
 
     def leave(self) -> None:
         component = self.component
         component.busy = None
         for run in self._services:
             run.service.on_service_ended(run)
-        if component.listener:
-            component.listener("end", self.node)
+        if component.emit:
+            component.emit(("end", self.node, None))
         self._task.end(self)
         component.running.pop(self._order, None)
 
@@ -90,7 +93,9 @@ class TaskRun(HookRun):
         if type(state) is not State:
             state = as_state(state, f"{class_name(self._task)}.update")
         if self._services and state is RUNNING:
-            return serve(self.component, self._services, dt, RUNNING, _tick_state)
+            state = serve(self.component, self._services, dt, RUNNING, _tick_state)
+        if state is not RUNNING and self.component.emit:
+            self.component.emit(("result", self.node, _RESULTS.get(state, "error")))
         return state
 
     def first_busy(self) -> "TaskRun":
@@ -105,6 +110,8 @@ class TaskRun(HookRun):
         run = self._parent
         while run and run._relay and state is not RUNNING:
             state = as_state(run._relay.child_finished(run, state), "child_finished")
+            if state is not RUNNING and self.component.emit:
+                self.component.emit(("result", run.node, _RESULTS.get(state, "error")))
             run = run._parent
         return state
 

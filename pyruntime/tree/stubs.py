@@ -6,7 +6,8 @@ from pyruntime.dotnet import float32
 from pyruntime.running.stubs import Responder
 from pyruntime.schema import Serialized
 from pyruntime.tree.model import STATES, Composite, IService, State, Task
-from pyruntime.tree.state import ServiceRun, TaskRun
+from pyruntime.tree.state import TaskRun
+from pyruntime.vars.services import ServiceRun
 
 
 def stub_for(original: Serialized, behaviour: Any) -> Serialized | None:

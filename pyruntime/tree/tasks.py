@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from pyruntime.dotnet import CSharpEnum, NullReferenceException, float32
 from pyruntime.tree.model import FAILED, RUNNING, SUCCESS, Composite, IService, State, Task, as_state
+from pyruntime.vars.services import ServiceRun
 
 if TYPE_CHECKING:
-    from pyruntime.tree.state import ServiceRun, TaskRun
+    from pyruntime.tree.state import TaskRun
 
 
 class StopCondition(CSharpEnum):
@@ -104,6 +105,7 @@ class ICondition(Task, guid="b93b7f2c9f8c2da43962d1f676308961", csharp="Behaviou
         return SUCCESS if result is True else FAILED if result is False else as_state(result, type(self).__name__)
 
     def check(self, run: "TaskRun") -> State | bool:
+        """Called on each update. Returns a bool or a `State`."""
         return SUCCESS
 
 
@@ -136,11 +138,11 @@ class Timeout(IService, guid="8b46eb45d7ae2884ab41eb75f50e4ba2", csharp="Behavio
     timeout_time_max: float = 1.0
     timeout_result: State = FAILED
 
-    def on_service_started(self, run: "ServiceRun") -> None:
+    def on_service_started(self, run: ServiceRun) -> None:
         super().on_service_started(run)
         run.memory.update(elapsed=0.0, limit=run.random.range_float(self.timeout_time_min, self.timeout_time_max))
 
-    def tick(self, run: "ServiceRun") -> State:
+    def tick(self, run: ServiceRun) -> State:
         memory = run.memory
         elapsed = memory["elapsed"] = float32(memory["elapsed"] + run.period)
         return FAILED if elapsed >= memory["limit"] else RUNNING

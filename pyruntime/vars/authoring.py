@@ -117,13 +117,9 @@ class AuthoredLayer(ILayer, abstract=True):
         """Those that the runtime binds when it builds."""
         return ()
 
-    def var(self, name: str, value: bool | int | float | str | None = None) -> Var:
-        """With a starting value, adds a variable of that type. Without, finds the one that a run would: the last."""
-        if not isinstance(name, str):
-            raise BridgeError(f"a variable's name must be text, not {name!r}")
-        if value is not None:
-            return Var(self._declare(name, value))
-        return Var((self.variables_named(name) or [self.variable(name)])[-1])
+    def var(self, name: str, value: bool | int | float | str | None = None, *, type: ValueType | None = None) -> Var:
+        """Adds a variable, of the value's type unless `type` says otherwise. With a name alone, finds one."""
+        return Var(self._found_or_declared(name, value, type), self)
 
     def conditions(self, when: Expression | None, name: str = "Condition") -> list[Condition | None]:
         """New objects that the runtime folds to what `when` says."""

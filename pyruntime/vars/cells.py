@@ -8,6 +8,7 @@ from pyruntime.schema import Vector2, Vector3
 from pyruntime.schema.kinds import from_numpy
 from pyruntime.vars.model import SLOTS, Value, ValueType, type_of
 
+_MAX_LIST_NESTING = 3  # A list can hold itself.
 _LIST_TEXT = "System.Collections.Generic.List`1[Behaviours.Runtime.RuntimeValueData]"
 
 
@@ -63,6 +64,16 @@ class Cell:
     def items(self) -> "list[Cell] | None":
         """The elements, if the cell holds a list, whatever its type."""
         return self.p_value if isinstance(self.p_value, list) else None
+
+    def content(self, nesting: int = 0) -> tuple[ValueType, Any]:
+        """The type and the value as they are now. A list's items are given so too, down to a few levels."""
+        value = getattr(self, SLOTS.get(self.type, "p_value"))
+        if isinstance(value, list):
+            deeper = nesting < _MAX_LIST_NESTING
+            value = (
+                [item.content(nesting + 1) if isinstance(item, Cell) else None for item in value] if deeper else None
+            )
+        return self.type, value
 
     def text(self) -> str:
         """The value as the C# logs it."""

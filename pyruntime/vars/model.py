@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pyruntime.dotnet import CSharpEnum
 from pyruntime.errors import BridgeError, did_you_mean
-from pyruntime.schema import Asset, Serialized
+from pyruntime.schema import Asset, Record, Serialized
 from pyruntime.schema.kinds import from_numpy
+from pyruntime.schema.records import with_structs
 
 
 class ValueType(CSharpEnum):
@@ -96,35 +97,29 @@ class Value(Serialized, guid="40c38da47c4dc494b8856fe34772b9c4", csharp="Behavio
 
 
 class ValueHandle:
-    """What `var` gives: a variable, to be used in formulas or conditions."""
+    """What `var` gives: a variable, to be used in formulas or conditions. It has all the attributes of its `Value`."""
 
-    def __init__(self, definition: Value) -> None:
-        self.definition = definition
+    definition: Value
+    _layer: "ILayer | None"
 
-    @property
-    def name(self) -> str:
-        return self.definition.name
+    def __init__(self, definition: Value, layer: "ILayer | None" = None) -> None:
+        vars(self).update(definition=definition, _layer=layer)
 
-    @property
-    def value(self) -> Any:
+    if TYPE_CHECKING:
+        name: str
+        type: ValueType
+        value: Any
         """The initial value."""
-        return self.definition.value
+    else:  # Type checkers would take any attribute for valid.
 
-    @value.setter
-    def value(self, value: Any) -> None:
-        self.definition.value = value
+        def __getattr__(self, name):
+            return getattr(self.definition, name) if name != "definition" else object.__getattribute__(self, name)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name == "name":
-            raise BridgeError(
-                "a variable's name cannot be assigned here",
-                help="in a graph, use rename_var, which updates its uses; elsewhere, assign .definition.name",
-            )
-        if name in Value.fields():
-            raise BridgeError(f"{name} is a field of the variable's definition", help=f"assign .definition.{name}")
-        if name not in ("value", "definition"):
-            raise BridgeError(f"a variable has no field {name!r}; {did_you_mean(name, ['value', 'definition'])}")
-        super().__setattr__(name, value)
+        def __setattr__(self, name, value):
+            if name == "name" and self._layer:
+                self._layer.rename_var(self, value)
+            else:
+                setattr(self.definition, name, value)
 
 
 class Condition(Serialized, guid="0d0402d785b88d849a82a99b906bd61b", csharp="Behaviours.Condition", hidden=True):
@@ -166,7 +161,45 @@ class ILayer(Asset, guid="17d59b4cae683e84aac1a41a91170cc9", csharp="Behaviours.
     enabled: bool
     values: list[Value | None]
 
+    variable_key: ClassVar[str] = "varName"
+    """The key under which the system's tasks name a variable."""
+    first_namesake_wins: ClassVar[bool] = False
+
     _names = _NameIndex([])
+
+    def bound_variables(self) -> dict[str, Value]:
+        """The variable that a run finds under each name."""
+        listed = [value for value in self.values if value]
+        first = {value.name: value for value in reversed(listed)} if self.first_namesake_wins else {}
+        return {value.name: value for value in listed} | first
+
+    def find_variable(self, name: str) -> Value | None:
+        """The variable that a run finds under this name, if any."""
+        found = self.variables_named(name)
+        return found[0 if self.first_namesake_wins else -1] if found else None
+
+    def rename_var(self, variable: ValueHandle | Value | str, name: str) -> None:
+        """Renames a variable, in all that uses it too."""
+        definition = self._definition(variable)
+        if not isinstance(name, str) or self.find_variable(name) not in (None, definition):
+            raise BridgeError(f"cannot rename {definition.name!r} to {name!r}: a name is text that no variable has")
+        for user in self._users(definition):
+            if isinstance(user, Condition):
+                user.value = definition  # It binds by name, and may have referred to a namesake.
+            else:
+                user.set_saved_text(self.variable_key, name)
+        definition.name = name
+
+    def remove_var(self, variable: ValueHandle | Value | str) -> None:
+        """Removes a variable that nothing uses."""
+        definition = self._definition(variable)
+        if users := self._users(definition):
+            names = ", ".join(dict.fromkeys(type(user).__name__ for user in users))
+            raise BridgeError(f"the variable {definition.name!r} is still used by {names}", help="remove those first")
+        self.destroy(definition)
+
+    def destroy(self, *doomed: Serialized | ValueHandle) -> None:
+        super().destroy(*(entry.definition if isinstance(entry, ValueHandle) else entry for entry in doomed))
 
     def variable(self, name: str) -> Value:
         """The first variable with this name."""
@@ -181,8 +214,31 @@ class ILayer(Asset, guid="17d59b4cae683e84aac1a41a91170cc9", csharp="Behaviours.
             self._names = _NameIndex(self.values)
         return [value for position in self._names.get(name, ()) if (value := self.values[position])]
 
-    def _declare(self, name: str, value: Any, value_type: ValueType | None = None) -> Value:
-        """Adds a variable under a name that none has yet."""
+    def _definition(self, variable: ValueHandle | Value | str) -> Value:
+        given = variable.definition if isinstance(variable, ValueHandle) else variable
+        if not isinstance(given, Value | str):
+            raise BridgeError(f"expected a variable or its name, but got {variable!r}")
+        name = given if isinstance(given, str) else given.name
+        found = self.find_variable(name) or self.variable(name)
+        if given not in (name, found):
+            raise BridgeError(f"{variable!r} is not this asset's", help=f"use var({name!r})")
+        return found
+
+    def _users(self, definition: Value) -> list[Record]:
+        def name_in(record: Record) -> str | None:
+            if isinstance(record, Condition):
+                return record.value.name if record.value else None
+            return record.saved_text(self.variable_key)
+
+        records = (record for entry in self.owned_objects() for record in with_structs(entry))
+        return [record for record in records if name_in(record) == definition.name]
+
+    def _found_or_declared(self, name: str, value: Any, value_type: ValueType | None) -> Value:
+        """With a value or a type, adds a variable under a name that none has yet."""
+        if not isinstance(name, str):
+            raise BridgeError(f"a variable's name must be text, not {name!r}")
+        if value is None and value_type is None:
+            return self._definition(name)
         if self.variables_named(name):
             raise BridgeError(
                 f"there is already a variable {name!r}",

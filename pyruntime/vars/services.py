@@ -1,20 +1,34 @@
 """When the services of a state machine's or a tree's node tick."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from pyruntime.dotnet import divide, float32
-from pyruntime.vars.component import Component
+from pyruntime.vars.component import Component, HookRun
 
 ResultT = TypeVar("ResultT")
 
 
-class Timed(Protocol):
-    """One service in one instance. It ticks when `timer` reaches `period`."""
+class ServiceRun(HookRun):
+    """One service in one instance: `RuntimeServiceData`. It ticks when `timer` reaches `period`."""
 
-    service: Any
-    period: float
-    timer: float
+    __slots__ = ("node", "period", "service", "timer")
+
+    INITIAL = 0.0
+
+    def __init__(self, component: Component[Any], node: Any, service: Any, period: float) -> None:
+        self.component, self.node, self._memory = component, node, None
+        self.service, self.period, self.timer = service, period, 0.0
+
+    @property
+    def title(self) -> str:
+        return str(self.node.label)
+
+    def save(self) -> float:
+        return self.timer
+
+    def load(self, state: float) -> None:
+        self.timer = state
 
 
 def period_of(ticks_per_second: int) -> float:
@@ -22,7 +36,11 @@ def period_of(ticks_per_second: int) -> float:
 
 
 def serve(
-    component: Component, runs: Sequence[Timed], dt: float, running: ResultT, as_result: Callable[[Any, Any], ResultT]
+    component: Component[Any],
+    runs: Sequence[ServiceRun],
+    dt: float,
+    running: ResultT,
+    as_result: Callable[[Any, Any], ResultT],
 ) -> ResultT:
     """Advances the timers in order. The first result other than `running` stops that, so later timers miss this frame.
 

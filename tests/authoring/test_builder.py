@@ -157,7 +157,7 @@ MISTAKES = {
     "in use already": lambda g, x: g.branch(True, g.node("spare"), g.node("spare")),
     "Add has no execution input": lambda g, x: g.node("last") >> g.node("Add"),
     "expected a step": lambda g, x: g.node("last") >> x,
-    "not this graph's": lambda g, x: g.log(x + Graph("Other").var("x", 1.0)),
+    "not this asset's": lambda g, x: g.log(x + Graph("Other").var("x", 1.0)),
     "not on one of this graph's nodes": lambda g, x: g.node("last") >> Graph("Other").log(1),
     "already a variable 'x'": lambda g, x: g.var("x", 1.0),
     "no variable 'xx'; did you mean 'x'": lambda g, x: g.var("xx"),

@@ -96,7 +96,7 @@ def test_a_plain_stub_of_a_parent_runs_its_children():
 def test_a_misspelt_stub_is_refused():
     with pytest.raises(ub.BridgeError, match="did you mean 'Attack'"):
         ub.run(ub.load(GUARD), stubs={"*": None, "Atack": None})
-    with pytest.raises(ub.BridgeError, match="did you mean 'SUCCESS'"):
+    with pytest.raises(ub.BridgeError, match="did you mean 'success'"):
         ub.run(ub.load(GUARD), stubs={"*": "SUCESS"})
 
 

@@ -179,7 +179,9 @@ def test_recording_changes_nothing(layer):
             agent["a"] = number % 5 > 1
             agent.update(0.1)
     frames = [recorder.trace.start, *recorder.trace.frames]
-    assert heard == reheard == [event for frame in frames for event in frame.events]
+    assert (
+        heard == reheard == [event for frame in frames for event in frame.subjects("start", "end", "changed", "value")]
+    )
 
 
 @given(machines())

@@ -130,4 +130,4 @@ def test_a_run_does_nothing_that_the_rules_hold_impossible(branch):
     flow, ids = Flow(tree), tree.planned_file_ids()
     trace = ub.run(tree, {"dt": 0.5, "scenario": ["run 20 s", "restart", "run 20 s"]}, seed=1)
     assert {frame.status for frame in trace.frames[1:]} <= flow.results[tree.root]
-    assert {node for frame in trace.frames for node in frame.active} <= {ids[node] for node in flow.acted_on}
+    assert {node.file_id for frame in trace.frames for node in frame.active} <= {ids[node] for node in flow.acted_on}

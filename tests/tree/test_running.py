@@ -94,7 +94,7 @@ def test_instances_of_one_plan_are_independent_and_share_its_nodes():
 
 def test_a_service_on_a_composite_ticks_while_a_leaf_below_it_runs():
     trace = ub.run(ub.load(SENTRY), {"set": {"alarm": True}, "dt": 0.25, "scenario": ["run 13 frames"]})
-    assert [trace.titles(frame)[-1] for frame in trace.frames[10:12]] == ["Look around", "Walk"]
+    assert [frame.titles[-1] for frame in trace.frames[10:12]] == ["Look around", "Walk"]
 
 
 def test_a_plan_does_not_see_later_edits():
@@ -181,7 +181,7 @@ def test_a_chain_runs_up_to_the_depth_limit_and_overflows_past_it():
 def test_a_cycle_overflows():
     tree = Tree("T", Sequence(), "Top")
     tree.root.add(Sequence()).task.nodes.append(tree.root)
-    assert ub.run(tree).error == ("StackOverflowException", None, -1, "'Top' is among its own descendants")
+    assert ub.run(tree).error == ("StackOverflowException", "create", -1, "'Top' is among its own descendants")
 
 
 def test_stacked_shared_children_hit_the_call_limit():

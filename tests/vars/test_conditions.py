@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import unity_bridge as ub
-from pyruntime.hfsm import Layer
+from pyruntime.hfsm import Layer, Plan
 from pyruntime.vars import Operand
 from pyruntime.vars.conditions import compile_conditions
-from pyruntime.vars.variables import Variables, VariableTable
-from unity_bridge.views.conditions import conditions_text
+from unity_bridge.systems.vars.description import conditions_text
 
 START = {"a": False, "b": False, "c": False, "d": False, "speed": 0.0, "ammo": 0, "mode": "idle"}
 
@@ -20,7 +19,7 @@ def declared():
 
 
 def truth_table(layer, conditions):
-    variables = Variables(VariableTable(layer.values))
+    variables = Plan(layer).create()
     test = compile_conditions(conditions, variables.table)
     for row in product([False, True], repeat=4):
         for name, value in zip("abcd", row, strict=True):

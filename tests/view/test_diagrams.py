@@ -11,7 +11,7 @@ import unity_bridge as ub
 from pyruntime import behavior3 as b3
 from pyruntime.graph import Graph, tasks
 from pyruntime.hfsm import Layer
-from unity_bridge.views.diagrams import replay
+from unity_bridge.views import replay
 from unity_bridge.views.drawing.routes import place
 
 from support import DATA, FIXTURE, expected, recorded_cases

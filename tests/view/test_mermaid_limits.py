@@ -4,7 +4,8 @@ import pytest
 
 import unity_bridge as ub
 from pyruntime.hfsm import Layer
-from unity_bridge.views.diagrams.diagram import Box, Diagram
+from unity_bridge.structure.looks import Look
+from unity_bridge.views.diagram import Box, Diagram
 from unity_bridge.views.drawing.mermaid import mermaid
 
 from support import cli
@@ -42,7 +43,7 @@ def test_100_groups_in_each_other_are_the_most():
     sheet = diagram.add_sheet("Top", "down")
     for _ in range(101):
         assert mermaid(diagram)
-        sheet = diagram.add_sheet("Group", "down", diagram.add_box(sheet, Box("Group")))
+        sheet = diagram.add_sheet("Group", "down", diagram.add_box(sheet, Box(Look("Group"))))
     with pytest.raises(ub.BridgeError, match="101 levels"):
         mermaid(diagram)
 

@@ -17,6 +17,9 @@ class Externals:
     def __init__(self, *files: StrPath | None) -> None:
         self._files = files
 
+    def __reduce__(self) -> tuple[type, tuple[StrPath | None, ...]]:
+        return Externals, self._files
+
     @cached_property
     def _projects(self) -> "list[Project]":
         from unity_bridge.project.project import Project

@@ -1,12 +1,13 @@
 """What a model remembers of the file that it came from."""
 
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from pyruntime.errors import StrPath
 from unity_bridge.files import KnownFiles
 from unity_bridge.unityyaml import UnityFile
 
 
+@runtime_checkable
 class Model(Protocol):
     """What `load` returns."""
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Set
 from typing import Any, Literal
 
 from unity_bridge.changes.change import Change
-from unity_bridge.changes.facts import Fact, Thing, id_of
 from unity_bridge.changes.fields import cut, field_changes, worded
-from unity_bridge.changes.items import Items, Ref, refs, renamed
 from unity_bridge.changes.matching import match
+from unity_bridge.structure.facts import Fact, Thing, id_of
+from unity_bridge.structure.items import Items, Ref, refs, renamed
 from unity_bridge.structure.wording import count
 from unity_bridge.unityyaml import path_text
 

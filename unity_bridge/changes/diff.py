@@ -1,22 +1,23 @@
 """`diff`: what changed between two files or models, in a designer's terms."""
 
 import os
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
+from typing import cast
 
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import StrPath
 from pyruntime.schema import Asset
 from unity_bridge.assets.origin import Model
-from unity_bridge.assets.references import name_references, path_of_reference
+from unity_bridge.assets.references import path_of_reference
 from unity_bridge.assets.writer import as_saved
 from unity_bridge.changes.change import Change
 from unity_bridge.changes.comparison import Comparison
-from unity_bridge.changes.facts import Fact
-from unity_bridge.changes.items import Item, Items, asset_items, json_text, unity_items
 from unity_bridge.project.project import Project
 from unity_bridge.storage.io import load_any
-from unity_bridge.systems import part
+from unity_bridge.structure.facts import Fact, facts_of
+from unity_bridge.structure.items import Item, Items, asset_items, json_text, unity_items
+from unity_bridge.structure.wording import paths_around
+from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile
 
 Subject = Model | UnityFile
@@ -68,14 +69,16 @@ def _kind(subject: Subject) -> str:
 def _items(subject: Subject) -> Items:
     if isinstance(subject, UnityFile):
         return unity_items(subject)
-    items: Callable[[Any], Items] = getattr(part(subject, "unity_bridge.changes"), "items", asset_items)
-    return items(subject)
+    system = system_of(subject)
+    return system.items(subject) if system.items else asset_items(cast(Asset, subject))
 
 
 def _facts(subject: Subject) -> Iterable[Fact]:
     if not isinstance(subject, UnityFile):
-        name_references(subject)
-        yield from part(subject, "unity_bridge.changes").facts(subject)
+        system = system_of(subject)
+        with paths_around(subject.path):
+            facts = list(system.facts(subject) if system.facts else facts_of(system.describe(subject)))
+        yield from facts
 
 
 def _json_items(subject: Subject) -> Items:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
-from unity_bridge.changes.items import Ref
+from unity_bridge.structure.items import Ref
 from unity_bridge.unityyaml import FieldPath
 from unity_bridge.unityyaml.splice import align
 

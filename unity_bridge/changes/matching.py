@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from unity_bridge.changes.items import Item, Items, Ref, refs
+from unity_bridge.structure.items import Item, Items, Ref, refs
 
 _NAME_KEYS = ("m_Name", "m_Script", "name", "title")
 # How many references away two items must look alike, strictest first. 4 reaches from a node to its neighbours' tasks.

@@ -3,21 +3,26 @@
 import functools
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from pyruntime.running import MAX_CALLS
+from pyruntime.running.cues import value_of
 from pyruntime.vars import ILayer, ValueType
 from unity_bridge.assets.origin import Model
 from unity_bridge.assets.plugins import import_tasks, user_errors_located
+from unity_bridge.cli.output import print_note
+
+if TYPE_CHECKING:
+    from unity_bridge.storage.scenes import LoadedScene
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 
 
 class _Path(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        """The shells of Windows leave `~` to the program."""
+        """Expands `~`, which Windows shells pass through unexpanded."""
         return value if os.path.lexists(value) else os.path.expanduser(value)  # noqa: PTH111 - keeps the spelling
 
 
@@ -25,7 +30,7 @@ PATH = _Path()  # It checks nothing: the library does, and says more than click 
 
 
 def _expanded(ctx: click.Context, argument: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
-    """They leave `*` and `?` to it too. Brackets are common in the names of folders, so they are no pattern."""
+    """Expands wildcards, which Windows shells pass through unexpanded. Brackets are common in names, so they stay."""
     from glob import glob
 
     found = ([] if os.path.lexists(path) else glob(path.replace("[", "[[]"), recursive=True) for path in given)  # noqa: PTH207
@@ -47,7 +52,7 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
 
 
 def _stubs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
-    return {name: _value(text) if equals else None for name, equals, text in (stub.partition("=") for stub in given)}
+    return {name: value_of(text) if equals else None for name, equals, text in (stub.partition("=") for stub in given)}
 
 
 settings = click.option(
@@ -96,7 +101,7 @@ def tasks(command: Callable[..., Any]) -> Callable[..., Any]:
     return click.option("--tasks", multiple=True, metavar="MODULE", help=explanation)(with_tasks)
 
 
-def scenario_for(model: Model, scenario_path: str | None, settings: dict[str, str]) -> dict[str, Any]:
+def scenario_for(subject: "Model | LoadedScene", scenario_path: str | None, settings: dict[str, str]) -> dict[str, Any]:
     """The scenario that `--scenario` and `--set` give. The variable's type says whether `007` is text."""
     given: dict[str, Any] = {}
     if scenario_path:
@@ -105,20 +110,15 @@ def scenario_for(model: Model, scenario_path: str | None, settings: dict[str, st
         given = load_scenario(scenario_path)
     if not settings:
         return given
-    values = model.values if isinstance(model, ILayer) else []
+    models = [subject] if isinstance(subject, Model) else subject.running_models().values()
+    values = (value for model in models if isinstance(model, ILayer) for value in model.values)
     texts = {value.name for value in values if value and value.type in (ValueType.STRING, ValueType.OTHER)}
-    typed = {name: text if name in texts else _value(text) for name, text in settings.items()}
+    typed = {name: text if name in texts else value_of(text) for name, text in settings.items()}
     earlier = given.get("set") or {}
     given["set"] = earlier | typed if isinstance(earlier, dict) else earlier
     return given
 
 
-def _value(text: str) -> Any:
-    import json  # Most small runs do without it.
-
-    for read in (int, float, lambda text: {"true": True, "false": False}[text.lower()], json.loads):
-        try:
-            return read(text)
-        except (ValueError, KeyError):
-            continue
-    return text
+def warn_of_missing_prefabs(subject: "Model | LoadedScene") -> None:
+    for guid in () if isinstance(subject, Model) else subject.missing_prefabs:
+        print_note(f"warning: the prefab {guid} is not on disk, so any components in it are left out")

@@ -7,7 +7,7 @@ from random import Random
 
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, LimitError
-from pyruntime.graph import Task
+from pyruntime.graph import Graph, Task
 from pyruntime.schema import Script
 from pyruntime.schema.scripts import declared_classes
 from unity_bridge import files
@@ -116,7 +116,7 @@ class Search:
 
         small = shrink(sketch, still_differs)
         path = self._save(small, "difference")
-        graph, recording = load(path), path.with_name(path.stem + ENDING)
+        graph, recording = load(path, Graph), path.with_name(path.stem + ENDING)
         trace = self._live.trace(graph, {}, seed=seed, max_calls=_MAX_CALLS)
         write_recording(recording, path, trace, self._live.host.runtime)
         result = self._live.compare(str(path), graph, trace, max_calls=_MAX_CALLS)

@@ -2,24 +2,30 @@
 
 import math
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import TYPE_CHECKING, Any, Self, Unpack, get_args, overload
 
 import pytest
 
 from pyruntime.dotnet import float32
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.running import Level, Trace
+from pyruntime.running.trace import RoutineLine
 from pyruntime.schema import MissingScripts
 from unity_bridge.assets.origin import Model
 from unity_bridge.conformance.conform import conform
 from unity_bridge.conformance.report import result_lines
-from unity_bridge.runner import GivenScenario, as_scenario, run
-from unity_bridge.storage.io import load
+from unity_bridge.runner import GivenScenario, RunOptions, as_scenario, run, runnable
+from unity_bridge.runner.scenes import SceneTrace
+from unity_bridge.storage.io import ModelT, load
+from unity_bridge.storage.scenes import LoadedScene
 from unity_bridge.structure.wording import literal, printable
-from unity_bridge.views.reports.graph import is_end_of_chain
 from unity_bridge.views.show import report
+
+if TYPE_CHECKING:
+    from unity_bridge.storage.io import AnyModel
 
 
 class Unity:
@@ -28,10 +34,15 @@ class Unity:
     def __init__(self, root: Path, missing_scripts: MissingScripts) -> None:
         self.root, self._missing_scripts = root, missing_scripts
 
-    def load(self, path: StrPath) -> Any:
+    @overload
+    def load(self, path: StrPath) -> "AnyModel": ...
+    @overload
+    def load(self, path: StrPath, expected: type[ModelT]) -> ModelT: ...
+    def load(self, path: StrPath, expected: Any = None) -> Any:
+        """As `ub.load`."""
         __tracebackhide__ = True
         try:
-            return load(self.root / path)
+            return load(self.root / path, expected)
         except BridgeError as error:
             raise _failure(str(error)) from None
 
@@ -42,17 +53,18 @@ class Unity:
         *,
         set: Mapping[str, Any] | None = None,
         throws: str | None = None,
-        **options: Any,
+        missing_scripts: MissingScripts | None = None,
+        **options: Unpack[RunOptions],
     ) -> "Outcome":
         """Takes the options of `ub.run`, with 0 as the seed. Fails the test unless the run throws just `throws`."""
         __tracebackhide__ = True
-        model = self.load(asset) if isinstance(asset, (str, os.PathLike)) else asset
-        options = {"seed": 0, "missing_scripts": self._missing_scripts, **options}
+        options.setdefault("seed", 0)
         try:
+            model = runnable(self.root / asset if isinstance(asset, str | os.PathLike) else asset)
             inputs = as_scenario(self.root / scenario if isinstance(scenario, (str, os.PathLike)) else scenario)
             if set:
                 inputs = {**inputs, "set": {**(inputs.get("set") or {}), **set}}
-            outcome = Outcome(model, run(model, inputs, **options))
+            outcome = Outcome(model, run(model, inputs, missing_scripts or self._missing_scripts, **options))
         except BridgeError as error:
             raise _failure(str(error)) from None
         thrown = outcome.trace.error and outcome.trace.error.type
@@ -64,15 +76,28 @@ class Unity:
 class Outcome:
     """One run. A failed `assert_` method shows what the run did, and one that holds returns the outcome."""
 
-    def __init__(self, model: Model, trace: Trace) -> None:
+    def __init__(self, model: Model | LoadedScene, trace: Trace[Any]) -> None:
         self.model, self.trace, self.variables = model, trace, trace.variables
 
+    def __getitem__(self, name: str) -> "Outcome":
+        """The outcome of one component of a scene or prefab, by its GameObject."""
+        __tracebackhide__ = True
+        if not isinstance(self.trace, SceneTrace):
+            raise _failure("only the run of a scene or prefab has components")
+        if name not in self.trace.components:
+            raise _failure(f"no component {name!r} ran; {did_you_mean(name, self.trace.components)}")
+        return Outcome(self.trace.scene.running_models()[name], self.trace[name])
+
+    def said(self) -> list[str]:
+        """The subtitles and the questions that a dialog showed."""
+        calls = (event.value for event in self.trace.events if event.kind == "call")
+        return [call[1] for call in calls if call[0] in ("ShowSubtitle", "ShowInputs")]
+
     def messages(self, level: Level | None = None) -> list[str]:
-        """What was logged, without the lines that a graph logs at set-up and at the end of every chain."""
+        """What was logged, without the lines that the C# logs on every run, however sound."""
         if level not in (None, *get_args(Level)):
             raise _failure(f"there is no level {level!r}; {did_you_mean(str(level), get_args(Level))}")
-        routine = {line for line in getattr(self.trace, "set_up_log", ()) if line.level == "log"}
-        lines = (line for line in self.trace.log if line not in routine and not is_end_of_chain(line))
+        lines = (line for line in self.trace.log if not isinstance(line, RoutineLine))
         return [line.message for line in lines if level in (None, line.level)]
 
     def assert_variables(self, expected: Mapping[str, Any] | None = None, /, **more: Any) -> Self:
@@ -90,17 +115,33 @@ class Outcome:
     def assert_logged(self, *texts: str, level: Level | None = None) -> Self:
         """Each text is part of a message, in this order."""
         __tracebackhide__ = True
-        remaining, after = iter(self.messages(level)), ""
-        for text in texts:
-            if not any(text in message for message in remaining):
-                return self._unless(f"no {level or 'logged'} message{after} has {literal(text)}")
-            after = f" after {literal(text)}"
-        return self
+        return self._unless(_first_absent(texts, self.messages(level), f"{level or 'logged'} message"))
 
     def assert_not_logged(self, text: str = "", *, level: Level | None = None) -> Self:
+        """No message has the text. Without a level, neither has a line of a dialog."""
         __tracebackhide__ = True
         found = [message for message in self.messages(level) if text in message]
-        return self._unless("\n".join(f"{literal(message)} was logged" for message in found))
+        self._unless("\n".join(f"{literal(message)} was logged" for message in found))
+        return self.assert_not_said(text) if text and not level else self
+
+    def assert_said(self, *texts: str) -> Self:
+        """Each text is part of a subtitle or a question, in this order."""
+        __tracebackhide__ = True
+        return self._unless(_first_absent(texts, self.said(), "line that was said"))
+
+    def assert_not_said(self, text: str = "") -> Self:
+        __tracebackhide__ = True
+        return self._unless("\n".join(f"{literal(line)} was said" for line in self.said() if text in line))
+
+    def assert_state(self, path: str) -> Self:
+        """A state or node is active at the end: `Aim`, or with what it is in, `Combat/Aim`."""
+        __tracebackhide__ = True
+        traces = self.trace.components.values() if isinstance(self.trace, SceneTrace) else [self.trace]
+        actives = [trace.active for trace in traces if trace.active]
+        for titles in actives:
+            if any("/".join(titles[start:end]) == path for start, end in combinations(range(len(titles) + 1), 2)):
+                return self
+        return self._unless(f"the run ended in {' and '.join(map('/'.join, actives)) or 'no state'}, not in {path}")
 
     def _unless(self, problem: str) -> Self:
         __tracebackhide__ = True
@@ -136,6 +177,16 @@ class Replay(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.path.name
+
+
+def _first_absent(texts: Sequence[str], lines: Sequence[str], what: str) -> str:
+    """What is wrong, unless each text is part of a line, in order."""
+    remaining, after = iter(lines), ""
+    for text in texts:
+        if not any(text in line for line in remaining):
+            return f"no {what}{after} has {literal(text)}"
+        after = f" after {literal(text)}"
+    return ""
 
 
 def _holds(actual: Any, expected: Any) -> bool:

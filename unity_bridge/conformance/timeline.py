@@ -1,33 +1,25 @@
 """Runs a graph in Python step by step beside the C#'s trace, to name the node and port where the two part."""
 
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pyruntime.dotnet import float_to_json
 from pyruntime.errors import BridgeError, LimitError
-from pyruntime.graph import Call, Graph, GraphRun, GraphTrace, Plan, Task
+from pyruntime.graph import Call, Graph, GraphTrace, Plan, Task
 from pyruntime.randomness import DrawMismatchError, RandomSource, ReplayedDraws
 from pyruntime.running import Thrown
 from pyruntime.schema import MissingScripts, Vector2, Vector3
-from pyruntime.vars import Cell
+from pyruntime.vars import ValueType
 from pyruntime.vars.model import SLOTS
 from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.conformance.equality import ABSENT, differences, same, spelled
 from unity_bridge.conformance.results import Divergence
 
-_MAX_LIST_NESTING = 3  # As in Recorder.cs.
 
+class _Point(NamedTuple):
+    """An entry of one of the result's lists, with the call that was under way."""
 
-class _Mark(NamedTuple):
-    """A call was entered or left, with so many lines logged and draws made."""
-
-    call: int
-    entered: bool
-    lines: int
-    draws: int
-
-
-class _Event(NamedTuple):
     key: str
     position: int
     running: Call | None
@@ -41,31 +33,19 @@ class Timeline:
         self, graph: Graph, inputs: Mapping[str, Any], missing_scripts: MissingScripts, max_calls: int
     ) -> None:
         self._graph = graph
-        self._marks: list[_Mark] = []
-        self._open: list[int] = []
         self._pulled: list[Any] = []
-        self._run: GraphRun | None = None
-        self._trace = self._start(Plan(graph, missing_scripts=missing_scripts, record_calls=True), inputs, max_calls)
+        self._open: list[tuple[int, Call]] = []
+        """The calls that were entered and not left, each with its number."""
+        self._trace = _run(Plan(graph, missing_scripts=missing_scripts), inputs, max_calls)
         self.result = self._trace.to_dict()
+        self._points = [] if self._trace.overflowed else list(self._in_order())
         if not self._trace.overflowed:
             self.result |= {"draws": list(self._trace.draws), "pulled": self._pulled}
 
-    def enter(self, run: GraphRun, call: Call) -> None:
-        self._run = run
-        self._open.append(len(self._pulled))
-        self._pulled.append(None)
-        self._marks.append(_Mark(self._open[-1], True, len(run.log), len(run.random.draws)))
-
-    def leave(self, run: GraphRun, call: Call, result: Cell | None) -> None:
-        number = self._open.pop()
-        if call.kind == "pull":
-            self._pulled[number] = _content(result)
-        self._marks.append(_Mark(number, False, len(run.log), len(run.random.draws)))
-
     def parting(self, reference: Mapping[str, Any]) -> Divergence | None:
         theirs = {key: items for key, items in reference.items() if isinstance(items, list) and key in self.result}
-        last = _Event("", 0, None, None)
-        for event in () if self._trace.overflowed else self._events():
+        last = _Point("", 0, None, None)
+        for event in self._points:
             last = event
             if event.key in theirs and not same(*self._sides(theirs, event)):
                 return self._at(event, reference)
@@ -75,7 +55,7 @@ class Timeline:
                 return self._at(last._replace(key=key, position=made), reference)
         if not ends_alike:
             endings = _ending(reference["error"]), _ending(self.result["error"], self._trace.error)
-            thrower = self._trace.calls[self._open[-1]] if self._open else None
+            thrower = self._open[-1][1] if self._open else None
             return self._placed(Divergence("how the run ends", *endings), thrower)
         for steps, one, other in differences(theirs.get("values", self.result["values"]), self.result["values"]):
             if len(steps) == 2:
@@ -83,41 +63,28 @@ class Timeline:
                 return Divergence(f"the final {steps[1]} of the variable {name!r}", spelled(one), spelled(other))
         return None
 
-    def _start(self, plan: Plan, inputs: Mapping[str, Any], max_calls: int) -> GraphTrace:
-        random = _DrawsWhileTheyFit(inputs.get("draws") or [])
-        try:
-            with user_errors_located():
-                return plan.run(inputs.get("set"), random=random, max_calls=max_calls, watcher=self)
-        except Exception as error:
-            if self._run is None or isinstance(error, LimitError):
-                raise
-            # A Python handler that fails where the C# does not is a difference like any other.
-            detail = str(error) if isinstance(error, BridgeError) else f"{type(error).__name__}: {error}"
-            run, thrown = self._run, Thrown("a Python error", "start", detail=detail)
-            return GraphTrace(plan.set_up_log, run.log, run.calls, run.values, thrown, random.draws)
-
-    def _events(self) -> Iterator[_Event]:
-        calls, set_up = self._trace.calls, len(self._trace.set_up_log)
-        yield from (_Event("log", index, None, None) for index in range(set_up))
-        stack: list[Call | None] = [None]
-        last_pull, done = None, _Mark(-1, False, 0, 0)
-        for mark in [*self._marks, _Mark(-1, False, len(self._trace.run_log), len(self._trace.draws))]:
-            yield from (_Event("draws", index, stack[-1], last_pull) for index in range(done.draws, mark.draws))
-            yield from (_Event("log", set_up + index, stack[-1], last_pull) for index in range(done.lines, mark.lines))
-            done = mark
-            if mark.entered:
-                yield _Event("calls", mark.call, stack[-1], last_pull)
-                stack.append(calls[mark.call])
+    def _in_order(self) -> Iterator[_Point]:
+        counts, last_pull = Counter[str](), None
+        for _, kind, _, value in self._trace.events:
+            running = self._open[-1][1] if self._open else None
+            if key := {"log": "log", "draw": "draws"}.get(kind) or (isinstance(value, Call) and "calls"):
+                yield _Point(key, counts[key], running, last_pull)
+                counts[key] += 1
+            if isinstance(value, Call):
+                self._open.append((len(self._pulled), value))
+                self._pulled.append(None)
                 last_pull = None
-            elif mark.call >= 0:
-                yield _Event("pulled", mark.call, stack.pop(), None)
-                last_pull = calls[mark.call] if calls[mark.call].kind == "pull" else None
+            elif kind == "end" and running:
+                number, _ = self._open.pop()
+                self._pulled[number] = _as_recorded(value)
+                yield _Point("pulled", number, running, None)
+                last_pull = running if running.kind == "pull" else None
 
-    def _sides(self, reference: Mapping[str, Any], event: _Event) -> list[Any]:
+    def _sides(self, reference: Mapping[str, Any], event: _Point) -> list[Any]:
         lists = reference[event.key], self.result[event.key]
         return [items[event.position] if event.position < len(items) else ABSENT for items in lists]
 
-    def _at(self, event: _Event, reference: Mapping[str, Any]) -> Divergence:
+    def _at(self, event: _Point, reference: Mapping[str, Any]) -> Divergence:
         sides, running = self._sides(reference, event), event.running
         theirs, ours = (self._worded(event.key, side) for side in sides)
         if sides[0] in (ABSENT, None) and reference.get("error"):
@@ -169,18 +136,33 @@ class _DrawsWhileTheyFit(ReplayedDraws):
             return RandomSource(len(self.draws))._next(kind, low, high)
 
 
-def _content(cell: Cell | None, nesting: int = 0) -> Sequence[Any] | None:
-    """The cell's type and what that selects, as Recorder.cs gives them."""
-    if cell is None:
+def _run(plan: Plan, inputs: Mapping[str, Any], max_calls: int) -> GraphTrace:
+    scenario = {key: inputs[key] for key in ("set", "scenario", "dt") if inputs.get(key)}
+    trace, steps = plan.play(scenario, random=_DrawsWhileTheyFit(inputs.get("draws") or []), max_calls=max_calls)
+    try:
+        with user_errors_located():
+            deque(steps, maxlen=0)
+    except Exception as error:
+        if not trace.calls or isinstance(error, LimitError):
+            raise
+        # A Python handler that fails where the C# does not is a difference like any other.
+        detail = str(error) if isinstance(error, BridgeError) else f"{type(error).__name__}: {error}"
+        trace.error = Thrown("a Python error", "start", detail=detail)
+    return trace
+
+
+def _as_recorded(content: tuple[ValueType, Any] | None) -> Sequence[Any] | None:
+    """A cell's type and what that selects, as Recorder.cs gives them."""
+    if content is None:
         return None
-    held = cell.value
-    if isinstance(held, (Vector2, Vector3)):
+    value_type, held = content
+    if isinstance(held, Vector2 | Vector3):
         held = [float_to_json(number) for number in held.astuple()]
-    elif isinstance(held, list) and nesting < _MAX_LIST_NESTING:
-        held = [_content(item if isinstance(item, Cell) else None, nesting + 1) for item in held]
-    elif cell.type not in SLOTS:
+    elif isinstance(held, list):
+        held = list(map(_as_recorded, held))
+    elif value_type not in SLOTS:
         held = None
-    return [cell.type.label, float_to_json(held) if isinstance(held, float) else held]
+    return [value_type.label, float_to_json(held) if isinstance(held, float) else held]
 
 
 def _ending(error: Any, thrown: Thrown | None = None) -> str:
@@ -188,5 +170,7 @@ def _ending(error: Any, thrown: Thrown | None = None) -> str:
         case None:
             return "finishes"
         case {"type": name, "phase": phase}:
-            return f"throws {name}{' during set-up' * (phase == 'create')}{f': {thrown.detail}' if thrown else ''}"
+            return (
+                f"throws {name}{' during set-up' if phase == 'create' else ''}{f': {thrown.detail}' if thrown else ''}"
+            )
     return spelled(error)

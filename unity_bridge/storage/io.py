@@ -1,7 +1,7 @@
 """`load` and `save`: picks the format, and hands over."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.schema import Asset
@@ -13,13 +13,30 @@ from unity_bridge.project.project import Project
 from unity_bridge.systems import OWN_FORMATS, system_named, system_of
 from unity_bridge.unityyaml import UnityFile
 
+if TYPE_CHECKING:
+    from pyruntime import behavior3, dialog, graph, hfsm, tree
+
+    AnyModel = graph.Graph | hfsm.Layer | tree.Tree | dialog.Dialog | behavior3.Document
+
+ModelT = TypeVar("ModelT", bound=Model)
+
 _JSON_FORMATS = ("json", *OWN_FORMATS)
 FORMATS = ("asset", *_JSON_FORMATS, "python")
 
 
-def load(path: StrPath, *, project: Project | None = None) -> Any:
-    """Reads a graph, state machine, tree, dialog or Behavior3 file. Which it is goes by the content."""
-    return from_bytes(files.read_bytes(path), path, project)
+@overload
+def load(path: StrPath, *, project: Project | None = None) -> "AnyModel": ...
+@overload
+def load(path: StrPath, expected: type[ModelT], *, project: Project | None = None) -> ModelT: ...
+def load(path: StrPath, expected: type[Model] | None = None, *, project: Project | None = None) -> Any:
+    """Reads a graph, state machine, tree, dialog or Behavior3 file. Which it is goes by the content.
+
+    With an `expected` class, any other model is an error, and a type checker knows what comes back.
+    """
+    model = from_bytes(files.read_bytes(path), path, project)
+    if expected and not isinstance(model, expected):
+        raise BridgeError(f"expected a {expected.__name__}, but this is a {type(model).__name__}", path=path)
+    return model
 
 
 def load_any(path: StrPath) -> Model | UnityFile:

@@ -1,19 +1,47 @@
 """What a system gives the tools."""
 
-from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from pyruntime.errors import StrPath
+from pyruntime.running import BasePlan, Trace
+from pyruntime.schema import Asset
 from unity_bridge.assets.formats import Format
+from unity_bridge.structure.elements import Structure
+from unity_bridge.structure.narration import Narrator
+
+if TYPE_CHECKING:
+    from unity_bridge.structure.facts import Fact
+    from unity_bridge.structure.items import Items
 
 ModelT = TypeVar("ModelT")
 
 
 class System(NamedTuple, Generic[ModelT]):
-    """The parts that most commands do without are behind functions, which import them."""
+    """A part that most commands do without is given as a function that imports it."""
 
     name: str
+    plan: type[BasePlan[Any, Any]]
+    describe: Callable[[ModelT], Structure]
+    """Needs every object to have a fileID. `structure` takes any model."""
     load_rules: Callable[[], object]
     write_script: Callable[[ModelT, StrPath, bool], bytes] | None = None
     """Gives the Python that builds the model, for a file at the path. The flag allows losses."""
     own_format: Callable[[], Format] | None = None
+
+    # Wording that is particular to the system, in place of what follows from `describe`.
+    narrator: type[Narrator[Any]] = Narrator
+    outline: Callable[[ModelT], list[str]] | None = None
+    facts: "Callable[[ModelT], Iterable[Fact]] | None" = None
+    items: "Callable[[ModelT], Items] | None" = None
+    """The file as `diff` pairs it, where its objects will not do."""
+
+    def structure(self, model: ModelT) -> Structure:
+        """New objects have the ids that a save would give them. The model stays as it is."""
+        if isinstance(model, Asset) and any(entry.file_id is None for entry in model.objects()):
+            model = model.copy()
+            model.assign_file_ids()
+        return self.describe(model)
+
+    def narrate(self, model: ModelT, trace: Trace[Any], *, verbose: bool = False) -> Narrator[Any]:
+        return self.narrator(model, lambda: self.structure(model), trace, verbose)

@@ -1,16 +1,33 @@
 """How values are worded wherever a person reads them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
 from pyruntime.dotnet import CSharpEnum
+from pyruntime.errors import StrPath
 from pyruntime.schema import AssetRef, Serialized, Struct
-from pyruntime.vars import ILayer, Value
+from unity_bridge.assets.externals import Externals
 from unity_bridge.unityyaml.numbers import spell_float
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CI_COMMAND = r"(?m)^([^\S\n]*):(?=:)|#(?=#(?:vso|teamcity)?\[)"
+_DEEPEST = 40  # Without a limit, the text of a chain would grow with the square of its length.
+
+_path_of: ContextVar[Callable[[str], str | None]] = ContextVar("path_of", default=lambda guid: None)
+
+
+@contextmanager
+def paths_around(file: StrPath | None) -> Iterator[None]:
+    """Inside it, a reference to another file is worded as its path in the project around `file`."""
+    token = _path_of.set(cache(Externals(file).path_of))
+    try:
+        yield
+    finally:
+        _path_of.reset(token)
 
 
 def literal(value: Any) -> str:
@@ -28,7 +45,8 @@ def literal(value: Any) -> str:
 
             return json.dumps(value, ensure_ascii=False)
         case AssetRef():
-            return value.path or (f"<asset {value.guid}>" if value.guid else f"<object &{value.file_id}>")
+            path = (value.guid and _path_of.get()(value.guid)) or value.path
+            return path or (f"<asset {value.guid}>" if value.guid else f"<object &{value.file_id}>")
         case Serialized():
             return value.name or getattr(value, "title", "") or value.script.short_name or f"&{value.file_id}"
         case Struct():
@@ -38,12 +56,40 @@ def literal(value: Any) -> str:
     return str(value)
 
 
-def variable_lines(layer: ILayer) -> list[str]:
-    return [f"{value.name}: {variable_text(value)}" if value else "(a null entry)" for value in layer.values]
+def class_name(part: Serialized) -> str:
+    """The editor names a state or a task after its class, which is all there is to go by outside a project."""
+    return part.script.short_name or part.name.removesuffix("(Clone)") or "unknown script"
 
 
-def variable_text(value: Value) -> str:
-    return value.type.label + ("" if value.value is None else f" = {literal(value.value)}")
+def setting_texts(part: Serialized) -> dict[str, str]:
+    """By key. Those of a script without a Python class are as the file has them."""
+    texts = {field.key: literal(getattr(part, field.name)) for field in part.settings()}
+    declared = {field.key for field in part.fields().values()} if part.unknown else ()
+    raw = (part.raw or {}).items() if part.unknown else ()
+    return texts | {key: _raw_text(value) for key, value in raw if key not in declared and not key.startswith("m_")}
+
+
+def with_settings(name: str, part: Serialized, but: str = "") -> str:
+    """`MoveTo (speed 2)`. Long settings, such as a curve or a list of events, are left to the side panel."""
+    texts = [f"{key} {text}" for key, text in short_settings(part).items() if key != but]
+    return f"{name} ({', '.join(texts)})" if texts else name
+
+
+def short_settings(part: Serialized) -> dict[str, str]:
+    raw = (part.raw or {}) if part.unknown else {}
+    return {key: text for key, text in setting_texts(part).items() if text and isinstance(raw.get(key, ""), str)}
+
+
+def _raw_text(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_raw_text, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key}: {_raw_text(item)}' for key, item in value.items())}}}"
+    return str(value)
+
+
+def margin_at(depth: int) -> str:
+    return "  " * min(depth, _DEEPEST)
 
 
 def section(title: str, lines: list[str]) -> list[str]:

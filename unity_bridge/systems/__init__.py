@@ -1,7 +1,6 @@
 """The registry. Each system is a folder here, imported when its first file is met."""
 
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 from pyruntime.errors import BridgeError
@@ -18,18 +17,26 @@ OWN_FORMATS = {"behavior3": "behavior3", "dialog-json": "dialog"}
 def system_named(name: str) -> System[Any] | None:
     match name:
         case "graph":
-            from unity_bridge.systems.graph import SYSTEM
+            from unity_bridge.systems import graph
+
+            return graph.SYSTEM
         case "hfsm":
-            from unity_bridge.systems.hfsm import SYSTEM
+            from unity_bridge.systems import hfsm
+
+            return hfsm.SYSTEM
         case "tree":
-            from unity_bridge.systems.tree import SYSTEM
+            from unity_bridge.systems import tree
+
+            return tree.SYSTEM
         case "dialog":
-            from unity_bridge.systems.dialog import SYSTEM
+            from unity_bridge.systems import dialog
+
+            return dialog.SYSTEM
         case "behavior3":
-            from unity_bridge.systems.behavior3 import SYSTEM
-        case _:
-            return None
-    return SYSTEM
+            from unity_bridge.systems import behavior3
+
+            return behavior3.SYSTEM
+    return None
 
 
 def system_of(model: Model) -> System[Any]:
@@ -39,7 +46,3 @@ def system_of(model: Model) -> System[Any]:
         f"expected a graph, state machine, tree or dialog, but got {type(model).__name__}",
         path=getattr(model, "path", None),
     )
-
-
-def part(model: Model, package: str) -> Any:
-    return import_module(f"{package}.{system_of(model).name}")

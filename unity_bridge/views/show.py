@@ -1,15 +1,20 @@
-"""`show`: a model or a file as text."""
+"""`show` and the report of `run`: a model, a scene or a file as text."""
 
 import os
+from typing import TYPE_CHECKING, Any
 
-from pyruntime.errors import StrPath
+from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import Trace
 from unity_bridge.assets.origin import Model
-from unity_bridge.assets.references import name_references
 from unity_bridge.storage.io import load_any
-from unity_bridge.structure.wording import joined, without_ci_commands
-from unity_bridge.systems import part
+from unity_bridge.structure.elements import Structure
+from unity_bridge.structure.wording import class_name, joined, paths_around, section, without_ci_commands
+from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile
+
+if TYPE_CHECKING:
+    from unity_bridge.project.components import Component
+    from unity_bridge.storage.scenes import LoadedScene
 
 
 def show(subject: Model | UnityFile | StrPath) -> str:
@@ -17,13 +22,59 @@ def show(subject: Model | UnityFile | StrPath) -> str:
     if isinstance(subject, str | os.PathLike):
         subject = load_any(subject)
     if isinstance(subject, UnityFile):
-        from unity_bridge.views.outlines.objects import outline
+        from unity_bridge.structure.objects import outline
 
         return joined(outline(subject))
-    name_references(subject)
-    return joined(part(subject, "unity_bridge.views.outlines").outline(subject))
+    system = system_of(subject)
+    with paths_around(subject.path):
+        return joined(system.outline(subject) if system.outline else _outline(system.structure(subject)))
 
 
-def report(model: Model, trace: Trace, *, verbose: bool = False) -> str:
+def report(model: "Model | LoadedScene", trace: Trace[Any], *, verbose: bool = False) -> str:
     """What a run did, as `unity-bridge run` prints it."""
-    return without_ci_commands("\n".join(part(model, "unity_bridge.views.reports").report(model, trace, verbose)))
+    if not isinstance(model, Model):
+        traces, lines = getattr(trace, "components", {}), []
+        for name, component in model.named_components().items():
+            body = report(model.model(component), traces[name], verbose=verbose) if name in traces else ""
+            lines += _component_lines(model, component, body.splitlines())
+        return "\n".join(lines)
+    with paths_around(model.path):
+        return without_ci_commands("\n".join(system_of(model).narrate(model, trace, verbose=verbose).report()))
+
+
+def show_scene(scene: "LoadedScene") -> tuple[str, dict[str, Any]]:
+    """As text, in which an asset that several components share is shown once, and as JSON."""
+    described, lines, shown = [], [], set()
+    for component in scene.named_components().values():
+        try:
+            outline = show(scene.model(component)).split("\n") if component.reference else []
+        except BridgeError as error:
+            outline = [f"cannot be shown: {error.message}"]
+        described.append(scene.facts(component) | {"outline": outline})
+        lines += _component_lines(scene, component, ["(as above)"] if component.asset in shown else outline)
+        shown |= {component.asset} - {None}
+    return "\n".join(lines), {"path": str(scene.path), "components": described, "missingPrefabs": scene.missing_prefabs}
+
+
+def state_of(component: "Component") -> list[str]:
+    """Why it does not run, if it does not."""
+    if component.idle or component.throws:
+        return [
+            f"does not start: {component.idle}" if component.idle else f"error: it throws, since {component.throws}"
+        ]
+    subclass = f"not run: it is the subclass {component.subclass}, whose C# may run it differently"
+    return [subclass] if component.subclass else []
+
+
+def _component_lines(scene: "LoadedScene", component: "Component", body: list[str]) -> list[str]:
+    heading = f"{component.game_object}: {component.type.name} {scene.asset_name(component) or ''}".rstrip()
+    return [heading, *(f"  {line}" for line in (*state_of(component), *body))]
+
+
+def _outline(structure: Structure) -> list[str]:
+    notes = [note for element in structure.elements for note in element.pitfalls]
+    for element in structure.elements:
+        name = element.label if element.kind == "action" else ""
+        unknown = (part for part in element.parts[:1] if part.unknown and element.kind != "option")
+        notes += [f"{name or class_name(part)} has no Python class (script {part.script.guid})" for part in unknown]
+    return structure.outline() + section("notes", list(dict.fromkeys([*notes, *structure.notes])))

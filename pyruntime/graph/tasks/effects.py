@@ -34,7 +34,8 @@ class Spawn(Task, guid="254b38512d4160040a3a3e85ea2e590b", csharp="Behaviours.Gr
             raise ArgumentException(f"{self.title}: there is no prefab to spawn")
         clone = run.memory["clone"] = Cell.typed(ValueType.OTHER)
         clone.p_value = run.host.instantiate(self.prefab)
-        run.graph.spawns.append(self.file_id or 0)
+        if run.graph.emit:
+            run.graph.emit(("spawn", self, self.prefab))
         run.fire("Sync")
 
     @handles("Value")

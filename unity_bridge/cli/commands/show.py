@@ -8,7 +8,7 @@ from unity_bridge.cli import options
 from unity_bridge.cli.output import print_json, print_text
 from unity_bridge.storage.io import any_from_bytes
 from unity_bridge.unityyaml import UnityFile
-from unity_bridge.views.show import show
+from unity_bridge.views.show import show, show_scene
 
 
 @click.command("show")
@@ -46,11 +46,15 @@ def command(file: str, object_name: str | None, as_objects: bool, textconv: bool
 def _show(data: bytes, path: StrPath, object_name: str | None, as_objects: bool, output_format: str) -> None:
     subject = UnityFile.from_bytes(data, path) if as_objects else any_from_bytes(data, path)
     if isinstance(subject, UnityFile) and not as_objects:
-        from unity_bridge.cli.scenes import show_scene
         from unity_bridge.storage.scenes import LoadedScene
 
-        if (scene := LoadedScene(subject)).components or object_name:
-            show_scene(scene, object_name, output_format)
+        if (scene := LoadedScene(subject, object_name)).components or object_name:
+            text, described = show_scene(scene)
+            if output_format == "json":
+                print_json(described)
+            else:
+                print_text(text)
+            options.warn_of_missing_prefabs(scene)
             return
     if object_name:
         raise click.UsageError("--object picks a GameObject of a scene or prefab")

@@ -2,9 +2,10 @@ from typing import Any
 
 import click
 
+from unity_bridge.assets.origin import Model
 from unity_bridge.cli import options
 from unity_bridge.cli.output import print_note, print_text, write
-from unity_bridge.storage.io import load
+from unity_bridge.runner import runnable
 from unity_bridge.views.view import FORMATS, findings_of, format_of, has_inputs, view
 
 
@@ -22,6 +23,7 @@ from unity_bridge.views.view import FORMATS, findings_of, format_of, has_inputs,
 @click.option("--no-run", is_flag=True, help="Draw only, with no run to replay.")
 @options.settings
 @options.scenario
+@options.game_object
 @options.seed
 @options.stubs
 @options.missing_scripts
@@ -36,9 +38,10 @@ def command(
     no_run: bool,
     settings: dict[str, str],
     scenario_path: str | None,
+    object_name: str | None,
     **run_options: Any,
 ) -> None:
-    """Draw an asset, and replay a run.
+    """Draw an asset, a scene or a prefab, and replay a run.
 
     Writes NAME.html in the working folder, but never inside a Unity project's Assets, and prints its path. If another
     asset's page has that name, it takes a longer one. It can also draw SVG and Mermaid.
@@ -53,10 +56,11 @@ def command(
     if output and printed:
         raise click.UsageError("--format prints to standard output; with -o, the file's ending picks the format")
     format = printed or (format_of(output) if output else "html")
-    model = load(file)
+    model = runnable(file, object_name)
     scenario = options.scenario_for(model, scenario_path, settings)
     shows_run = format in ("html", "json") or has_inputs(scenario, run_options)
-    findings = () if format in ("mermaid", "markdown") else findings_of(model, is_unedited=True)
+    is_marked = format not in ("mermaid", "markdown")
+    findings = () if not is_marked else findings_of(model, is_unedited=True) if isinstance(model, Model) else None
     drawn = view(model, scenario, run=shows_run and not no_run, findings=findings, **run_options)
     if printed:
         write(drawn.text(printed, any_size=any_size))
@@ -67,5 +71,6 @@ def command(
         print_text(str(path))
         if was_of_another:
             print_note(f"note: {path} may have shown another asset until now")
+    options.warn_of_missing_prefabs(model)
     for notice in drawn.diagram.notices:
         print_note("note: " + notice.replace("\nHelp:", "\n  help:"))

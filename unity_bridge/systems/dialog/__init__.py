@@ -1,9 +1,10 @@
 """Behaviour Dialog."""
 
-from typing import Any
-
+from pyruntime.dialog import Dialog, Plan
 from unity_bridge.assets.formats import Format
 from unity_bridge.structure.system import System
+from unity_bridge.systems.dialog.description import describe, items
+from unity_bridge.systems.dialog.narration import DialogNarrator
 
 
 def _load_rules() -> object:
@@ -18,4 +19,6 @@ def _own_format() -> Format:
     return Format(recognises, read, write)
 
 
-SYSTEM: System[Any] = System("dialog", _load_rules, own_format=_own_format)
+SYSTEM: System[Dialog] = System(
+    "dialog", Plan, describe, _load_rules, narrator=DialogNarrator, own_format=_own_format, items=items
+)

@@ -1,10 +1,13 @@
-"""Behaviour Graph."""
+"""Behaviour Graph. A plain `run` needs only its narrator, so the rest is imported on first use."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from pyruntime.errors import StrPath
-from pyruntime.graph import Graph
+from pyruntime.graph import Graph, Plan
+from unity_bridge.structure.elements import Structure
+from unity_bridge.structure.facts import Fact
 from unity_bridge.structure.system import System
+from unity_bridge.systems.graph.narration import GraphNarrator
 
 
 def _load_rules() -> object:
@@ -13,10 +16,37 @@ def _load_rules() -> object:
     return rules
 
 
+def _describe(graph: Graph) -> Structure:
+    from unity_bridge.systems.graph.description import describe
+
+    return describe(graph)
+
+
+def _outline(graph: Graph) -> list[str]:
+    from unity_bridge.systems.graph.outline import outline
+
+    return outline(graph)
+
+
+def _facts(graph: Graph) -> Iterable[Fact]:
+    from unity_bridge.systems.graph.facts import facts
+
+    return facts(graph)
+
+
 def _write_script(graph: Graph, path: StrPath, lossy: bool) -> bytes:
     from unity_bridge.systems.graph.codegen.script import write
 
-    return write(graph, path, lossy=lossy)
+    return write(graph, path, lossy)
 
 
-SYSTEM: System[Any] = System("graph", _load_rules, write_script=_write_script)
+SYSTEM: System[Graph] = System(
+    "graph",
+    Plan,
+    _describe,
+    _load_rules,
+    narrator=GraphNarrator,
+    write_script=_write_script,
+    outline=_outline,
+    facts=_facts,
+)

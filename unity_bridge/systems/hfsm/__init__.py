@@ -1,8 +1,9 @@
 """Behaviour HFSM: state machines."""
 
-from typing import Any
-
+from pyruntime.hfsm import Layer, Plan
 from unity_bridge.structure.system import System
+from unity_bridge.systems.hfsm.description import describe
+from unity_bridge.systems.hfsm.narration import MachineNarrator
 
 
 def _load_rules() -> object:
@@ -11,4 +12,4 @@ def _load_rules() -> object:
     return rules
 
 
-SYSTEM: System[Any] = System("hfsm", _load_rules)
+SYSTEM: System[Layer] = System("hfsm", Plan, describe, _load_rules, narrator=MachineNarrator)

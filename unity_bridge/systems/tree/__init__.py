@@ -1,8 +1,9 @@
 """Behaviour Tree."""
 
-from typing import Any
-
+from pyruntime.tree import Plan, Tree
 from unity_bridge.structure.system import System
+from unity_bridge.systems.tree.description import describe
+from unity_bridge.systems.tree.narration import TreeNarrator
 
 
 def _load_rules() -> object:
@@ -11,4 +12,4 @@ def _load_rules() -> object:
     return rules
 
 
-SYSTEM: System[Any] = System("tree", _load_rules)
+SYSTEM: System[Tree] = System("tree", Plan, describe, _load_rules, narrator=TreeNarrator)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 
-from unity_bridge.views.diagrams.diagram import Box, Wire
+from unity_bridge.views.diagram import Box, Wire
 from unity_bridge.views.drawing.geometry import Area, Label, Point, Route, box_area, centre_of, direction, label_at
 
 _LANE = 7

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from unity_bridge.views.diagrams.diagram import Box
+from unity_bridge.views.diagram import Box
 from unity_bridge.views.drawing.text import clip, width_of
 
 HEADER, ROW, LINE = 28, 20, 16

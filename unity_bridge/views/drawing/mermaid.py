@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from pyruntime.errors import LimitError
-from unity_bridge.views.diagrams.diagram import FLOW, Box, Diagram, Sheet, Wire
+from unity_bridge.structure.looks import FLOW
+from unity_bridge.views.diagram import Box, Diagram, Sheet, Wire
 from unity_bridge.views.drawing.text import one_line
 
 _BRACKETS = {"pill": ("([", "])"), "diamond": ("{{", "}}")}

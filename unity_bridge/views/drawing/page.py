@@ -7,12 +7,12 @@ from string import Template
 from typing import Any
 
 from unity_bridge.structure.findings import Diagnostic
-from unity_bridge.views.diagrams.diagram import Box, Diagram, Wire
-from unity_bridge.views.diagrams.replay import Replay
+from unity_bridge.views.diagram import Box, Diagram, Wire
 from unity_bridge.views.drawing.geometry import box_area
 from unity_bridge.views.drawing.routes import Placed, place
 from unity_bridge.views.drawing.svg import Painter
 from unity_bridge.views.drawing.text import markup, static
+from unity_bridge.views.replay import Replay
 
 _SCRIPTS = ("dom.js", "canvas.js", "inspector.js", "player.js", "search.js", "main.js")
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from unity_bridge.views.diagrams.diagram import Box, Diagram, Sheet, Wire
+from unity_bridge.views.diagram import Box, Diagram, Sheet, Wire
 from unity_bridge.views.drawing.arrows import Arrows
 from unity_bridge.views.drawing.geometry import (
     HEADER,

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 
-from unity_bridge.views.diagrams.diagram import FLOW, Box, Diagram, Port, Sheet, Wire
+from unity_bridge.structure.looks import FLOW, Port
+from unity_bridge.views.diagram import Box, Diagram, Sheet, Wire
 from unity_bridge.views.drawing.geometry import HEADER, LINE, Label, Point, Route, port_y
 from unity_bridge.views.drawing.routes import Placed, place
 from unity_bridge.views.drawing.text import clip, markup, static, width_of

@@ -1,0 +1,141 @@
+"""A model, compiled once for any number of agents."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from copy import copy
+from typing import Any, ClassVar, Generic, Protocol, Self, TypedDict, TypeVar, Unpack
+
+from pyruntime.dotnet import DotNetException
+from pyruntime.randomness import ReplayedDraws
+from pyruntime.running.agent import Agent, AgentOptions, TraceT
+from pyruntime.running.cues import Command, InputName, ScenarioReader
+from pyruntime.running.scenario import Scenario
+from pyruntime.schema import AssetRef, MissingScripts, Stubs
+
+AgentT = TypeVar("AgentT", bound=Agent[Any])
+
+
+class OtherFiles(Protocol):
+    """The project around an asset."""
+
+    def path_of(self, guid: str) -> str | None: ...
+
+    def is_gone(self, reference: AssetRef) -> bool | None: ...
+
+
+class PlanOptions(TypedDict, total=False):
+    missing_scripts: MissingScripts
+    stubs: Stubs | None
+    other_files: OtherFiles | None
+
+
+class BasePlan(ABC, Generic[AgentT, TraceT]):
+    """A plan is immutable. Later edits to the model do not reach it, threads can share it, and it can be pickled."""
+
+    _reader: ClassVar[type[ScenarioReader]]
+    _thrown: ClassVar[tuple[type[Exception], ...]] = (DotNetException,)
+    """What the original runtime throws, which ends a trace."""
+
+    _failure: Exception | None = None
+    """What it throws while it builds."""
+
+    @abstractmethod
+    def __init__(self, model: Any, **options: Unpack[PlanOptions]) -> None: ...
+
+    @classmethod
+    def for_scenario(cls, model: Any, scenario: Scenario, **options: Unpack[PlanOptions]) -> Self:
+        """The plan that a scenario is meant for, where a file holds several."""
+        return cls(model, **options)
+
+    def create(self, variables: Mapping[str, Any] | None = None, **options: Unpack[AgentOptions]) -> AgentT:
+        """An agent that has yet to start, with these variables set. Raises what the original throws as it builds."""
+        return self._create(None, variables, options)
+
+    def record(self, variables: Mapping[str, Any] | None = None, **options: Unpack[AgentOptions]) -> AgentT:
+        """As `create`, but the agent keeps a `trace`."""
+        return self._create(self._new_trace(options), variables, options)
+
+    def run(self, inputs: Scenario | Sequence[Any] | None = None, **options: Unpack[AgentOptions]) -> TraceT:
+        """Takes a new agent through a scenario, or through the default one with these variables set first."""
+        if isinstance(inputs, Sequence):
+            inputs = {"scenario": inputs}
+        elif not self._is_scenario(inputs := inputs or {}):
+            inputs = {"set": inputs}
+        trace, steps = self.play(inputs, **options)
+        for _ in steps:
+            pass
+        return trace
+
+    def play(
+        self, scenario: Scenario, foreign: Container[InputName] = (), **options: Unpack[AgentOptions]
+    ) -> tuple[TraceT, Iterator[None]]:
+        """A trace, and an iterator that fills it: first with the set-up, and then a step at a time."""
+        reader = self._read(scenario, foreign)
+        if (draws := scenario.get("draws")) is not None and not options.get("random"):
+            options["random"] = ReplayedDraws(draws)
+        options = self._options_from(reader, options)
+        trace = self._new_trace(options)
+        return trace, self._steps(reader, trace, options)
+
+    def input_names(self) -> set[InputName]:
+        """All that a scenario can name in this asset."""
+        kinds = {"key": self._reader.keys, "call": self._reader.verbs, "variable": self._variable_names()}
+        return {(kind, name) for kind, names in kinds.items() for name in names}
+
+    @abstractmethod
+    def _new_trace(self, options: AgentOptions) -> TraceT: ...
+
+    @abstractmethod
+    def _new_agent(self, trace: TraceT | None, options: AgentOptions) -> AgentT: ...
+
+    def _read(self, scenario: Scenario, foreign: Container[InputName]) -> ScenarioReader:
+        return self._reader(scenario, foreign)
+
+    def _variable_names(self) -> Collection[str]:
+        return ()
+
+    def _options_from(self, reader: Any, options: AgentOptions) -> AgentOptions:
+        """The options, with what the scenario adds to them."""
+        return options
+
+    def _is_scenario(self, inputs: Mapping[str, Any]) -> bool:
+        return any(
+            key in inputs and key not in self._variable_names() for key in ("scenario", "set", *self._reader.keys)
+        )
+
+    def _create(self, trace: TraceT | None, variables: Mapping[str, Any] | None, options: AgentOptions) -> AgentT:
+        if self._failure:
+            raise copy(self._failure)
+        agent = self._new_agent(trace, options)
+        for name, value in (variables or {}).items():
+            agent[name] = value
+        return agent
+
+    def _steps(self, reader: ScenarioReader, trace: TraceT, options: AgentOptions) -> Iterator[None]:
+        agent = None
+        try:
+            agent = self._create(trace, None, options)
+            self._begin(agent, reader)
+            yield
+            yield from self._advance(agent, reader, options)
+        except self._thrown as thrown:
+            phase = "create" if agent is None else "update" if agent.started else "start"
+            trace.end_with(thrown, phase, agent.frame if agent else -1)
+        trace.notes += reader.notes
+
+    def _begin(self, agent: AgentT, reader: Any) -> None:
+        """What comes before the first frame."""
+        perform(agent, reader.before_start)
+
+    def _advance(self, agent: AgentT, reader: Any, options: AgentOptions) -> Iterator[None]:
+        for inputs, (method, arguments), _ in reader.cues(agent):
+            if inputs:
+                perform(agent, inputs)
+            getattr(agent, method)(*arguments)
+            yield
+
+
+def perform(agent: Agent[Any], commands: Sequence[Command]) -> None:
+    for command in commands:
+        agent.trace.emitted.extend(("input", None, command))
+        getattr(agent, command.method)(*command.arguments)

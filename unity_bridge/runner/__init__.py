@@ -1,0 +1,120 @@
+"""`run`: one call for every system, and for a scene or prefab."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
+
+from pyruntime.blackboard import Blackboard
+from pyruntime.errors import BridgeError, StrPath
+from pyruntime.running import BasePlan, Scenario, Trace
+from pyruntime.schema import MissingScripts, Stubs
+from unity_bridge.assets.externals import Externals
+from unity_bridge.assets.origin import Model
+from unity_bridge.storage.io import load_any
+from unity_bridge.systems import system_of
+from unity_bridge.unityyaml import UnityFile
+
+if TYPE_CHECKING:
+    from pyruntime.behavior3 import Behavior3Model, Behavior3Trace
+    from pyruntime.dialog import Dialog, DialogTrace
+    from pyruntime.graph import Graph, GraphTrace
+    from pyruntime.hfsm import HfsmTrace, Layer
+    from pyruntime.tree import Tree, TreeTrace
+    from unity_bridge.runner.scenes import SceneTrace
+    from unity_bridge.storage.scenes import LoadedScene
+
+GivenScenario = Scenario | Sequence[Any] | StrPath | None
+
+
+class RunOptions(TypedDict, total=False):
+    stubs: Stubs | None
+    seed: int | None
+    host: Any
+    """Whatever stands for the game."""
+    blackboard: Blackboard | None
+    max_calls: int
+    """The limit on handler calls in one step."""
+
+
+# fmt: off
+@overload
+def run(model: "Graph", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
+        **options: Unpack[RunOptions]) -> "GraphTrace": ...
+@overload
+def run(model: "Layer", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
+        **options: Unpack[RunOptions]) -> "HfsmTrace": ...
+@overload
+def run(model: "Tree", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
+        **options: Unpack[RunOptions]) -> "TreeTrace": ...
+@overload
+def run(model: "Dialog", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
+        **options: Unpack[RunOptions]) -> "DialogTrace": ...
+@overload
+def run(model: "Behavior3Model", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
+        **options: Unpack[RunOptions]) -> "Behavior3Trace": ...
+@overload
+def run(model: "UnityFile | LoadedScene", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
+        **options: Unpack[RunOptions]) -> "SceneTrace": ...
+@overload
+def run(model: Model | StrPath, scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
+        **options: Unpack[RunOptions]) -> Trace[Any]: ...
+# fmt: on
+def run(
+    model: "Model | UnityFile | LoadedScene | StrPath",
+    scenario: GivenScenario = None,
+    missing_scripts: MissingScripts = "error",
+    **options: Unpack[RunOptions],
+) -> Trace[Any]:
+    """Runs a model, a scene, a prefab or a file as the original runtime does.
+
+    What the C# would throw is in the trace, and is not raised. The model is compiled afresh, so edits always count.
+    """
+    subject = runnable(model)
+    try:
+        trace, steps = play(subject, as_scenario(scenario), missing_scripts, options)
+        for _ in steps:
+            pass
+    except BridgeError as error:
+        raise error.at(getattr(subject, "path", None)) from None
+    return trace
+
+
+def runnable(
+    given: "Model | UnityFile | LoadedScene | StrPath", game_object: str | None = None
+) -> "Model | LoadedScene":
+    subject = load_any(given) if isinstance(given, str | os.PathLike) else given
+    if isinstance(subject, UnityFile):
+        from unity_bridge.storage.scenes import LoadedScene
+
+        return LoadedScene(subject, game_object)
+    if game_object:
+        raise BridgeError("--object picks a GameObject of a scene or prefab, but this is an asset", path=subject.path)
+    return subject
+
+
+def play(
+    subject: Any, scenario: Scenario, missing_scripts: MissingScripts, options: RunOptions
+) -> tuple[Trace[Any], Iterator[None]]:
+    """A trace, and an iterator that fills it a frame at a time."""
+    if unknown := options.keys() - RunOptions.__annotations__:
+        raise TypeError(f"a run has no option {unknown.pop()!r}")
+    stubs, for_agents = options.get("stubs"), {key: value for key, value in options.items() if key != "stubs"}
+
+    def plan_for(model: Model, stubs: Stubs | None) -> BasePlan[Any, Any]:
+        plan, files = system_of(model).plan, Externals(model.path)
+        return plan.for_scenario(model, scenario, missing_scripts=missing_scripts, stubs=stubs, other_files=files)
+
+    if hasattr(subject, "running_models"):
+        from unity_bridge.runner.scenes import play_scene
+
+        return play_scene(subject, scenario, plan_for, stubs or {}, for_agents)
+    return plan_for(subject, stubs).play(scenario, **for_agents)  # type: ignore[arg-type]
+
+
+def as_scenario(given: GivenScenario) -> Scenario:
+    """A path is read, and a list is the steps, as it is in a file."""
+    if isinstance(given, str | os.PathLike):
+        from unity_bridge.assets.scenarios import load_scenario
+
+        return load_scenario(given)
+    return {} if given is None else {"scenario": given} if isinstance(given, Sequence) else given

@@ -1,0 +1,117 @@
+"""A file as the comparison sees it: items by id, whose fields are text and `Ref`s."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from pyruntime.schema import Asset
+from unity_bridge.assets.origin import unity_file
+from unity_bridge.assets.writer import write_asset
+from unity_bridge.structure.objects import object_name
+from unity_bridge.structure.wording import literal
+from unity_bridge.unityyaml import UnityFile, UnityObject
+
+
+class Ref(NamedTuple):
+    """A reference within the file. The id of null is "0"."""
+
+    id: str
+
+
+class Item(NamedTuple):
+    kind: str
+    """Items of different kinds are never paired."""
+    name: str
+    fields: dict[str, Any]
+    layout: Any = None
+    """Its place on the canvas, kept apart from the fields."""
+    inside: str = ""
+    """For an item that has no id in the file, the id of the object that holds it."""
+    id_is_made_up: bool = False
+    """Whether its id says nothing about which item it is."""
+    hint: str = ""
+    """Of several edited items that could be its twin, one with the same hint is taken."""
+    incidental: str = ""
+    """A key whose value says nothing about which item it is."""
+
+
+Items = Mapping[str, Item]
+
+
+def unity_items(file: UnityFile, model: Asset | None = None) -> Items:
+    """With a model, its objects are named by their class, and its nodes have a layout."""
+    entries = {str(entry.file_id): entry for entry in file.objects}
+    known = {str(entry.file_id): entry for entry in model.stored if entry.script.name} if model else {}
+    items = {}
+    for id, entry in entries.items():
+        name, fields, layout = _name_in(entries, entry), _with_refs(entry.fields, is_root=True), None
+        if typed := known.get(id):
+            title = typed.name or getattr(typed, "title", "")
+            name = f"{typed.script.short_name}{f' {literal(title)}' if title else ''} &{id}"
+            layout = fields.pop("rect", None) if typed.script.short_name == "Node" else None
+        items[id] = Item(f"{entry.class_id} {entry.type_name} {entry.stripped}", name, fields, layout)
+    return items
+
+
+def asset_items(model: Asset) -> Items:
+    return unity_items(unity_file(model) or write_asset(model), model)
+
+
+def json_text(value: Any, stand_ins: dict[int, Ref] | None = None) -> Any:
+    """JSON with text for its scalars, so that `1`, `true` and `"1"` all differ. `stand_ins` replace parts, by `id`."""
+    if stand_ins and id(value) in stand_ins:
+        return stand_ins[id(value)]
+    if isinstance(value, dict):
+        return {key: json_text(child, stand_ins) for key, child in value.items()}
+    if isinstance(value, list):
+        return [json_text(child, stand_ins) for child in value]
+    return json.dumps(value, ensure_ascii=False)
+
+
+def refs(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """The id of each reference, with the keys that lead to it. List indexes are left out, as they shift."""
+    if isinstance(value, Ref):
+        if value.id != "0":
+            yield path, value.id
+    elif isinstance(value, dict):
+        for key, child in value.items():
+            if not isinstance(child, str):
+                yield from refs(child, f"{path}/{key}")
+    elif isinstance(value, list):
+        for child in value:
+            yield from refs(child, path)
+
+
+def renamed(value: Any, ids: Mapping[str, str]) -> Any:
+    """A copy whose references go by other ids."""
+    if isinstance(value, Ref):
+        return Ref(ids.get(value.id, value.id))
+    if isinstance(value, dict):
+        return {key: child if isinstance(child, str) else renamed(child, ids) for key, child in value.items()}
+    return [renamed(child, ids) for child in value] if isinstance(value, list) else value
+
+
+def _with_refs(value: Any, *, is_root: bool = False) -> Any:
+    if isinstance(value, list):
+        return [child if isinstance(child, str) else _with_refs(child) for child in value]
+    if len(value) == 1 and not is_root and isinstance(file_id := value.get("fileID"), str):
+        return Ref(file_id)
+    return {key: child if isinstance(child, str) else _with_refs(child) for key, child in value.items()}
+
+
+def _name_in(entries: Mapping[str, UnityObject], entry: UnityObject) -> str:
+    """A component has no name of its own, so it is called after its GameObject, as a prefab instance is."""
+    if not entry.type_name:
+        return "the file"
+    reference = entry.fields.get("m_GameObject")
+    owner = entries.get(str(reference.get("fileID"))) if isinstance(reference, dict) else None
+    name = owner.fields.get("m_Name") if owner else _instance_name(entry)
+    return f"{entry.type_name} of {literal(name)} &{entry.file_id}" if name else object_name(entry)
+
+
+def _instance_name(entry: UnityObject) -> Any:
+    match entry.fields:
+        case {"m_Modification": {"m_Modifications": list(overrides)}}:
+            named = (each for each in overrides if isinstance(each, dict) and each.get("propertyPath") == "m_Name")
+            return next(named, {}).get("value")
+    return None

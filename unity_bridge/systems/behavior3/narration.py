@@ -1,0 +1,62 @@
+"""Tells each tick whose outcome differs from the agent's last, and the faults of behavior3js that the run met."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from itertools import takewhile
+
+from pyruntime.behavior3 import BaseNode, Behavior3Trace, Limiter, TickRecord
+from pyruntime.running import Event
+from pyruntime.running.trace import triples
+from unity_bridge.structure.narration import Narrator, override
+from unity_bridge.structure.wording import count
+
+_MOST_LEAVES = 6
+
+
+class TickNarrator(Narrator[Behavior3Trace]):
+    unit = "tick"
+
+    @override
+    def frame_lines(self, frame: TickRecord, events: Sequence[Event], before: TickRecord | None) -> list[str]:
+        leaves = [(node, result) for node, result in _results(frame) if not node.links]
+        visits = [f"{len(leaves) - _MOST_LEAVES:,} more"] if len(leaves) > _MOST_LEAVES else []
+        visits += [f"{node.label} {result.upper()}" for node, result in leaves[-_MOST_LEAVES:]]
+        line = (f"agent {frame.agent}: " if len(self.trace.blackboards) > 1 else "") + frame.status.name
+        line += f" ({', '.join(visits)})" if visits else ""
+        is_new, self._last_lines[frame.agent] = self._last_lines.get(frame.agent) != line, line
+        if self.verbose:
+            return [line, *(f"  {hook} {node.label}" for hook, node in frame.hooks())]
+        return [line] if is_new else []
+
+    @override
+    def outcome(self) -> list[str]:
+        return [f"{self.trace.ticks[-1].status.name} after {count(len(self.trace.ticks), 'tick')}"]
+
+    @override
+    def caption(self, frame: TickRecord) -> str:
+        agent = f", agent {frame.agent}" if len(self.trace.blackboards) > 1 else ""
+        return f"Tick {frame.number}, {frame.time_ms:,.0f} ms{agent}: {frame.status.name}"
+
+    @override
+    def notes(self) -> Iterator[str]:
+        visited_last: dict[Hashable, dict[str, str]] = {}
+        for tick in self.trace.ticks:
+            hooks, results = tick.hooks(), {node.id: result for node, result in _results(tick)}
+            opened = {node.id for hook, node in hooks if hook == "open"}
+            forced = {node.id for _, node in takewhile(lambda entry: entry[0] == "close", reversed(hooks))}
+            for node in (node for hook, node in hooks if hook == "exit"):
+                if isinstance(node, Limiter) and node.max_loop > 0:
+                    yield f"{node.label!r} never limits: behavior3js zeroes a Limiter's count after each completion"
+                if node.id not in opened and node.id not in visited_last.get(tick.agent, ()):
+                    yield f"{node.label!r} was abandoned but not closed, as in behavior3js, and kept its old state"
+                if node.id in forced and results[node.id] == "running":
+                    yield f"{node.label!r} was closed while it was running, as in behavior3js, so it starts again"
+            visited_last[tick.agent] = results
+
+    @cached_property
+    def _last_lines(self) -> dict[Hashable, str]:
+        return {}
+
+
+def _results(tick: TickRecord) -> list[tuple[BaseNode, str]]:
+    return [(node, result) for kind, node, result in triples(tick.emitted) if kind == "result"]

@@ -1,0 +1,76 @@
+"""A graph runs within one frame, so its report is its log, and its replay goes call by call."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from pyruntime.graph import GraphTrace
+from pyruntime.running import LogLine
+from pyruntime.running.trace import triples
+from unity_bridge.structure.narration import Highlight, Narrator, override
+from unity_bridge.structure.wording import literal, section
+
+
+class GraphNarrator(Narrator[GraphTrace]):
+    @override
+    def report(self) -> list[str]:
+        trace, lines = self.trace, list[str]()
+        for line in () if trace.overflowed else filter(self.shows, trace.log):
+            lines.append(line.message if line.level == "log" else f"{line.level}: {line.message}")
+        if trace.error:
+            when = "during set-up" if trace.error.phase == "create" else "while running"
+            lines.append(f"error: {trace.error.type} {when}: {trace.error.detail}")
+        if not trace.overflowed:
+            spawned = Counter(literal(prefab) for kind, _, prefab in triples(trace.all_emitted()) if kind == "spawn")
+            lines += section(
+                "spawned", [name + (f" x {times:,}" if times > 1 else "") for name, times in spawned.items()]
+            )
+            lines += section("variables", [f"{cell.name} = {literal(_plain(cell.content()))}" for cell in trace.values])
+        return lines + [f"note: {note}" for note in dict.fromkeys([*trace.notes, *self.notes()])]
+
+    @override
+    def notes(self) -> Iterable[str]:
+        """The pitfalls of the tasks that ran, and of those that they are linked to but could not call."""
+        for task in self.trace.tasks_started():
+            ends = [*(port.input for port in task.execution_outputs), *(port.output for port in task.value_inputs)]
+            yield from (each.pitfall for each in (task, *(end.task for end in ends if end)) if each and each.pitfall)
+
+    @override
+    def highlights(self) -> Iterator[Highlight]:
+        """A step when execution enters a task, when a value arrives, and when a task logs or sets a variable."""
+        name, log, variables = cache(self._name), list[LogLine](), dict[str, Any]()
+        stack: list[tuple[str | None, Any]] = []
+        for event in self.trace.events:
+            step, kind, task, value = event
+            log += filter(None, [self.replay_line(event)])
+            variables |= [value] if kind == "value" else []
+            if kind not in ("start", "end"):
+                continue
+            caller = stack[-1][0] if stack else None
+            if stack and (log or variables):
+                title = f"{name(caller)} {'logs' if log else 'sets a variable'}"
+                yield Highlight(step, title, {caller: "active"}, variables=variables, log=log)
+                log, variables = [], {}
+            if kind == "start":
+                stack.append((task, value))
+                if value is None:
+                    yield Highlight(step, "Start", {task: "active"}, variables=variables, log=log)
+                    log, variables = [], {}
+                elif value.kind == "sync":
+                    title = f"{name(caller)} fires {value.port}, which runs {name(task)}"
+                    yield Highlight(step, title, {task: "active"}, [value.link])
+            elif (call := stack.pop()[1]) and call.kind == "pull":
+                title, states = f"{name(stack[-1][0])} reads {call.port} from {name(task)}", {stack[-1][0]: "running"}
+                yield Highlight(
+                    step, title, states | {task: "active"}, [call.link], {call.link: literal(_plain(value))}
+                )
+        yield from self.error_highlight(stack[-1][0] if stack else None, log)
+
+    def _name(self, task: str | None) -> str:
+        look = (element := self.structure.by_id.get(task)) and element.look and element.look()
+        return "A task" if not look else f"{look.title} [{look.detail}]" if look.detail else look.title
+
+
+def _plain(content: tuple[Any, Any] | None) -> Any:
+    return content and ([_plain(item) for item in content[1]] if isinstance(content[1], list) else content[1])

@@ -1,1 +1,0 @@
-"""What a run did, as text. One module a system."""
