@@ -13,6 +13,7 @@ from pyruntime.behavior3.lifecycle import lifecycle
 from pyruntime.behavior3.status import ACTION, COMPOSITE, CONDITION, DECORATOR, Status
 from pyruntime.behavior3.tick import HOOKS, Tick
 from pyruntime.errors import BridgeError, closest
+from pyruntime.registry import Registry
 from pyruntime.running import check_keys
 from pyruntime.schema.hooks import refuse_misspelt_hooks
 from pyruntime.schema.kinds import from_numpy
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 Names = Mapping[str, "type[BaseNode]"]
 
-declared: "dict[str, type[BaseNode]]" = {}
+declared: "Registry[str, type[BaseNode]]" = Registry("Behavior3 nodes")
 """Users' classes by name, so that importing a module is enough to supply them."""
 
 
@@ -94,7 +95,7 @@ class BaseNode(metaclass=_NodeType):
         cls.title = vars(cls).get("title", "")
         if not is_built_in(cls):
             refuse_misspelt_hooks(cls)
-            declared[cls.name] = cls
+            declared.add(cls.name, cls, cls.__module__)
 
     def __init__(
         self,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyruntime.errors import BridgeError
+from pyruntime.registry import Registry
 
 if TYPE_CHECKING:
     from pyruntime.schema.records import Serialized
@@ -27,8 +28,8 @@ class Script(NamedTuple):
         return self.name or self.guid or "(no script)"
 
 
-_by_guid: "dict[tuple[str, int], type[Serialized]]" = {}
-_by_name: "dict[str, type[Serialized]]" = {}
+_by_guid: "Registry[tuple[str, int], type[Serialized]]" = Registry("classes by GUID")
+_by_name: "Registry[str, type[Serialized]]" = Registry("classes by name")
 
 
 def register(cls: "type[Serialized]") -> None:
@@ -40,8 +41,8 @@ def register(cls: "type[Serialized]") -> None:
         # A class of the same name is the same class declared again, as in a notebook.
         if taken and (taken.__name__ != cls.__name__ or is_built_in(taken)):
             raise BridgeError(f"{cls.__name__} has the GUID of {taken.__module__}.{taken.__name__}: {script.guid}")
-        _by_guid[script.guid, script.file_id] = cls
-    _by_name[script.name] = cls
+        _by_guid.add((script.guid, script.file_id), cls, cls.__module__)
+    _by_name.add(script.name, cls, cls.__module__)
 
 
 def is_built_in(code: Callable[..., object]) -> bool:
@@ -60,4 +61,4 @@ def class_of(script: Script) -> "type[Serialized] | None":
 
 
 def declared_classes() -> "list[type[Serialized]]":
-    return list(dict.fromkeys([*_by_guid.values(), *_by_name.values()]))
+    return list(dict.fromkeys([*_by_guid.snapshot().values(), *_by_name.snapshot().values()]))

@@ -6,6 +6,7 @@ from behavior3.trees import chain, node, project, tree
 import unity_bridge as ub
 from pyruntime import behavior3 as b3
 from pyruntime.behavior3 import FAILURE, RUNNING, SUCCESS
+from pyruntime.registry import scope
 from pyruntime.schema import MissingScriptError
 
 from support import FIXTURE, case_folder, cli
@@ -67,8 +68,11 @@ def test_a_node_without_a_class_blocks_a_run_only_if_it_is_connected():
     assert "Nobody" in ub.run(loose, missing_scripts="null").load_error
 
 
-def test_an_imported_class_replaces_a_built_in_only_where_the_file_declares_it(monkeypatch):
-    monkeypatch.setitem(b3.nodes.declared, "Runner", b3.Failer)
+@scope()
+def test_an_imported_class_replaces_a_built_in_only_where_the_file_declares_it():
+    class Runner(b3.Failer):
+        pass
+
     assert ub.run(project(tree(a=node("Runner"))), {"ticks": 1}).statuses == [RUNNING]
     assert ub.run(project(tree(a=node("Runner")), Runner="action")).statuses == [FAILURE]
 

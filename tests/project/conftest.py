@@ -1,12 +1,10 @@
 import json
 import sys
-from importlib import import_module
 
 import pytest
 
 from pyruntime import ASSET_SYSTEMS
-from pyruntime.schema import scripts
-from unity_bridge.assets import plugins
+from pyruntime.registry import scope
 from unity_bridge.project.meta import derive_guid, meta_bytes
 
 
@@ -43,16 +41,7 @@ def game(tmp_path):
 @pytest.fixture(autouse=True)
 def only_built_in_classes(monkeypatch):
     """A test neither sees the classes and task modules of other tests, nor leaves its own."""
-    for system in ASSET_SYSTEMS:
-        import_module(f"pyruntime.{system}")
-    for name in ("_by_guid", "_by_name"):
-        table = getattr(scripts, name)
-        monkeypatch.setattr(scripts, name, {key: cls for key, cls in table.items() if "pyruntime." in cls.__module__})
     for name in ("tasks", "tasks.roll_dice", "roll_dice"):
         monkeypatch.delitem(sys.modules, name, raising=False)
-    monkeypatch.setattr(plugins, "imported", [])
-    monkeypatch.setattr(plugins, "_user_packages", set())
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield
-    for name in [name for name in sys.modules if name.partition(".")[0] in plugins._user_packages]:
-        del sys.modules[name]
+    with scope(inherit=False):
+        yield

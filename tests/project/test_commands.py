@@ -10,7 +10,7 @@ from pyruntime import tree
 from unity_bridge.assets import plugins
 from unity_bridge.assets.plugins import import_tasks
 
-from support import cli, contents
+from support import ROOT, cli, contents
 
 ATTACK = "Assets/Graphs/Attack.asset"
 
@@ -32,7 +32,7 @@ def test_tasks_come_from_an_entry_point(here):
     (here / "tasks/game-1.dist-info").mkdir()
     (here / "tasks/game-1.dist-info/METADATA").write_text("Name: game\nVersion: 1\n")
     (here / "tasks/game-1.dist-info/entry_points.txt").write_text("[unity_bridge.tasks]\ngame = roll_dice\n")
-    environment = {**os.environ, "PYTHONPATH": str(here / "tasks")}
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, (ROOT, here / "tasks")))}
     done = subprocess.run([sys.executable, "-m", "unity_bridge", "run", ATTACK], env=environment, capture_output=True)
     assert b"Value : Float" in done.stdout
 
@@ -174,4 +174,4 @@ def test_convert_says_when_the_project_lacks_the_working_tasks(here, tmp_path):
 def test_a_worker_elsewhere_can_find_the_tasks(project, monkeypatch):
     monkeypatch.chdir(project)
     plugins.import_tasks("tasks/roll_dice.py")
-    assert plugins.imported == [str((project / "tasks/roll_dice.py").resolve())]
+    assert list(plugins.imported) == [str((project / "tasks/roll_dice.py").resolve())]

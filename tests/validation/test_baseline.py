@@ -7,9 +7,8 @@ import pytest
 
 import unity_bridge as ub
 from pyruntime.graph import Graph
-from unity_bridge.structure import rules as registry
+from pyruntime.registry import scope
 from unity_bridge.validation import Severity, rule
-from unity_bridge.validation.catalogue import all_rules
 
 from repositories import commit, edit, git, needs_git
 from support import cli
@@ -64,11 +63,10 @@ def test_a_file_that_cannot_be_read_keeps_its_entries(damage):
     assert written() == BOTH
 
 
-def test_a_rule_that_fails_or_is_not_loaded_keeps_its_entries(monkeypatch):
+@scope()
+def test_a_rule_that_fails_or_is_not_loaded_keeps_its_entries():
     accept(TRAP.as_posix(), "STU001")
     assert written() == [*BOTH, "STU001"]
-    all_rules()
-    monkeypatch.setattr(registry, "declared", dict(registry.declared))
 
     @rule("STU001", "fragile", Severity.WARNING)
     def fragile(graph: Graph):

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import unity_bridge as ub
-from unity_bridge.structure import rules as registry
+from pyruntime.registry import scope
 from unity_bridge.validation import Finding, Severity, at_line, rule
 from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.reference import reference_page
@@ -154,9 +154,8 @@ def test_sarif():
         assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "Assets/Old/Trap%20%C3%A9.asset"
 
 
-def test_sarif_doubles_the_braces_of_every_message_string(monkeypatch):
-    all_rules()
-    monkeypatch.setattr(registry, "declared", dict(registry.declared))
+@scope()
+def test_sarif_doubles_the_braces_of_every_message_string():
 
     @rule("STU001", "braces", Severity.WARNING)
     def braces(graph: ub.Graph):

@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import unity_bridge as ub
+from pyruntime.registry import scope
 from unity_bridge.validation import workers
 
 from support import DATA
@@ -43,9 +44,9 @@ def started(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def without_other_tests_classes(monkeypatch):
-    monkeypatch.setattr(workers, "_extensions", frozenset)
-    monkeypatch.setattr(workers.plugins, "imported", [])
+def without_other_tests_classes():
+    with scope(inherit=False):
+        yield
 
 
 def python(folder, *arguments):

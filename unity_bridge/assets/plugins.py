@@ -7,16 +7,19 @@ from functools import cache
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from typing import Any
 
 from pyruntime.errors import BridgeError
+from pyruntime.registry import Registry, current_scope, importing
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import declared_classes, is_built_in
 from unity_bridge import files
 
 ENTRY_POINT_GROUP = "unity_bridge.tasks"
 
-imported: list[str] = []
+imported: Registry[str, None] = Registry("plugins")
 """What `import_tasks` has imported, for a worker in any folder to import again."""
+_loaded_entry_points: Registry[str, None] = Registry("entry points")
 _user_packages: set[str] = set()
 
 
@@ -37,22 +40,27 @@ def import_tasks(source: str) -> None:
         elif path.suffix == ".py" or not all(part.isidentifier() for part in source.split(".")):
             _import_file(path)
         else:
-            _search_in(Path.cwd())
-            _user_packages.add(source.partition(".")[0])
+            current_scope().search_in(str(Path.cwd()))
+            _mark_as_users(source)
             found = import_module(source).__name__
-    if found not in imported:
-        imported.append(found)
+    imported.add(found, None)
+
+
+def load_entry_points() -> None:
+    """Finding them takes longer than running a small graph, so this waits until a script is not known."""
+    for entry in _entry_points():
+        if entry.value not in _loaded_entry_points:
+            with _importing(entry.value):
+                _mark_as_users(entry.module)
+                entry.load()
+            _loaded_entry_points.add(entry.value, None)
 
 
 @cache
-def load_entry_points() -> None:
-    """Finding them takes longer than running a small graph, so this waits until a script is not known."""
+def _entry_points() -> Any:
     from importlib.metadata import entry_points
 
-    for entry in entry_points(group=ENTRY_POINT_GROUP):
-        _user_packages.add(entry.module.partition(".")[0])
-        with _importing(entry.value):
-            entry.load()
+    return entry_points(group=ENTRY_POINT_GROUP)
 
 
 @contextlib.contextmanager
@@ -73,7 +81,8 @@ def user_errors_located() -> Iterator[None]:
 def _importing(source: str) -> Iterator[None]:
     known = set(declared_classes())
     try:
-        yield
+        with importing():
+            yield
         for cls in declared_classes():
             if cls not in known and not is_built_in(cls):
                 _check_fields(cls)
@@ -101,18 +110,18 @@ def _check_fields(cls: type[Serialized]) -> None:
 def _import_file(path: Path) -> None:
     files.read_bytes(path)
     real = files.real_path(path)
-    _search_in(real.parent)
+    current_scope().search_in(str(real.parent))
     name = real.stem
     # The file may be named like a module that is already in use.
     while name in sys.modules or name in sys.stdlib_module_names:
         if files.real_path(getattr(sys.modules.get(name), "__file__", None) or "") == real:
-            _user_packages.add(name)
+            _mark_as_users(name)
             return
         name += "_"
     spec = spec_from_file_location(name, real)
     if spec is None or spec.loader is None:
         raise BridgeError("this is not a Python file", path=path)
-    _user_packages.add(name)
+    _mark_as_users(name)
     module = sys.modules[name] = module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
@@ -121,9 +130,9 @@ def _import_file(path: Path) -> None:
         raise
 
 
-def _search_in(folder: Path) -> None:
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
+def _mark_as_users(module: str) -> None:
+    _user_packages.add(package := module.partition(".")[0])
+    current_scope().packages.add(package)
 
 
 def _user_place(error: BaseException) -> tuple[str | None, int | None]:

@@ -3,10 +3,11 @@
 import re
 import typing
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from pyruntime.errors import BridgeError
+from pyruntime.registry import Registry
 from unity_bridge.structure.findings import Finding, Severity
 
 CheckT = TypeVar("CheckT", bound=Callable[..., Iterable[Finding]])
@@ -31,8 +32,9 @@ class Rule(NamedTuple):
         return " ".join(self.documentation.split("\n\n")[0].split())
 
 
-declared: dict[str, Rule] = {}
-analyses: set[type] = set()
+declared: Registry[str, Rule] = Registry("rules")
+analyses: Registry[type, Callable[..., None]] = Registry("analyses")
+"""Each with its `__init__`."""
 
 
 def rule(code: str, name: str, severity: Severity, *, by_name_only: bool = False) -> Callable[[CheckT], CheckT]:
@@ -46,11 +48,11 @@ def rule(code: str, name: str, severity: Severity, *, by_name_only: bool = False
     def declare(check: CheckT) -> CheckT:
         if not re.fullmatch(r"[A-Z]+[0-9]+", code) or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name):
             raise BridgeError(f"a rule needs a code such as ABC001 and a name such as long-title, not {code}, {name}")
-        for other in declared.values():
+        for other in declared.snapshot().values():
             # The same code and name is the same rule declared again, as in a notebook.
             if (other.code == code) != (other.name == name):
                 raise BridgeError(f"the rule {code} {name} clashes with {other.code} {other.name}")
-        declared[code] = Rule(code, name, Severity(severity), check, by_name_only)
+        declared.add(code, Rule(code, name, Severity(severity), check, by_name_only), check.__module__)
         return check
 
     return declare
@@ -58,11 +60,11 @@ def rule(code: str, name: str, severity: Severity, *, by_name_only: bool = False
 
 def analysis(cls: ClassT) -> ClassT:
     """Marks a class that holds facts for several rules. It is made once for a file; `__init__` asks as a rule does."""
-    analyses.add(cls)
+    analyses.add(cls, cls.__init__, cls.__module__)  # type: ignore[misc]
     return cls
 
 
-@cache
+@lru_cache(maxsize=1024)
 def wants(function: Callable[..., Any]) -> tuple[type, ...]:
     hints = typing.get_type_hints(function)
     hints.pop("return", None)

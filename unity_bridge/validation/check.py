@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pyruntime.errors import BridgeError, StrPath
+from pyruntime.registry import scope
 from pyruntime.schema import Asset
 from unity_bridge import files
 from unity_bridge.assets.origin import Model
@@ -50,9 +51,26 @@ class Report(NamedTuple):
     """`checked`, and the files and folders of which only the `.meta` is looked at."""
 
 
-def validate(paths: StrPath | Iterable[StrPath], **options: Any) -> list[Diagnostic]:
-    """The errors and warnings in files and folders, in a fixed order. `check` has the options, and tells more."""
-    report = check(paths, **options)
+def validate(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    notes: bool = False,
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    config: StrPath | None = None,
+    baseline: StrPath | Literal[False] | None = None,
+    staged: bool = False,
+    fix: bool = False,
+    unsafe_fixes: bool = False,
+    write: bool = True,
+    plugins: Sequence[str] = (),
+    executor: "Executor | None" = None,
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> list[Diagnostic]:
+    """The errors and warnings in files and folders, in a fixed order. `check` explains the options, and tells more."""
+    report = check(**locals())
     if report.unwritten:
         raise report.unwritten[0]
     return report.findings
@@ -80,32 +98,34 @@ def check(
 
     `baseline=False` sets aside the config file's. With `write=False`, repairs are worked out but not saved.
     `staged` also checks that the next commit of the working folder's repository keeps each file with its `.meta`.
-    `plugins` are modules, files or folders with your rules and classes; they are imported here and in each worker.
+    `plugins` are modules, files or folders with your rules and classes; they are imported here and in each worker,
+    and forgotten afterwards.
     """
-    for source in _listed(plugins):
-        import_tasks(source)
-    settings = Settings(Selection(_listed(select), _listed(ignore), notes), _listed(exclude), config)
-    baselines = cache(Baseline)
-    if baseline:
-        baselines(os.fspath(baseline))
-    job = _Job(discover(files.listed(paths), settings.excludes), settings)
-    job.inspect(executor, jobs, progress)
-    job.spare_orphans_in_use(will_prune=fix and unsafe_fixes)
-    repairs, unwritten = job.repair(unsafe=unsafe_fixes, write=write) if fix else ([], [])
+    with scope() if plugins else contextlib.nullcontext():
+        for source in _listed(plugins):
+            import_tasks(source)
+        settings = Settings(Selection(_listed(select), _listed(ignore), notes), _listed(exclude), config)
+        baselines = cache(Baseline)
+        if baseline:
+            baselines(os.fspath(baseline))
+        job = _Job(discover(files.listed(paths), settings.excludes), settings)
+        job.inspect(executor, jobs, progress)
+        job.spare_orphans_in_use(will_prune=fix and unsafe_fixes)
+        repairs, unwritten = job.repair(unsafe=unsafe_fixes, write=write) if fix else ([], [])
 
-    def is_new(entry: Diagnostic) -> bool:
-        path = settings.config_for(entry.path).baseline if baseline is None else baseline
-        return not (path and baselines(os.fspath(path)).accepts(entry))
+        def is_new(entry: Diagnostic) -> bool:
+            path = settings.config_for(entry.path).baseline if baseline is None else baseline
+            return not (path and baselines(os.fspath(path)).accepts(entry))
 
-    found = list(job.diagnostics())
-    found += _staged_diagnostics(settings, found) if staged else []
-    found.sort(key=_order)
-    findings = list(filter(is_new, found))
-    checked = [path for path, outcome in job.outcomes.items() if outcome.kind == "checked"]
-    binary = Counter(outcome.kind for outcome in job.outcomes.values())["binary"]
-    accepted = len(found) - len(findings)
-    visited = job.coverage(is_narrowed=bool(select or ignore))
-    return Report(findings, checked, binary, job.unchecked(), accepted, repairs, unwritten, visited)
+        found = list(job.diagnostics())
+        found += _staged_diagnostics(settings, found) if staged else []
+        found.sort(key=_order)
+        findings = list(filter(is_new, found))
+        checked = [path for path, outcome in job.outcomes.items() if outcome.kind == "checked"]
+        binary = Counter(outcome.kind for outcome in job.outcomes.values())["binary"]
+        accepted = len(found) - len(findings)
+        visited = job.coverage(is_narrowed=bool(select or ignore))
+        return Report(findings, checked, binary, job.unchecked(), accepted, repairs, unwritten, visited)
 
 
 def check_model(model: Model, *, notes: bool = False) -> list[Diagnostic]:

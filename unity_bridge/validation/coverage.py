@@ -39,6 +39,6 @@ class Coverage(NamedTuple):
 
 def _can_ask_about_guids(function: Callable[..., Any]) -> bool:
     return any(
-        cls is Site or (cls in registry.analyses and _can_ask_about_guids(cls.__init__))  # type: ignore[misc]
+        cls is Site or (cls in registry.analyses and _can_ask_about_guids(registry.analyses[cls]))
         for cls in registry.wants(function)
     )

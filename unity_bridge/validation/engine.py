@@ -19,12 +19,12 @@ class _Subjects(dict[type, Any]):
     """What rules can ask for, by class. An analysis is made when it is first asked for."""
 
     def __init__(self, given: tuple[object, ...]) -> None:
-        self._given = given
+        self._given, self._analyses = given, registry.analyses.snapshot()
 
     def __missing__(self, cls: type) -> Any:
         self[cls] = None
-        if cls in registry.analyses:
-            arguments = self.arguments(cls.__init__)  # type: ignore[misc]
+        if initializer := self._analyses.get(cls):
+            arguments = self.arguments(initializer)
             self[cls] = arguments and cls(*arguments)
         else:
             self[cls] = next((subject for subject in self._given if isinstance(subject, cls)), None)
@@ -42,7 +42,7 @@ class _Subjects(dict[type, Any]):
 def run_rules(selection: Selection, *given: object) -> Iterator[tuple[Rule, Finding]]:
     """What the selected rules find, notes too. A rule that fails does not stop the others."""
     subjects = _Subjects(given)
-    for rule in _selected(selection, tuple(registry.declared.values())):
+    for rule in _selected(selection, tuple(registry.declared.snapshot().values())):
         try:
             if arguments := subjects.arguments(rule.check):
                 for finding in rule.check(*arguments) or ():

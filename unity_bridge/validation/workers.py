@@ -10,12 +10,13 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from functools import lru_cache
-from typing import NamedTuple
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from pyruntime.errors import BridgeError
+from pyruntime.registry import BUILT_IN, PROCESS, Scope, active_scopes, is_ours, using
 from pyruntime.schema.scripts import declared_classes
 from unity_bridge.assets import plugins
 from unity_bridge.structure import rules as registry
@@ -33,6 +34,11 @@ class Job(NamedTuple):
     token: bytes
     modules: tuple[str, ...]
     extensions: frozenset[str]
+    scopes: tuple[Scope, ...] = ()
+    """The caller's, for its threads. Another process gets none, and imports `modules` into a scope of its own."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Job, (self.token, self.modules, self.extensions)
 
 
 def inspect_all(
@@ -40,19 +46,21 @@ def inspect_all(
 ) -> Generator[Outcome, None, None]:
     """In the order of `targets`."""
     batches, size = _batches(targets)
-    job = Job(os.urandom(8), tuple(plugins.imported), _extensions())
+    job = Job(os.urandom(8), tuple(plugins.imported), _extensions(), active_scopes.get())
     processes = min(jobs or _cores(), len(batches), size // _WORTH_A_PROCESS)
     if executor is not None:
-        yield from _mapped(executor, inspect_batch, job, batches)
+        for outcomes in executor.map(partial(inspect_batch, job), batches):
+            yield from outcomes
     elif processes > 1:
-        with _Pool(processes, inspector) as pool:
-            yield from _mapped(pool, pool.inspect_batch, job, batches)
+        yield from _in_own_processes(job, batches, processes, inspector)
     else:
         yield from map(inspector.inspect, targets)
 
 
 def inspect_batch(job: Job, targets: list[Target]) -> list[Outcome]:
-    return list(map(_inspector_for(job, threading.get_ident()).inspect, targets))
+    scopes, inspector = _set_up(job, threading.get_ident())
+    with using(*scopes):
+        return list(map(inspector.inspect, targets))
 
 
 def serve() -> None:
@@ -65,80 +73,67 @@ def serve() -> None:
             replies.flush()
 
 
-class _Pool(ThreadPoolExecutor):
-    """Each thread feeds one process. Work that a process cannot do is done here."""
+def _in_own_processes(job: Job, batches: list[list[Target]], count: int, inspector: Inspector) -> Iterator[Outcome]:
+    """Each thread feeds one process. A batch that no process can do is done here."""
+    processes = _start_processes(count)
+    idle, threads = processes.copy(), ThreadPoolExecutor(count)
 
-    def __init__(self, size: int, inspector: Inspector) -> None:
-        super().__init__(size)
-        self._inspector, self._fallback = inspector, threading.Lock()
-        self._idle: list[subprocess.Popen[bytes]] = []
-        self._closing = False
-        command = [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.serve()"]
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        # Where Python is embedded in another program, `executable` is that program.
-        with contextlib.suppress(OSError):
-            for _ in range(size if os.path.basename(command[0] or "").lower().startswith("py") else 0):  # noqa: PTH119
-                self._idle.append(subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, env=environment))
-        self._processes = list(self._idle)
-
-    def inspect_batch(self, job: Job, targets: list[Target]) -> list[Outcome]:
+    def ask(batch: list[Target]) -> list[Outcome]:
         with contextlib.suppress(IndexError, OSError, EOFError, pickle.UnpicklingError):
-            process = self._idle.pop()
+            process = idle.pop()
             assert process.stdin and process.stdout
-            pickle.dump((job, targets), process.stdin)
+            pickle.dump((job, batch), process.stdin)
             process.stdin.flush()
             outcomes: list[Outcome] = pickle.load(process.stdout)
-            self._idle.append(process)
+            idle.append(process)
             return outcomes
-        with self._fallback:
-            return [self._inspector.inspect(target) for target in targets if not self._closing]
+        return []
 
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._closing = True
-        for process in self._processes:
+    try:
+        for batch, outcomes in zip(batches, threads.map(ask, batches), strict=True):
+            yield from outcomes or map(inspector.inspect, batch)
+    finally:
+        for process in processes:
             process.kill()
-        super().shutdown(wait, cancel_futures=True)
-        for process in self._processes:
+        threads.shutdown(cancel_futures=True)
+        for process in processes:
             with contextlib.suppress(OSError), process:
                 pass  # Leaving the block closes the pipes and reaps the process.
 
 
-def _mapped(
-    executor: Executor, inspect: Callable[[Job, list[Target]], list[Outcome]], job: Job, batches: list[list[Target]]
-) -> Iterator[Outcome]:
-    futures = [executor.submit(inspect, job, batch) for batch in batches]
-    try:
-        for future in futures:
-            yield from future.result()
-    finally:
-        for future in futures:
-            future.cancel()
+def _start_processes(count: int) -> "list[subprocess.Popen[bytes]]":
+    """As many of them as the system allows."""
+    command = [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.serve()"]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    pipe, nowhere, processes = subprocess.PIPE, subprocess.DEVNULL, []
+    # Where Python is embedded in another program, `executable` is that program.
+    with contextlib.suppress(OSError):
+        for _ in range(count if os.path.basename(command[0] or "").lower().startswith("py") else 0):  # noqa: PTH119
+            processes.append(subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, env=environment))
+    return processes
 
 
 @lru_cache(maxsize=64)
-def _inspector_for(job: Job, thread: int) -> Inspector:
-    for source in job.modules:
-        if source not in plugins.imported:
-            plugins.import_tasks(source)
-    if job.extensions - _extensions():
-        plugins.load_entry_points()
-    if lacking := job.extensions - _extensions():
-        raise BridgeError(
-            f"the executor's workers lack {', '.join(sorted(lacking))}",
-            help="put your rules and classes in a module that they can import, and name it in plugins=",
-        )
-    return Inspector()
+def _set_up(job: Job, thread: int) -> tuple[tuple[Scope, ...], Inspector]:
+    scopes = job.scopes or (Scope(), PROCESS, BUILT_IN)
+    with using(*scopes):
+        for source in job.modules:
+            if source not in plugins.imported:
+                plugins.import_tasks(source)
+        if job.extensions - _extensions():
+            plugins.load_entry_points()
+        if lacking := job.extensions - _extensions():
+            raise BridgeError(
+                f"the executor's workers lack {', '.join(sorted(lacking))}",
+                help="put your rules and classes in a module that they can import, and name it in plugins=",
+            )
+    return scopes, Inspector()
 
 
 def _extensions() -> frozenset[str]:
     """The rules and classes that users have declared in this process."""
-    rules = {rule.code for rule in registry.declared.values() if not _is_ours(rule.check.__module__)}
-    return frozenset(rules | {cls.__name__ for cls in declared_classes() if not _is_ours(cls.__module__)})
-
-
-def _is_ours(module: str) -> bool:
-    return module.startswith(("pyruntime.", "unity_bridge."))
+    rules = {rule.code for rule in registry.declared.values() if not is_ours(rule.check.__module__)}
+    return frozenset(rules | {cls.__name__ for cls in declared_classes() if not is_ours(cls.__module__)})
 
 
 def _batches(targets: Sequence[Target]) -> tuple[list[list[Target]], int]:
