@@ -78,6 +78,13 @@ def read_bytes(path: StrPath) -> bytes:
     raise LimitError("the file is larger than the limit of 1 GiB", path=path)
 
 
+def read_or_empty(path: StrPath) -> bytes:
+    """Reads a file, or gives no bytes if it cannot: one bad file must not stop a search through a project."""
+    with contextlib.suppress(BridgeError):
+        return read_bytes(path)
+    return b""
+
+
 def decode(data: bytes, path: StrPath | None, encoding: str = "utf-8-sig") -> str:
     """The text, without its byte order mark."""
     try:
@@ -103,6 +110,11 @@ def relative(path: StrPath, start: StrPath = ".") -> str:
     except ValueError:
         way = os.path.abspath(path)  # noqa: PTH100 - `resolve` would follow links
     return way.replace(os.sep, "/")
+
+
+def shortened(path: Path, folder: Path) -> Path:
+    """The path from the folder if it lies there, and otherwise the path as it is."""
+    return path.relative_to(folder) if path.is_relative_to(folder) else path
 
 
 def existing_bytes(path: StrPath) -> bytes | None:

@@ -1,24 +1,33 @@
 """The components through which a scene or prefab runs a graph, a state machine or a tree."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from pyruntime.schema import AssetRef
 from pyruntime.schema.asset import MAIN_FILE_ID
-from unity_bridge.project.hierarchy import Hierarchy, Part, Parts, file_id, guid
+from unity_bridge.project.hierarchy import Hierarchy, Locate, Part, Parts, file_id, guid
 from unity_bridge.project.meta import read_guid
 from unity_bridge.unityyaml import Fields, UnityFile
 
 if TYPE_CHECKING:
-    from unity_bridge.project.project import Project
+    from unity_bridge.project.csharp.scripts import Scripts
+
+
+class ProjectFiles(Protocol):
+    """The part of a `Project` that a scene needs."""
+
+    @property
+    def scripts(self) -> "Scripts": ...
+
+    def path_of(self, guid: str, *endings: str) -> Path | None: ...
 
 
 class ComponentType(NamedTuple):
     name: str
     system: str
     field: str
-    """The one that refers to the asset."""
+    """The field that refers to the asset."""
     throws_without_asset: bool = False
     switches: tuple[str, ...] = ()
     """Fields that must be on for it to start."""
@@ -68,11 +77,11 @@ class _Place(NamedTuple):
     idle: str = ""
 
 
-def read_scene(file: UnityFile, project: "Project | None", needs: Callable[[str], bool] = lambda _: True) -> Scene:
+def read_scene(file: UnityFile, project: ProjectFiles | None, needs: Callable[[str], bool] = lambda _: True) -> Scene:
     """A prefab is read as if it were put into an empty scene. `needs` says, by GUID, which prefabs to read."""
     locate = project.path_of if project else finder_in(file.path and file.path.parent)
     types = _Types(project)
-    hierarchy = Hierarchy(lambda wanted: locate(wanted, ".prefab"), types.of, needs)
+    hierarchy = Hierarchy(locate, types.of, needs)
     parts = hierarchy.parts(file)
     places = _places(parts)
     components = [
@@ -87,7 +96,7 @@ def read_scene(file: UnityFile, project: "Project | None", needs: Callable[[str]
 class _Types:
     """Tells a component's type, with the name of its class if that is a subclass in the project."""
 
-    def __init__(self, project: "Project | None") -> None:
+    def __init__(self, project: ProjectFiles | None) -> None:
         self._project = project
         self._by_script: dict[str, tuple[ComponentType, str] | None] = {
             script: (kind, "") for script, kind in COMPONENTS.items()
@@ -109,35 +118,35 @@ class _Types:
         return next(((kind, declaration.short_name) for kind in kinds if kind.name in bases), None)
 
 
-def _component(
-    key: int, part: Part, kind: ComponentType, subclass: str, place: _Place, locate: Callable[..., Path | None]
-) -> Component:
+def _component(key: int, part: Part, kind: ComponentType, subclass: str, place: _Place, locate: Locate) -> Component:
     fields = part.fields
     text = fields.get(kind.field)
     reference = AssetRef(guid(text), file_id(text), 2) if file_id(text) else None
-
-    def reasons_to_be_idle() -> Iterator[str]:
-        yield place.idle
-        yield "it is disabled" if fields.get("m_Enabled") == "0" else ""
-        if not subclass:
-            yield from (f"{switch} is off" for switch in kind.switches if fields.get(switch) == "0")
-            yield "" if kind.throws_without_asset or reference else why_it_throws(kind, fields)
-
-    idle = next(filter(None, reasons_to_be_idle()), "")
+    idle = place.idle or _why_it_is_idle(kind, fields, subclass)
     throws = "" if idle or subclass else why_it_throws(kind, fields)
     asset = locate(reference.guid, ".asset") if reference and reference.file_id == MAIN_FILE_ID else None
     return Component(key, "/".join(place.names), kind, reference, asset, idle, throws, subclass, part.source)
 
 
+def _why_it_is_idle(kind: ComponentType, fields: Fields, subclass: str) -> str:
+    if fields.get("m_Enabled") == "0":
+        return "it is disabled"
+    if subclass:
+        return ""
+    lacks_asset = not kind.throws_without_asset and not file_id(fields.get(kind.field))
+    switched_off = (f"{switch} is off" for switch in kind.switches if fields.get(switch) == "0")
+    return next(switched_off, why_it_throws(kind, fields) if lacks_asset else "")
+
+
 def why_it_throws(kind: ComponentType, fields: Fields) -> str:
-    """If it starts at all. Empty if nothing is wrong."""
+    """Why the component would throw if it started. Empty if nothing is wrong."""
     if not file_id(fields.get(kind.field)):
         return f"it has no {kind.field}"
     return next((f"{trap} is saved as on" for trap in kind.traps if fields.get(trap) == "1"), "")
 
 
 def _places(parts: Parts) -> dict[int, _Place]:
-    """Of each GameObject that hangs from the top. One under a removed object does not."""
+    """The place of each GameObject that hangs from the top. One under a removed object has none."""
     children: dict[int, list[int]] = {}
     for key, part in parts.items():
         if part.kind == "Transform" and key and part.owner in parts:
@@ -148,15 +157,13 @@ def _places(parts: Parts) -> dict[int, _Place]:
         for child in children.get(transform, ()):
             owner = parts[child].owner
             name, active = str(parts[owner].fields.get("m_Name", "")), parts[owner].fields.get("m_IsActive")
-            idle = {"0": f"{name} is inactive", "unknown": f"a part of the model {name} is inactive"}.get(
-                str(active), ""
-            )
-            places[owner] = _Place((*above.names[-_LONGEST_NAME:], name), above.idle or idle)
+            reasons = {"0": f"{name} is inactive", "unknown": f"a part of the model {name} is inactive"}
+            places[owner] = _Place((*above.names[-_LONGEST_NAME:], name), above.idle or reasons.get(str(active), ""))
             pending.append((child, places[owner]))
     return places
 
 
-def finder_in(folder: Path | None) -> Callable[..., Path | None]:
+def finder_in(folder: Path | None) -> Locate:
     """Outside a project, only the file's own folder can be searched."""
     beside = {read_guid(meta): meta.with_suffix("") for meta in folder.glob("*.meta")} if folder else {}
     return lambda wanted, *_: beside.get(wanted)

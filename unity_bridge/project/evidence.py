@@ -9,8 +9,7 @@ from pyruntime.schema import AssetRef
 from unity_bridge.project.behaviour_packages import PREFIX, SAMPLE_SCRIPTS, may_have_unseen_copy, package_of, uses
 from unity_bridge.project.components import finder_in
 from unity_bridge.project.packages import MANIFEST, TASKS_PACKAGE
-from unity_bridge.project.prefab_survey import PrefabSurvey
-from unity_bridge.project.prefabs import object_ids
+from unity_bridge.project.prefabs import PrefabSurvey, object_ids
 from unity_bridge.project.project import Project
 
 _WORKING_TASKS = {task.script.guid for task in WorkingTask.__subclasses__()}
@@ -25,18 +24,16 @@ class Guids:
     def __init__(self, project: Project | None) -> None:
         self.project = project
         self._found: set[str] = set()
-        self._surveys: dict[Path | None, PrefabSurvey] = {}
+        self._survey = cache(lambda folder: PrefabSurvey(project.path_of if project else finder_in(folder)))
         self.task_script = cache(lambda guid: project.task_script(guid) if project and self._is_current(guid) else None)
         self.prefab_objects = cache(
-            lambda guid: object_ids(project, guid) if project and self._is_current(guid) else None
+            lambda guid: object_ids(guid, project.path_of) if project and self._is_current(guid) else None
         )
 
     def resolves(self, guid: str) -> bool:
-        if guid not in self._found:
-            if not (self._is_provided(guid) or self._is_on_disk(guid)):
-                return False
+        if guid not in self._found and (self._is_provided(guid) or self._is_on_disk(guid)):
             self._found.add(guid)
-        return True
+        return guid in self._found
 
     def is_missing(self, guid: str, user: str | None) -> bool | None:
         """Whether `user` refers to a GUID that no file has. None if there is an `unverifiable_reason`."""
@@ -63,9 +60,7 @@ class Guids:
     def prefab_has_component(self, guid: str, user: str) -> bool:
         """Outside a project, prefabs are looked for beside the file `user`."""
         folder = None if self.project else Path(user).parent
-        if folder not in self._surveys:
-            self._surveys[folder] = PrefabSurvey(self.project.path_of if self.project else finder_in(folder))
-        return self._surveys[folder].has_component(guid) and self._is_current(guid)
+        return self._survey(folder).has_component(guid) and self._is_current(guid)
 
     @cached_property
     def unverifiable_reason(self) -> str | None:

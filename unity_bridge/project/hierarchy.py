@@ -31,17 +31,18 @@ class Part(NamedTuple):
 
 
 Parts = dict[int, Part]
+Locate = Callable[..., Path | None]
+"""Finds a file by its GUID and its possible endings, as `Project.path_of` does."""
 
 
 class Hierarchy:
     def __init__(
         self,
-        locate: Callable[[str], Path | None],
+        locate: Locate,
         keeps: Callable[[Fields], object] | None = None,
         needs: Callable[[str], bool] = lambda _: True,
     ) -> None:
-        """`locate` finds a prefab by GUID. `keeps` says, from its fields, whether a component is of interest.
-        Without it, all are.
+        """`keeps` says, from its fields, whether a component is of interest. Without it, all are.
 
         `needs` says, from its GUID, whether a prefab may hold such a component.
         """
@@ -73,8 +74,10 @@ class Hierarchy:
         return parts
 
     def _kind(self, entry: UnityObject) -> str | None:
-        if entry.type_name == "GameObject" or entry.type_name in _TRANSFORMS:
-            return "Transform" if entry.type_name in _TRANSFORMS else entry.type_name
+        if entry.type_name in _TRANSFORMS:
+            return "Transform"
+        if entry.type_name == "GameObject":
+            return "GameObject"
         return "Component" if self._keeps is None or self._keeps(entry.fields) else None
 
     def _instance(self, instance: UnityObject, stand_ins: dict[int, UnityObject]) -> Iterator[tuple[int, Part]]:
@@ -87,7 +90,7 @@ class Hierarchy:
             reference = change.get("objectReference")
             value = reference if file_id(reference) else change.get("value")
             overrides.setdefault(file_id(change.get("target")), {})[str(change.get("propertyPath"))] = value
-        source = self._prefab(prefab)
+        source = self.prefab(prefab)
         if source is None:
             source = _outline(stand_ins, overrides)
         elif self._keeps and not (self._open or stand_ins or any(part.kind == "Component" for part in source.values())):
@@ -110,13 +113,14 @@ class Hierarchy:
                 origin = instance.file_id, source_id
                 yield here(source_id), Part(part.kind, fields, here(part.owner), here(part.father) or parent, origin)
 
-    def _prefab(self, source: str) -> Parts | None:
+    def prefab(self, source: str) -> Parts | None:
+        """The parts of the prefab with this GUID, or None if it is `unseen`."""
         if source not in self._prefabs:
-            path = self._locate(source)
+            path = prefab_path(source, self._locate)
             if source in self._open or len(self._open) > MAX_PREFAB_NESTING:
                 raise BridgeError(f"the prefab holds itself, or is nested over {MAX_PREFAB_NESTING} deep", path=path)
             self._open.append(source)
-            self._prefabs[source] = self.parts(UnityFile.load(path)) if path and path.suffix == ".prefab" else None
+            self._prefabs[source] = self.parts(UnityFile.load(path)) if path else None
             self._open.pop()
             if self._prefabs[source] is None:
                 self.unseen.append(source)
@@ -150,9 +154,8 @@ def override_path(instance: UnityObject, target: int, key: str) -> FieldPath | N
     return None
 
 
-def root_object(parts: Parts) -> int | None:
-    tops = (part.owner for part in parts.values() if part.kind == "Transform" and not part.father)
-    return next((top for top in tops if top in parts and parts[top].kind == "GameObject"), None)
+def prefab_path(guid: str, locate: Locate) -> Path | None:
+    return path if (path := locate(guid, ".prefab")) and path.suffix == ".prefab" else None
 
 
 def file_id(reference: Any) -> int:

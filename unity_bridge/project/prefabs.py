@@ -1,49 +1,70 @@
-"""How an asset refers to a prefab."""
+"""What other files need to know of a prefab: its root, its objects, and whether it may run an asset."""
 
 import contextlib
+import re
 from collections.abc import Set
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from pyruntime.errors import BridgeError, StrPath, did_you_mean
+from pyruntime.errors import BridgeError
 from pyruntime.schema import AssetRef
-from unity_bridge.project.hierarchy import Hierarchy, root_object
-from unity_bridge.project.prefab_survey import PREFAB_FILE_ID
+from unity_bridge import files
+from unity_bridge.project.components import COMPONENTS
+from unity_bridge.project.hierarchy import Hierarchy, Locate, prefab_path
 from unity_bridge.unityyaml import UnityFile
 
-if TYPE_CHECKING:
-    from unity_bridge.project.project import Project
+PREFAB_FILE_ID = b"100100000"
+"""The fileID with which an instance refers to its prefab."""
+
+_SOURCE = re.compile(PREFAB_FILE_ID + rb",\s*guid: *([0-9a-fA-F]{32})")
 
 
-def prefab_reference(project: "Project", name: StrPath) -> AssetRef:
+def root_reference(path: Path, guid: str, locate: Locate) -> AssetRef:
     """Refers to the prefab's root GameObject, as dragging the prefab into a field does."""
-    path = project.locate(name)
-    if path.suffix != ".prefab" or not project.imports(path) or not path.exists():
-        known = (project.asset_path(found) or found for found in project.guids.files(".prefab"))
-        raise BridgeError(f"the project has no prefab {str(name)!r}; {did_you_mean(Path(name).as_posix(), known)}")
-    if not (guid := project.guid_of(path)):
-        raise BridgeError("the prefab has no GUID", path=path, help="restore its .meta file, or let Unity import it")
     file = UnityFile.load(path)
-    root = root_object(_hierarchy(project).parts(file))
-    if root is None:
-        raise BridgeError(
-            "the prefab's root GameObject cannot be found, as in a variant of a model or of a missing prefab",
-            path=path,
-            help="give AssetRef(guid, file_id), copied from a file that refers to this prefab",
-        )
+    parts = Hierarchy(locate).parts(file)
     is_old = any(entry.type_name == "Prefab" for entry in file.objects)  # Before Unity 2018.3, prefabs had no importer.
-    return AssetRef(guid, root, 2 if is_old else 3, project.asset_path(path) or "")
+    for part in parts.values():
+        if (
+            part.kind == "Transform"
+            and not part.father
+            and (root := parts.get(part.owner))
+            and root.kind == "GameObject"
+        ):
+            return AssetRef(guid, part.owner, 2 if is_old else 3)
+    raise BridgeError(
+        "the prefab's root GameObject cannot be found, as in a variant of a model or of a missing prefab",
+        path=path,
+        help="give AssetRef(guid, file_id), copied from a file that refers to this prefab",
+    )
 
 
-def object_ids(project: "Project", guid: str) -> Set[int] | None:
+def object_ids(guid: str, locate: Locate) -> Set[int] | None:
     """The fileIDs of a prefab and of its objects. None if it, or something in it, cannot be read."""
-    hierarchy = _hierarchy(project)
+    hierarchy = Hierarchy(locate)
     with contextlib.suppress(BridgeError):
-        if (path := project.path_of(guid, ".prefab")) and path.suffix == ".prefab":
-            parts = hierarchy.parts(UnityFile.load(path))
-            return None if hierarchy.unseen else {int(PREFAB_FILE_ID), *parts}
+        if (parts := hierarchy.prefab(guid)) is not None and not hierarchy.unseen:
+            return {int(PREFAB_FILE_ID), *parts}
     return None
 
 
-def _hierarchy(project: "Project") -> Hierarchy:
-    return Hierarchy(lambda source: project.path_of(source, ".prefab"))
+class PrefabSurvey:
+    """Searches the text of prefabs, which spares parsing the many that are only scenery."""
+
+    def __init__(self, locate: Locate) -> None:
+        self._locate, self._search_once = locate, cache(self._search)
+
+    def has_component(self, guid: str) -> bool:
+        """Whether the prefab, or one inside it, names the script of a Flowgraph, an Animator or a Behaviour."""
+        pending, seen = [guid], {guid}
+        for prefab in pending:
+            has_own, inner = self._search_once(prefab)
+            if has_own:
+                return True
+            pending += inner - seen
+            seen |= inner
+        return False
+
+    def _search(self, guid: str) -> tuple[bool, set[str]]:
+        data = files.read_or_empty(path) if (path := prefab_path(guid, self._locate)) else b""
+        return any(script.encode() in data for script in COMPONENTS), set(map(bytes.decode, _SOURCE.findall(data)))

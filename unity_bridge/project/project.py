@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from pyruntime.errors import BridgeError, StrPath
+from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.schema import AssetRef
 from pyruntime.schema.scripts import Script, class_of
 from unity_bridge import files
@@ -66,11 +66,11 @@ class Project:
     def asset_path(self, path: StrPath) -> str | None:
         """The path as Unity writes it, `Assets/...` or `Packages/NAME/...`; None if it is under neither."""
         for place in (absolute(path), files.real_path(path)):
-            if within := _under(place, self.root / "Assets", "Assets"):
-                return within
+            if place.is_relative_to(self.root / "Assets"):
+                return place.relative_to(self.root).as_posix()
             for name, folder in self.packages.folders.items():
-                if within := _under(place, folder, f"Packages/{name}"):
-                    return within
+                if place.is_relative_to(folder):
+                    return Path("Packages", name, place.relative_to(folder)).as_posix()
         return None
 
     def locate(self, path: StrPath) -> Path:
@@ -105,10 +105,20 @@ class Project:
         return derive_guid(self.asset_path(path) or Path(path).name, self.guids.is_taken)
 
     def prefab(self, path: StrPath) -> AssetRef:
-        from unity_bridge.project.prefabs import prefab_reference
+        """Refers to the prefab at this path, for a field such as Spawn's."""
+        from unity_bridge.project.prefabs import root_reference
 
         if str(path) not in self._prefabs:
-            self._prefabs[str(path)] = prefab_reference(self, path)
+            file = self.locate(path)
+            if file.suffix != ".prefab" or not self.imports(file) or not file.exists():
+                known = (self.asset_path(found) or found for found in self.guids.files(".prefab"))
+                hint = did_you_mean(Path(path).as_posix(), known)
+                raise BridgeError(f"the project has no prefab {str(path)!r}; {hint}")
+            if not (guid := self.guid_of(file)):
+                hint = "restore its .meta file, or let Unity import it"
+                raise BridgeError("the prefab has no GUID", path=file, help=hint)
+            root = root_reference(file, guid, self.path_of)
+            self._prefabs[str(path)] = root._replace(path=self.asset_path(file) or "")
         return self._prefabs[str(path)]
 
     def scene(self, path: StrPath) -> "Scene":
@@ -164,7 +174,3 @@ def find_root(path: StrPath) -> Path | None:
 
 def _has(folder: Path, name: str) -> bool:
     return files.exists(f"{folder}/{name}")
-
-
-def _under(path: Path, folder: Path, name: str) -> str | None:
-    return Path(name, path.relative_to(folder)).as_posix() if path.is_relative_to(folder) else None

@@ -4,17 +4,10 @@ from pyruntime.errors import BridgeError, did_you_mean
 from unity_bridge.structure import rules as registry
 from unity_bridge.structure.rules import Rule
 from unity_bridge.systems import SYSTEMS, system_named
-
-
-def load_file_rules() -> object:
-    """Declares the rules for every Unity file. A system's own are loaded with its first file."""
-    from unity_bridge.validation import rules
-
-    return rules
+from unity_bridge.validation import rules as file_rules  # noqa: F401 - a system's own are loaded with its first file
 
 
 def all_rules() -> list[Rule]:
-    load_file_rules()
     for system in filter(None, map(system_named, SYSTEMS)):
         system.load_rules()
     return sorted(registry.declared.values(), key=lambda entry: entry.code)

@@ -20,11 +20,12 @@ from unity_bridge.project.project import absolute
 from unity_bridge.structure.findings import Diagnostic
 from unity_bridge.structure.site import Site
 from unity_bridge.validation.baseline import Baseline
+from unity_bridge.validation.contents import Contents
 from unity_bridge.validation.coverage import Coverage
 from unity_bridge.validation.discovery import META, discover
 from unity_bridge.validation.engine import run_rules
 from unity_bridge.validation.fixes import Repair, repair
-from unity_bridge.validation.inspection import Contents, Inspector, Outcome, Target, findings_in
+from unity_bridge.validation.inspection import Inspector, Outcome, Target, findings_in
 from unity_bridge.validation.places import Locator
 from unity_bridge.validation.rules.files import SharedGuid
 from unity_bridge.validation.settings import Selection, Settings

@@ -8,11 +8,8 @@ from pyruntime.errors import BridgeError
 from unity_bridge.structure import rules as registry
 from unity_bridge.structure.findings import Finding, Severity
 from unity_bridge.structure.rules import Rule
+from unity_bridge.validation.rules.files import RULE_FAILED, RuleError
 from unity_bridge.validation.settings import Selection
-
-
-class RuleError(Exception):
-    """A rule raised an exception. That is itself something for the rules to look at."""
 
 
 class _Subjects(dict[type, Any]):
@@ -50,7 +47,7 @@ def run_rules(selection: Selection, *given: object) -> Iterator[tuple[Rule, Find
         except Exception as error:
             cause = error.message if isinstance(error, BridgeError) else f"{type(error).__name__}: {error}"
             # Whatever is selected, a rule that could not run must not pass for one that found nothing.
-            failure = registry.declared["UNI000"]
+            failure = registry.declared[RULE_FAILED]
             yield from [(failure, finding) for finding in failure.check(RuleError(f"{rule.name} failed: {cause}"))]
 
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from pyruntime.schema import Serialized
 from unity_bridge.structure.findings import Fix, Place, Severity
 from unity_bridge.unityyaml import UnityFile
-from unity_bridge.validation.inspection import Inspector, Target, findings_in, read, read_unity
+from unity_bridge.validation.contents import read, read_unity
+from unity_bridge.validation.inspection import Inspector, Target, findings_in
 from unity_bridge.validation.places import file_steps, source_of
 
 _MAX_PASSES = 10
@@ -26,7 +27,7 @@ def repair(target: Target, inspector: Inspector, *, unsafe: bool) -> Repair | No
     If the unsafe repairs bring an error of a new kind, such as a link that closes a circle, none of them is made.
     """
     site, _ = inspector.site_of(target)
-    first = contents = read(target, site)
+    first = contents = read(target.path, site, named=target.named)
     fixed = 0
     old_errors = None
     for _pass in range(_MAX_PASSES):

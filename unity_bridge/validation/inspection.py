@@ -3,33 +3,27 @@
 import os
 from collections.abc import Set
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset
 from unity_bridge import files
-from unity_bridge.assets.formats import looks_like_json
-from unity_bridge.assets.origin import Model
-from unity_bridge.assets.reader import NotAModelError, read_asset
 from unity_bridge.project.evidence import Guids
 from unity_bridge.project.meta import is_guid
 from unity_bridge.project.project import Project, find_root
-from unity_bridge.storage.io import from_bytes
 from unity_bridge.structure.findings import Diagnostic, Finding
 from unity_bridge.structure.rules import Rule
 from unity_bridge.structure.site import Site
 from unity_bridge.systems import system_of
-from unity_bridge.unityyaml import BinaryAssetError, Fields, UnityFile
+from unity_bridge.unityyaml import Fields, UnityFile
 from unity_bridge.unityyaml.errors import RESTORE
 from unity_bridge.unityyaml.values import all_values
-from unity_bridge.validation.catalogue import load_file_rules
-from unity_bridge.validation.discovery import ALWAYS_OURS, META, is_unity_text, may_be_our_json
+from unity_bridge.validation.contents import Contents, Kind, read
+from unity_bridge.validation.discovery import META
 from unity_bridge.validation.engine import run_rules
 from unity_bridge.validation.places import Locator
 from unity_bridge.validation.settings import Selection
-
-Kind = Literal["checked", "binary", "script", "other"]
 
 
 class Target(NamedTuple):
@@ -54,28 +48,12 @@ class Outcome(NamedTuple):
     """Whether the file and its `.meta` could be read."""
 
 
-class Contents(NamedTuple):
-    kind: Kind
-    data: bytes = b""
-    file: UnityFile | None = None
-    model: Model | None = None
-    error: BridgeError | None = None
-
-    @property
-    def document(self) -> object:
-        """What knows the line of each value."""
-        origin = self.model.origin if self.model else None
-        # The document of our own JSON is a Unity file made from it, whose lines are not the file's.
-        return self.file or (origin.document if origin and origin.format != "json" else None)
-
-
 class Inspector:
     """Remembers what it learns of projects, so it serves one job and no more."""
 
     def __init__(self) -> None:
         self._by_folder: dict[str, Guids] = {}
         self._by_root: dict[Path | None, Guids] = {None: Guids(None)}
-        load_file_rules()
 
     def guids_around(self, path: str) -> Guids:
         folder = os.path.dirname(path)  # noqa: PTH120 - making a Path costs more than the call
@@ -88,7 +66,7 @@ class Inspector:
     @collector_paused()
     def inspect(self, target: Target) -> Outcome:
         site, diagnostics = self.site_of(target)
-        contents = read(target, site)
+        contents = read(target.path, site, named=target.named)
         is_of_interest = contents.kind == "checked" or (contents.kind == "script" and site.meta is None)
         found = findings_in(contents, site, target.selection) if is_of_interest else []
         diagnostics += Locator(target.shown, contents.data, contents.document).shown(found, target.selection)
@@ -111,60 +89,10 @@ class Inspector:
         return Site(target.path, self.guids_around(target.path), meta, target.used_by_other_files), problems
 
 
-def read(target: Target, site: Site) -> Contents:
-    path, data = target.path, b""
-    ending = path[path.rfind(".") :].lower()
-    # A file with a .meta is some importer's, as when a shell expands `Assets/*`.
-    insist = ending in ALWAYS_OURS or (target.named and site.meta is None)
-    try:
-        if not target.named and not files.is_file(path):
-            return _not_a_file(path, insist=insist)
-        if ending == ".cs" and files.is_file(path):
-            return Contents("script")
-        if not (insist or ending == ".json" or is_unity_text(path)):
-            return Contents("other")
-        data = files.read_bytes(path)
-        if ending in (".json", ".b3") or looks_like_json(data):
-            # Some of the editor's own settings are JSON in an .asset file.
-            is_ours = ending != ".asset" and (insist or target.named or may_be_our_json(data))
-            return _read_json(data, path, insist=insist) if is_ours else Contents("other")
-    except BridgeError as error:
-        return Contents("checked", data, error=error)
-    return read_unity(data, path, site)
-
-
-def read_unity(data: bytes, path: str, site: Site) -> Contents:
-    file = None
-    try:
-        file = UnityFile.from_bytes(data)
-        file.path = Path(path)  # Given it at once, the file would resolve every link in it, in order to save safely.
-        return Contents("checked", data, file, read_asset(file, site.project))
-    except NotAModelError:
-        return Contents("checked", data, file)
-    except BinaryAssetError:
-        return Contents("binary")
-    except BridgeError as error:
-        return Contents("checked", data, file, error=error)
-
-
 def findings_in(contents: Contents, site: Site, selection: Selection) -> list[tuple[Rule, Finding]]:
     if contents.model:
         system_of(contents.model).load_rules()
     return list(run_rules(selection, contents, contents.file, contents.model, contents.error, site, site.project))
-
-
-def _not_a_file(path: str, *, insist: bool) -> Contents:
-    """A folder, a `.meta` whose file is gone, or a link that leads nowhere."""
-    if os.path.lexists(path) and not os.access(path, os.R_OK) and (insist or Path(path).is_dir()):
-        raise BridgeError("this cannot be opened", help="fix its permissions or its link, or exclude it")
-    return Contents("other")
-
-
-def _read_json(data: bytes, path: str, *, insist: bool) -> Contents:
-    try:
-        return Contents("checked", data, model=from_bytes(data, path))
-    except NotAModelError as error:
-        return Contents("checked", data, error=error) if insist else Contents("other")
 
 
 def _dismantle(asset: Asset) -> None:

@@ -9,7 +9,7 @@ from unity_bridge.assets.decoding import packed_code
 from unity_bridge.structure import Finding, Severity, at, at_line, rule
 from unity_bridge.unityyaml import UnityFile, UnityObject
 from unity_bridge.unityyaml.errors import RESTORE
-from unity_bridge.validation.inspection import Contents
+from unity_bridge.validation.contents import Contents
 from unity_bridge.validation.rules.wording import words
 
 

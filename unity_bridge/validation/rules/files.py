@@ -8,9 +8,14 @@ from pyruntime.errors import BridgeError
 from unity_bridge.files import portable
 from unity_bridge.structure import Finding, Severity, Site, at, at_line, rule
 from unity_bridge.unityyaml import DuplicateFileIdError, MergeConflictError, UnityFile
-from unity_bridge.validation.engine import RuleError
-from unity_bridge.validation.inspection import Contents
+from unity_bridge.validation.contents import Contents
 from unity_bridge.validation.rules.subassets import main_file_id
+
+RULE_FAILED = "UNI000"
+
+
+class RuleError(Exception):
+    """A rule raised an exception. That is itself something for the rules to look at."""
 
 
 class SharedGuid(NamedTuple):
@@ -19,7 +24,7 @@ class SharedGuid(NamedTuple):
     line: int
 
 
-@rule("UNI000", "rule-failed", Severity.ERROR)
+@rule(RULE_FAILED, "rule-failed", Severity.ERROR)
 def rule_failed(error: RuleError) -> Iterator[Finding]:
     """A rule raised an exception, so the file has not been checked by it.
 
