@@ -29,7 +29,7 @@ def os_errors(path: StrPath, action: str) -> Iterator[None]:
 
 
 def _meant(path: Path) -> str | None:
-    """Unity shows names without their endings, and ignores their case."""
+    """A hint at the file that was meant, since Unity shows names without their endings and ignores their case."""
     if not exists(path.parent):
         return f"there is no folder {path.parent}"
     with contextlib.suppress(OSError):
@@ -49,7 +49,7 @@ def namesake(path: Path) -> str | None:
 
 
 def listed(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
-    """For an argument that is one path or several."""
+    """Turns an argument that is one path, or several, into a list."""
     given = [paths] if isinstance(paths, str) or not isinstance(paths, Iterable) else list(paths)
     for path in given:
         if not isinstance(path, str | os.PathLike):
@@ -58,7 +58,7 @@ def listed(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
 
 
 def portable(name: str) -> str:
-    """One spelling on every system, as macOS may list an accent as a character of its own."""
+    """Spells a name the same on every system, as macOS may list an accent as a character of its own."""
     from unicodedata import normalize
 
     return normalize("NFC", name)
@@ -118,7 +118,7 @@ def shortened(path: Path, folder: Path) -> Path:
 
 
 def existing_bytes(path: StrPath) -> bytes | None:
-    """None if nothing is there. A named pipe is refused, since no one may ever write to it."""
+    """The file's bytes, or None if nothing is there. A named pipe is refused, since no one may ever write to it."""
     if is_file(path):
         return read_bytes(path)
     if exists(path):
@@ -150,7 +150,7 @@ def write_bytes(path: StrPath, data: bytes) -> None:
 
 
 def _replace(temporary: Path, target: Path, path: StrPath) -> None:
-    """On Windows this fails while the target is open, as it often is for a moment in Unity or a virus scanner."""
+    """Renames with retries, since Windows refuses while Unity or a virus scanner has the target open."""
     for _ in range(20):
         try:
             temporary.replace(target)

@@ -59,7 +59,7 @@ def diff_revision(revision: str, paths: Sequence[StrPath] = ()) -> Iterator[File
 
 
 def _repository_meant(folder: Path) -> Repository:
-    """For a folder in a submodule, the revision is one of the superproject in which the command was given."""
+    """The repository whose revision is meant: for a submodule's folder, the superproject that the user is in."""
     own = Repository.around(folder)
     outer: Repository | None = own
     while outer and not files.real_path(".").is_relative_to(outer.root):
@@ -110,7 +110,7 @@ def _compare(work_tree: WorkTreeChanges, old_name: str, new_name: str, shown: st
 
 
 def _was_ours(old_file: OldFile, name: str) -> bool:
-    """Filters may download the file, so they run only on JSON, of which the name does not tell enough."""
+    """Whether a deleted file was one that is compared. Filters may download it, so they run only on JSON."""
     return _is_ours(old_file.checked_out() if name.endswith(".json") else old_file.stored(), name)
 
 
@@ -135,7 +135,7 @@ def _stands_for(stored: bytes, data: bytes) -> bool:
 
 
 def _parsed(data: bytes, path: str, where: str = "") -> Subject | None:
-    """None for JSON that is some other tool's."""
+    """Reads a file's bytes for comparing. None for JSON that is some other tool's."""
     try:
         return any_from_bytes(data, path)
     except NotAModelError:

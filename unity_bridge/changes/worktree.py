@@ -22,16 +22,16 @@ class OldFile(NamedTuple):
     entry: Entry
 
     def stored(self) -> bytes:
-        """As Git holds it, which for a file in Git LFS is a pointer."""
+        """The bytes that Git holds, which for a file in Git LFS are a pointer."""
         return self.repository.run("cat-file", "blob", self.entry.object_id)
 
     def checked_out(self) -> bytes:
-        """Through Git's filters, which may download it."""
+        """The bytes after Git's filters, which may download the file."""
         return self.repository.run("cat-file", "--filters", f"--path={self.entry.name}", self.entry.object_id)
 
 
 class WorkTreeChanges:
-    """All names, those of the `scopes` to look in too, are from the top of the outermost repository."""
+    """The files under `scopes` that may differ from a tree. All names start at the top of the outermost repository."""
 
     def __init__(self, repository: Repository, tree: str, scopes: Sequence[str]) -> None:
         self.root, self._scopes = repository.root, scopes
@@ -106,7 +106,7 @@ class WorkTreeChanges:
                 self._pairs[old] = new
 
     def _look_past_mark(self, entry: Entry, name: str) -> None:
-        """Git does not look at a file that is marked assume-unchanged or skip-worktree, but Unity does."""
+        """Compares a file that is marked assume-unchanged or skip-worktree, which Git ignores but Unity reads."""
         if name in self.old_files and is_within(name, self._scopes):
             if files.is_file(self.root / name):
                 self._pairs[name] = name

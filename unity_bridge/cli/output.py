@@ -11,6 +11,7 @@ from typing import TextIO
 import click
 
 from pyruntime.errors import BridgeError, StrPath
+from unity_bridge import files
 from unity_bridge.structure.wording import printable, without_ci_commands
 
 FOUND_SOMETHING = 1
@@ -30,7 +31,7 @@ def print_ci_commands(text: str) -> None:
 
 
 def print_json(data: object) -> None:
-    """In pieces, since the whole text of a long run would take several times the memory of its trace."""
+    """Prints JSON in pieces, since the whole text of a long run would take several times the memory of its trace."""
     import json  # Most small runs do without it.
 
     tokens = json.JSONEncoder(indent=2).iterencode(data)
@@ -59,12 +60,11 @@ def print_written(paths: Iterable[StrPath], output_format: str) -> None:
 
 def from_here(path: StrPath) -> str:
     """A path as a result names it: from the working folder if it lies there, and with the same slashes everywhere."""
-    whole, here = Path(path), Path.cwd()
-    return (whole.relative_to(here) if whole.is_relative_to(here) else whole).as_posix()
+    return files.shortened(Path(path), Path.cwd()).as_posix()
 
 
 def write(text: str, *, err: bool = False) -> None:
-    """If the reader has left, as `head` does, the command still finishes and its exit code still tells the result."""
+    """Writes text as it is. If the reader has left, as `head` does, the command still finishes with its exit code."""
     try:
         click.echo(text, err=err, nl=False)
     except OSError as error:

@@ -2,7 +2,6 @@
 
 import contextlib
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from pyruntime.errors import BridgeError
 from pyruntime.graph import Task
@@ -16,18 +15,8 @@ from unity_bridge.project.project import Project, absolute
 
 GRAPH_ASSEMBLY = "Behaviour.Graph"
 PREDEFINED = "Assembly-CSharp"
-
-
-class _Need(NamedTuple):
-    package: str
-    assembly: str
-    script: Script
-    """One by which a copy of the package can be found."""
-
-
-_GRAPH = _Need(GRAPH_PACKAGE, GRAPH_ASSEMBLY, Task.script)
-_VARS = _Need(VARS_PACKAGE, "Behaviour.Vars", Value.script)
-_BY_GUID = {"dc0c77aae415e4b05abdce0fb7043d7c": _GRAPH.assembly, "cf8582daf038147c78175c90e9d8ad1a": _VARS.assembly}
+_VARS_ASSEMBLY = "Behaviour.Vars"
+_BY_GUID = {"dc0c77aae415e4b05abdce0fb7043d7c": GRAPH_ASSEMBLY, "cf8582daf038147c78175c90e9d8ad1a": _VARS_ASSEMBLY}
 _OWN_FOLDER = "use --asmref with a new folder"
 
 
@@ -36,10 +25,10 @@ def assembly_files(folder: Path) -> list[Path]:
 
 
 def assembly_of(script: Path, project: Project | None) -> str:
-    """The nearest folder with an assembly definition, or a reference to one, decides."""
+    """The script's assembly, by the nearest folder with an assembly definition or a reference to one."""
     for folder in absolute(script).parents:
         if found := assembly_files(folder):
-            name = _settings(found[0]).get("name" if found[0].suffix == ".asmdef" else "reference")
+            name = _setting(found[0], "name" if found[0].suffix == ".asmdef" else "reference")
             if not isinstance(name, str):
                 raise BridgeError("this is not a valid assembly definition or reference", path=found[0])
             return _name_of(name, project)
@@ -50,11 +39,9 @@ def assembly_of(script: Path, project: Project | None) -> str:
 
 def check_can_join_graph_assembly(project: Project) -> None:
     """Raises if it is certain that an `.asmref` to the Graph package's assembly would lead nowhere."""
-    home = _home(_GRAPH, project)
+    home = _graph_assembly(project)
     if home == GRAPH_ASSEMBLY or (home is None and _may_be_unseen(project)):
         return
-    if home is None and not _has_library(project):
-        raise _no_graph_package(project)
     raise BridgeError(
         f"the project's copy of the Graph package is not the assembly {GRAPH_ASSEMBLY}, so no task can join that; "
         "nothing was written",
@@ -70,9 +57,7 @@ def check_task_compiles(script: Path, project: Project) -> None:
         raise BridgeError(
             "Unity would not compile a package's script that has no assembly definition", path=script, help=_OWN_FOLDER
         )
-    graph = _home(_GRAPH, project)
-    if graph is None and not _may_be_unseen(project) and not _has_library(project):
-        raise _no_graph_package(project)
+    graph = _graph_assembly(project)
     if graph is None or assembly == graph:
         return
     definition = _definition(assembly, project)
@@ -80,7 +65,7 @@ def check_task_compiles(script: Path, project: Project) -> None:
         if _may_be_unseen(project):
             return
         raise BridgeError(f"the folder's .asmref names {assembly}, which the project lacks", path=script.parent)
-    needed = dict.fromkeys(filter(None, (graph, _home(_VARS, project))))
+    needed = dict.fromkeys(filter(None, (graph, _home(VARS_PACKAGE, _VARS_ASSEMBLY, Value.script, project))))
     if unseen := [name for name in needed if not _sees(assembly, definition, name, project)]:
         raise BridgeError(
             f"a task here would not compile: its assembly, {assembly}, does not refer to {' or '.join(unseen)}; "
@@ -91,54 +76,52 @@ def check_task_compiles(script: Path, project: Project) -> None:
 
 
 def _sees(assembly: str, definition: Path | None, other: str, project: Project) -> bool:
-    """A reference does not pass on those of its target."""
+    """Whether code in `assembly` can use `other`. That takes a direct reference."""
     if assembly == PREDEFINED:
-        theirs = _definition(other, project)
-        return not theirs or _settings(theirs).get("autoReferenced") is not False
-    references = _settings(definition).get("references") if definition else None
+        return _setting(_definition(other, project), "autoReferenced") is not False
+    references = _setting(definition, "references")
     names = [_name_of(str(reference), project) for reference in references] if isinstance(references, list) else []
     return other in (assembly, *names)
 
 
-def _home(need: _Need, project: Project) -> str | None:
-    """The assembly that a package's code is in. None if the project shows neither the package nor a copy of it."""
-    if uses(project.packages, need.package) or _definition(need.assembly, project):
-        return need.assembly
-    script = project.path_of(need.script.guid, ".cs")
+def _graph_assembly(project: Project) -> str | None:
+    """The assembly of the Graph package's code, or None if that is not known. Raises if the project cannot have it."""
+    home = _home(GRAPH_PACKAGE, GRAPH_ASSEMBLY, Task.script, project)
+    if home is None and not _may_be_unseen(project) and not any(project.guids.files(f"{GRAPH_ASSEMBLY}.dll")):
+        raise BridgeError(
+            "the project lacks the Behaviour Graph package, without which no task compiles; nothing was written",
+            path=project.root,
+            help=f"add {GRAPH_PACKAGE} and {VARS_PACKAGE} to {MANIFEST}",
+        )
+    return home
+
+
+def _home(package: str, assembly: str, script: Script, project: Project) -> str | None:
+    """The assembly that a package's code is in. None if the project shows neither it nor a copy of its `script`."""
+    if uses(project.packages, package) or _definition(assembly, project):
+        return assembly
+    path = project.path_of(script.guid, ".cs")
     with contextlib.suppress(BridgeError):  # A copy that came without its .meta files has other GUIDs.
-        script = script or project.scripts.by_name(need.script.name).path
-    return assembly_of(script, project) if script else None
+        path = path or project.scripts.by_name(script.name).path
+    return assembly_of(path, project) if path else None
 
 
 def _may_be_unseen(project: Project) -> bool:
-    """A project with no manifest gets Unity's own packages, and no others."""
+    """Whether a package that cannot be searched may hold a copy. With no manifest, there are only Unity's own."""
     return files.exists(project.root / MANIFEST) and may_have_unseen_copy(project.packages)
-
-
-def _has_library(project: Project) -> bool:
-    return any(project.guids.files(f"{GRAPH_ASSEMBLY}.dll"))
-
-
-def _no_graph_package(project: Project) -> BridgeError:
-    return BridgeError(
-        "the project lacks the Behaviour Graph package, without which no task compiles; nothing was written",
-        path=project.root,
-        help=f"add {GRAPH_PACKAGE} and {VARS_PACKAGE} to {MANIFEST}",
-    )
 
 
 def _definition(assembly: str, project: Project) -> Path | None:
     paths = map(Path, project.guids.files(".asmdef"))
-    return next((path for path in paths if _settings(path).get("name") == assembly), None)
+    return next((path for path in paths if _setting(path, "name") == assembly), None)
 
 
 def _name_of(reference: str, project: Project | None) -> str:
-    """A reference is an assembly's name, or `GUID:` and that of its definition."""
+    """The assembly that a reference means. It is written as a name, or as `GUID:` and the definition's GUID."""
     guid = reference.removeprefix("GUID:")
     path = project.path_of(guid, ".asmdef") if project and guid != reference else None
-    return str(_settings(path).get("name")) if path else _BY_GUID.get(guid, reference)
+    return str(_setting(path, "name")) if path else _BY_GUID.get(guid, reference)
 
 
-def _settings(path: Path) -> dict[str, Any]:
-    """Empty if the file cannot be read: a damaged one elsewhere must not stop work on the rest of the project."""
-    return settings if isinstance(settings := read_json(path), dict) else {}
+def _setting(path: Path | None, key: str) -> object:
+    return (read_json(path) or {}).get(key) if path else None

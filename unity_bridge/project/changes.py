@@ -21,7 +21,7 @@ class Changes:
         self._guids: dict[Path, str] = {}
 
     def add(self, path: StrPath, data: bytes, *, replace: bool = False) -> None:
-        """A file, and the folders that it needs. One that exists is refused, unless `replace`."""
+        """Adds a file, and the folders that it needs. One that exists is refused, unless `replace`."""
         if not replace and os.path.lexists(path):
             raise BridgeError("the file already exists; nothing was written", path=path, help="choose another name")
         for folder in reversed(absolute(path).parents):
@@ -34,7 +34,7 @@ class Changes:
         self._files[Path(path)] = data
 
     def add_meta(self, path: StrPath, *, guid: str | None = None, folder: bool = False) -> str | None:
-        """A `.meta` for the path, unless it has one: scenes refer to a file by that. Returns the GUID in it."""
+        """Adds a `.meta` for the path, unless it has one, which scenes may rely on. Returns the GUID in it."""
         meta, name = meta_path(absolute(path)), Path(path).name
         if os.path.lexists(meta):
             return read_guid(meta)
@@ -48,14 +48,14 @@ class Changes:
         before = {path: files.existing_bytes(path) for path in self._files}
         changed = [path for path in before if before[path] != self._files[path]]
         with contextlib.ExitStack() as undo:
-            for path in sorted([*changed, *self._folders], key=self._turn):
+            for path in sorted([*changed, *self._folders], key=self._write_order):
                 if path in self._files:
                     files.write_bytes(path, self._files[path])
                     undo.callback(_restore, path, before[path])
                 else:
                     with files.os_errors(path, "create the folder"):
                         path.mkdir(exist_ok=True)
-                    undo.callback(_remove_folder, path)
+                    undo.callback(_restore, path, None)
             undo.pop_all()
         if self._project:
             for meta, guid in self._guids.items():
@@ -70,19 +70,17 @@ class Changes:
                 help="spell it the same, or choose another name; nothing was written",
             )
 
-    def _turn(self, path: Path) -> tuple[int, bool]:
+    def _write_order(self, path: Path) -> tuple[int, bool]:
         """A `.meta` precedes its file or folder. Otherwise an open editor, or a kill, would leave that another GUID."""
         return len(absolute(path).parts), path not in self._guids
 
 
-def _remove_folder(folder: Path) -> None:
-    with contextlib.suppress(OSError):
-        folder.rmdir()
-
-
 def _restore(path: Path, data: bytes | None) -> None:
+    """Puts back a file's bytes or, given None, removes the new file or folder."""
     with contextlib.suppress(OSError, BridgeError):
-        if data is None:
-            path.unlink()
-        else:
+        if data is not None:
             files.write_bytes(path, data)
+        elif path.is_dir():
+            path.rmdir()
+        else:
+            path.unlink()

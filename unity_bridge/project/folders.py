@@ -61,14 +61,14 @@ def _list(path: str) -> tuple[list[str], list[os.DirEntry[str]]]:
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
-    """A junction, the usual link to a folder on Windows, is not a symbolic link to Python."""
+    """Whether it is a symbolic link or a junction, which is the usual link to a folder on Windows."""
     return entry.is_symlink() or (
         os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _JUNCTION
     )
 
 
 def _can_be_imported(entry: os.DirEntry[str]) -> bool:
-    """A named pipe or a device cannot, and to read one would wait for ever."""
+    """False for a named pipe or a device, since reading one could wait for ever."""
     return entry.is_file(follow_symlinks=False) or entry.is_symlink() or entry.is_dir()
 
 

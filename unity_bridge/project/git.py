@@ -58,7 +58,7 @@ class Repository(NamedTuple):
         return os.fsdecode(self.run(command, "-z", *arguments)).split("\0")[:-1]
 
     def tree_of(self, revision: str) -> str | None:
-        """None if there is no such revision."""
+        """The id of a revision's tree, or None if there is no such revision."""
         arguments = "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}"
         return None if self._process(*arguments).returncode == 1 else self.line(*arguments)
 
@@ -72,7 +72,7 @@ class Repository(NamedTuple):
             yield Entry(name, object_id, mode == _SUBMODULE_MODE)
 
     def index_entries(self) -> Iterator[Entry]:
-        """A name that is in conflict has an entry for each side."""
+        """The files and submodules in the index. A name that is in conflict has an entry for each side."""
         for record in self.words("ls-files", "--stage", "-v"):
             facts, _, name = record.partition("\t")
             tag, mode, object_id, _ = facts.split()

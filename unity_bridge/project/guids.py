@@ -1,7 +1,9 @@
 """Which file has which GUID. Nothing is listed or read until a question needs it, and nothing twice."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count
+from copy import copy
+from functools import cached_property
+from itertools import tee
 from pathlib import Path
 
 from unity_bridge import files
@@ -12,8 +14,6 @@ from unity_bridge.project.meta import is_of_a_folder, read_guid
 class GuidIndex:
     def __init__(self, roots: Callable[[], Iterable[Path]]) -> None:
         self._roots = roots
-        self._walk: Iterator[Folder] | None = None
-        self._folders: list[Folder] = []
         self._scans: dict[tuple[str, ...], Iterator[str]] = {}
         self._read: set[str] = set()
         self._metas: dict[str, list[str]] = {}
@@ -36,7 +36,7 @@ class GuidIndex:
         return {guid: paths for guid, paths in shared.items() if len(paths) > 1}
 
     def is_taken(self, guid: str) -> bool:
-        """Even by a `.meta` whose file is gone, since the file may come back."""
+        """Whether a `.meta` has this GUID, even one whose file is gone, since the file may come back."""
         return guid in self._metas or guid in self._scan(())
 
     def is_present(self, guid: str) -> bool:
@@ -47,7 +47,7 @@ class GuidIndex:
 
     def files(self, *endings: str) -> Iterator[str]:
         """The paths that Unity imports and that end in one of `endings`. No file is opened."""
-        for prefix, names in self._listing():
+        for prefix, names in copy(self._folders):
             yield from [prefix + name for name in names if name.endswith(endings) and not is_skipped(name)]
 
     def add(self, meta: Path, guid: str) -> None:
@@ -75,11 +75,7 @@ class GuidIndex:
                     self._metas.setdefault(guid, []).append(meta)
                     yield guid
 
-    def _listing(self) -> Iterator[Folder]:
-        self._walk = self._walk or walk(self._roots())
-        for position in count():
-            if position == len(self._folders):
-                if (folder := next(self._walk, None)) is None:
-                    return
-                self._folders.append(folder)
-            yield self._folders[position]
+    @cached_property
+    def _folders(self) -> Iterator[Folder]:
+        """One lazy walk. Each copy of a `tee` starts from the top, and no folder is listed twice."""
+        return tee(walk(self._roots()), 1)[0]

@@ -12,7 +12,7 @@ from unity_bridge import files
 from unity_bridge.project.assemblies import check_can_join_graph_assembly
 from unity_bridge.project.changes import Changes
 from unity_bridge.project.meta import derive_guid, meta_path
-from unity_bridge.project.packages import TASKS_PACKAGE
+from unity_bridge.project.packages import TASKS_PACKAGE, read_json
 from unity_bridge.project.project import Project
 
 SOURCE = Path(__file__).with_name("working_tasks")
@@ -37,13 +37,13 @@ def install(project_path: StrPath = ".") -> Installation:
     folder = _destination(project)
     changes, receipt, kept = Changes(None), _read_receipt(folder / _RECEIPT), []
     changes.newline = project.newline
-    for name in ("Runtime", *_source_names()):
+    changes.add_meta(folder / "Runtime", guid=derive_guid(f"Packages/{TASKS_PACKAGE}/Runtime"), folder=True)
+    for source in (source for ending in ("json", "asmref", "cs") for source in sorted(SOURCE.rglob(f"*.{ending}"))):
+        name = source.relative_to(SOURCE).as_posix()
         path, guid = folder / name, _TASK_GUIDS.get(name) or derive_guid(f"Packages/{TASKS_PACKAGE}/{name}")
-        if changes.add_meta(path, guid=guid, folder=name == "Runtime") != guid and name in _TASK_GUIDS:
+        if changes.add_meta(path, guid=guid) != guid and name in _TASK_GUIDS:
             kept.append(meta_path(path))
-        if name == "Runtime":
-            continue
-        ours, current = files.read_bytes(SOURCE / name), files.existing_bytes(path)
+        ours, current = files.read_bytes(source), files.existing_bytes(path)
         if current is not None and _digest(current) not in (_digest(ours), receipt.get(name)):
             kept.append(path)
             continue
@@ -86,23 +86,14 @@ def _destination(project: Project) -> Path:
     return folder
 
 
-def _source_names() -> list[str]:
-    sources = (path for ending in ("json", "asmref", "cs") for path in sorted(SOURCE.rglob(f"*.{ending}")))
-    return [path.relative_to(SOURCE).as_posix() for path in sources]
-
-
 def _read_receipt(path: Path) -> dict[str, str]:
     """The digest of each file as it was installed, which tells an older version from the user's own edit."""
-    try:
-        receipt = json.loads(files.existing_bytes(path) or b"{}")
-    except (ValueError, RecursionError):
-        return {}  # Every file that differs then counts as the user's.
-    match receipt:
+    match read_json(path):
         case {"version": int(version)} if version > _RECEIPT_VERSION:
             raise BridgeError("a newer unity-bridge installed these tasks", path=path, help="upgrade unity-bridge")
         case {"sha256": dict(digests)}:
             return digests
-    return {}
+    return {}  # Every file that differs then counts as the user's.
 
 
 def _with_newline(data: bytes, newline: str) -> bytes:
@@ -110,5 +101,5 @@ def _with_newline(data: bytes, newline: str) -> bytes:
 
 
 def _digest(data: bytes) -> str:
-    """Version control changes line endings and editors add a byte order mark. Neither is an edit."""
+    """A hash that ignores line endings and a byte order mark, which version control and editors change."""
     return sha256(_with_newline(data.removeprefix(b"\xef\xbb\xbf"), "\n")).hexdigest()

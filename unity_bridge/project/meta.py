@@ -78,5 +78,5 @@ def meta_bytes(name: str, guid: str, *, folder: bool = False, streamed: bool = F
     known = None if folder or streamed else _IMPORTERS.get(name) or _IMPORTERS.get(Path(name).suffix.lower())
     importer, *own = known or ("DefaultImporter",)
     settings = ["externalObjects: {}", *own, "userData: ", "assetBundleName: ", "assetBundleVariant: "]
-    head = ["fileFormatVersion: 2", f"guid: {guid}", *["folderAsset: yes"] * folder, f"{importer}:"]
+    head = ["fileFormatVersion: 2", f"guid: {guid}", *(["folderAsset: yes"] if folder else []), f"{importer}:"]
     return "".join(line + newline for line in (*head, *(f"  {setting}" for setting in settings))).encode()

@@ -32,7 +32,7 @@ class _Demand(NamedTuple):
 
 
 def find_packages(root: Path) -> Packages:
-    """An embedded package wins over a `file:` one, and that over one in the cache."""
+    """Finds a project's packages. An embedded one wins over a `file:` one, and that over one in the cache."""
     manifest, locked = _dependencies(root / MANIFEST), _dependencies(root / "Packages/packages-lock.json")
     folders = {name: copies[0] for name, copies in _packages_in(root / "Packages").items()}
     missing = {} if manifest is not None else {MANIFEST: "it is absent or is not valid JSON"}
@@ -104,7 +104,7 @@ def _is_older(version: Any, other: Any) -> bool:
 
 
 def _local_folder(root: Path, version: str) -> Path | None:
-    """A `file:` entry can also name a tarball or a Git repository, which Unity unpacks into the cache."""
+    """The folder of a `file:` entry. None for a tarball or a Git repository, which Unity unpacks into the cache."""
     place = version.removeprefix("file:")
     if place == version or place.partition("#")[0].partition("?")[0].endswith((".tgz", ".tar.gz", ".git")):
         return None
@@ -112,7 +112,7 @@ def _local_folder(root: Path, version: str) -> Path | None:
 
 
 def _current_copy(copies: list[Path], locked: Any) -> Path:
-    """Stale versions can remain in the cache."""
+    """The cached copy that best fits the lock file, since stale versions can remain in the cache."""
 
     def likelihood(folder: Path) -> tuple[bool, bool, float]:
         commit = folder.name.partition("@")[2]
@@ -136,8 +136,8 @@ def _packages_in(parent: Path) -> dict[str, list[Path]]:
 
 
 def _dependencies(path: Path) -> dict[str, Any] | None:
-    document = read_json(path)
-    listed = document.get("dependencies", {}) if isinstance(document, dict) else None
+    """None if the file is absent or malformed."""
+    listed = None if (document := read_json(path)) is None else document.get("dependencies", {})
     return listed if isinstance(listed, dict) else None
 
 
@@ -145,11 +145,12 @@ def _get(mapping: Any, key: str) -> Any:
     return mapping.get(key) if isinstance(mapping, dict) else None
 
 
-def read_json(path: Path) -> Any:
-    """None for a file that cannot be read: one damaged package must not stop work on the rest of the project."""
+def read_json(path: Path) -> dict[str, Any] | None:
+    """The object in a JSON file, or None: one damaged file must not stop work on the rest of the project."""
     import json  # Most small runs do without it.
 
     try:
-        return json.loads(files.read_text(path))
+        document = json.loads(files.read_text(path))
     except (BridgeError, ValueError, RecursionError):
         return None
+    return document if isinstance(document, dict) else None

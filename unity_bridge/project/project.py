@@ -101,7 +101,7 @@ class Project:
         return self.guids.path_of(guid.lower(), *endings)
 
     def new_guid(self, path: StrPath) -> str:
-        """The same for the same path in any copy of the project, unless a file already has that one."""
+        """A GUID for a new file. A path gets the same one in any copy of the project, unless a file already has it."""
         return derive_guid(self.asset_path(path) or Path(path).name, self.guids.is_taken)
 
     def prefab(self, path: StrPath) -> AssetRef:
@@ -157,7 +157,7 @@ class Project:
 
 
 def absolute(path: StrPath) -> Path:
-    """Links are not followed, since a linked folder belongs to the project that holds the link."""
+    """The absolute path, with links left as they are: a linked folder belongs to the project that holds the link."""
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 

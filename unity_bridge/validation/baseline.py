@@ -2,20 +2,26 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.assets.jsontext import parse_json
 from unity_bridge.project.project import absolute
 from unity_bridge.structure.findings import Diagnostic, Severity
+from unity_bridge.structure.rules import Rule, analyses, wants
+from unity_bridge.structure.site import Site
 from unity_bridge.validation.catalogue import all_rules
-from unity_bridge.validation.coverage import Coverage
 from unity_bridge.validation.discovery import META
+from unity_bridge.validation.inspection import Outcome
+from unity_bridge.validation.rules.files import RULE_FAILED
+from unity_bridge.validation.settings import Selection
 
 BASELINE_VERSION = 1
+_READING_RULES = ("UNI001", "UNI002", "UNI003")
 
 Key = tuple[str, str, str]
 
@@ -37,12 +43,32 @@ class Baseline:
             raise BridgeError("this is not a baseline", path=path, help="--write-baseline makes one") from None
 
     def accepts(self, diagnostic: Diagnostic) -> bool:
-        """Each entry accepts one finding."""
+        """Whether an entry hides this finding. Each entry hides only one."""
         if diagnostic.severity == Severity.NOTE:
             return False
         key = _caseless(_key(diagnostic, self._folder))
         self._left[key] -= 1
         return self._left[key] >= 0
+
+
+class Coverage(NamedTuple):
+    """How far a file was checked."""
+
+    outcome: Outcome
+    selection: Selection
+    is_narrowed: bool
+    """Whether the caller left out rules that the config has."""
+
+    def settles(self, rule: Rule, *, of_meta: bool) -> bool:
+        """Whether the rule has checked the file, or its `.meta`, in full. Only then does no finding mean no fault."""
+        kind = self.outcome.kind
+        if not self.outcome.is_readable or any(entry.code == RULE_FAILED for entry in self.outcome.diagnostics):
+            return False
+        if rule.code == RULE_FAILED:  # It does not tell which rule failed, and that may be one that was left out.
+            return not self.is_narrowed
+        was_read = kind in ("checked", "script") or (kind == "binary" and rule.code in _READING_RULES)
+        ran = (of_meta or was_read) and self.selection.includes(rule) and self.selection.shows(rule, None)
+        return ran and not (self.outcome.unchecked and _can_ask_about_guids(rule.check))
 
 
 def write_baseline(path: StrPath, diagnostics: Iterable[Diagnostic], visited: Mapping[str, Coverage]) -> int:
@@ -72,8 +98,12 @@ def write_baseline(path: StrPath, diagnostics: Iterable[Diagnostic], visited: Ma
     return len(lines)
 
 
+def _can_ask_about_guids(function: Callable[..., object]) -> bool:
+    return any(cls is Site or (cls in analyses and _can_ask_about_guids(analyses[cls])) for cls in wants(function))
+
+
 def _is_absent_submodule(folder: Path) -> bool:
-    """The files of a submodule that is not checked out have not been deleted."""
+    """Whether the folder is a submodule that is not checked out, whose files have not been deleted."""
     from unity_bridge.project.git import Repository
 
     if any(folder.glob("*")) or not (repository := Repository.find(folder)):
@@ -92,5 +122,5 @@ def _key(diagnostic: Diagnostic, folder: Path) -> Key:
 
 
 def _caseless(key: Key) -> Key:
-    """On Windows and macOS, a path is reported in whatever case it was typed."""
+    """Folds the path's case, since Windows and macOS report a path as it was typed."""
     return str.casefold(key[0]), key[1], key[2]

@@ -19,9 +19,8 @@ from unity_bridge.project.evidence import Guids
 from unity_bridge.project.project import absolute
 from unity_bridge.structure.findings import Diagnostic
 from unity_bridge.structure.site import Site
-from unity_bridge.validation.baseline import Baseline
+from unity_bridge.validation.baseline import Baseline, Coverage
 from unity_bridge.validation.contents import Contents
-from unity_bridge.validation.coverage import Coverage
 from unity_bridge.validation.discovery import META, discover
 from unity_bridge.validation.engine import run_rules
 from unity_bridge.validation.fixes import Repair, repair
@@ -207,17 +206,14 @@ class _Job:
 
     def coverage(self, *, is_narrowed: bool) -> dict[str, Coverage]:
         return {
-            path: Coverage.of(outcome, self._targets[path].selection, is_narrowed=is_narrowed)
-            for path, outcome in self.outcomes.items()
+            path: Coverage(self.outcomes[path], target.selection, is_narrowed) for path, target in self._targets.items()
         }
 
     def unchecked(self) -> dict[str, int]:
         by_reason: dict[str, set[str]] = defaultdict(set)
         for path, outcome in self.outcomes.items():
             if outcome.unchecked:
-                by_reason[str(self._inspector.guids_around(self._targets[path].path).unverifiable_reason)] |= (
-                    outcome.unchecked
-                )
+                by_reason[str(self._guids_around(path).unverifiable_reason)] |= outcome.unchecked
         return {reason: len(guids) for reason, guids in by_reason.items()}
 
     def _shared_guids(self, guids: Guids, owners: dict[str, list[str]]) -> Iterator[Diagnostic]:
@@ -243,8 +239,11 @@ class _Job:
         owners: dict[Guids, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for path, outcome in self.outcomes.items():
             if outcome.guid:
-                owners[self._inspector.guids_around(self._targets[path].path)][outcome.guid].append(path)
+                owners[self._guids_around(path)][outcome.guid].append(path)
         return owners
+
+    def _guids_around(self, path: str) -> Guids:
+        return self._inspector.guids_around(self._targets[path].path)
 
 
 def _staged_diagnostics(settings: Settings, found: list[Diagnostic]) -> list[Diagnostic]:
@@ -262,9 +261,8 @@ def _staged_diagnostics(settings: Settings, found: list[Diagnostic]) -> list[Dia
 
 
 def _near(path: Path, like: str) -> str:
-    """Spelled from the working folder, if the paths that were given are."""
-    here = Path.cwd()
-    return str(path.relative_to(here) if not Path(like).is_absolute() and path.is_relative_to(here) else path)
+    """Spells a path from the working folder, if `like` is spelled so."""
+    return str(path if Path(like).is_absolute() else files.shortened(path, Path.cwd()))
 
 
 def _listed(values: Sequence[str]) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ def discover(paths: Iterable[StrPath], excludes: Callable[[str], bool]) -> dict[
 
 
 def is_unity_text(path: str) -> bool:
-    """Importers and packages keep adding endings, so this looks at the first lines."""
+    """Whether the file starts as Unity's YAML does. Its ending cannot tell, as packages keep adding new ones."""
     with files.os_errors(path, "read the file"), open(path, "rb") as stream:  # noqa: PTH123
         return _UNITY_HEAD.match(stream.read(_HEAD_SIZE)) is not None
 

@@ -86,11 +86,11 @@ def _sarif_result(entry: Diagnostic, rule_index: int) -> dict[str, Any]:
 
 
 def _message_string(text: str) -> str:
-    """A single brace marks a placeholder, in plain text and in Markdown alike (SARIF 2.1.0, 3.11.5)."""
+    """Doubles each brace, since a single one marks a placeholder in text and in Markdown (SARIF 2.1.0, 3.11.5)."""
     return text.replace("{", "{{").replace("}", "}}")
 
 
 def _in_checkout(path: str) -> Path:
-    """A server matches paths from the top of the checkout, of which the Unity project may be one folder."""
+    """The path from the top of the checkout, where a server starts. The Unity project may be a folder of that."""
     tops = map(absolute, [os.environ.get("GITHUB_WORKSPACE", "."), "."])
     return next((absolute(path).relative_to(top) for top in tops if absolute(path).is_relative_to(top)), Path(path))

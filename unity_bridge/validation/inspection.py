@@ -96,7 +96,7 @@ def findings_in(contents: Contents, site: Site, selection: Selection) -> list[tu
 
 
 def _dismantle(asset: Asset) -> None:
-    """Its objects refer to each other in circles, and cutting those is far cheaper than collecting them."""
+    """Cuts the reference cycles among an asset's objects, which is far cheaper than collecting them."""
     for entry in asset.stored:
         entry.__dict__.clear()
 

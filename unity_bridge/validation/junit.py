@@ -40,5 +40,5 @@ def _attributes(**values: object) -> dict[str, str]:
 
 
 def _text(text: str) -> str:
-    """XML cannot hold control characters, not even as references."""
+    """Escapes control characters as Python does, since XML cannot hold them even as references."""
     return _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -32,12 +32,12 @@ class Selection(NamedTuple):
     notes: bool = False
 
     def includes(self, rule: Rule) -> bool:
-        """The more exact selector wins, so that one rule can be picked out of an ignored family."""
+        """Whether the rule runs. The more exact selector wins, so one rule can be picked out of an ignored family."""
         chosen = _exactness(self.select, rule) if self.select else 1
         return chosen > _exactness(self.ignore, rule)
 
     def shows(self, rule: Rule, severity: Severity | None) -> bool:
-        """To select a rule by its name or its whole code is to ask for its notes."""
+        """Whether a finding is reported. A rule that is selected by its name or whole code shows its notes too."""
         is_named = rule.code in self.select or rule.name in self.select
         return is_named or (not rule.by_name_only and (severity != Severity.NOTE or self.notes))
 
@@ -52,13 +52,10 @@ class Globs(NamedTuple):
         if not self.patterns:
             return False
         whole = absolute(path)
-        relative = whole.relative_to(self.base) if whole.is_relative_to(self.base) else None
-        return any(
-            _glob(pattern).match(
-                files.portable((whole if relative is None or _is_absolute(pattern) else relative).as_posix())
-            )
-            for pattern in self.patterns
+        from_root, from_base = (
+            files.portable(place.as_posix()) for place in (whole, files.shortened(whole, self.base))
         )
+        return any(_glob(each).match(from_root if _is_absolute(each) else from_base) for each in self.patterns)
 
 
 class Config(NamedTuple):
@@ -99,7 +96,11 @@ class Settings:
 
 def read_config(path: Path) -> Config:
     try:
-        table = _validate_table(tomllib.loads(files.read_text(path)))
+        document = tomllib.loads(files.read_text(path))
+        if document.get("version", CONFIG_VERSION) != CONFIG_VERSION:
+            raise BridgeError(f"this config has version {document['version']!r}", help="upgrade unity-bridge")
+        _check_keys(document, {"version": int, "validate": dict})
+        _check_keys(table := document.get("validate", {}), _KEYS)
         per_path = table.get("per-path-ignores", {})
         selection = Selection(_texts(table, "select"), _texts(table, "ignore"), table.get("notes", False))
         ignores = [(Globs(path.parent, (pattern,)), _texts(per_path, pattern)) for pattern in per_path]
@@ -110,15 +111,6 @@ def read_config(path: Path) -> Config:
         raise BridgeError(f"this is not valid TOML: {error}", path=path) from None
     except BridgeError as error:
         raise error.at(path) from None
-
-
-def _validate_table(document: dict[str, Any]) -> dict[str, Any]:
-    if document.get("version", CONFIG_VERSION) != CONFIG_VERSION:
-        raise BridgeError(f"this config has version {document['version']!r}", help="upgrade unity-bridge")
-    _check_keys(document, {"version": int, "validate": dict})
-    table: dict[str, Any] = document.get("validate", {})
-    _check_keys(table, _KEYS)
-    return table
 
 
 def _check_keys(table: dict[str, Any], types: dict[str, type]) -> None:
@@ -143,7 +135,7 @@ def _check_selectors(*selectors: str) -> None:
 
 
 def _exactness(selectors: tuple[str, ...], rule: Rule) -> int:
-    """0 if no selector fits the rule."""
+    """How exactly the best of the selectors names the rule, or 0 if none fits."""
     spelled_out = (rule.code if selector == rule.name else selector for selector in selectors)
     return max((1 if entry == "ALL" else 1 + len(entry) for entry in spelled_out if selects(entry, rule)), default=0)
 
@@ -155,7 +147,7 @@ def _is_absolute(pattern: str) -> bool:
 
 @cache
 def _glob(pattern: str) -> re.Pattern[str]:
-    """Case counts on no system, so that a team's machines agree."""
+    """Compiles a pattern. It ignores case on every system, so that a team's machines agree."""
     pattern = files.portable(pattern).replace("\\", "/").rstrip("/")
     pieces = re.split(r"(\*\*/|\*\*?|\?)", pattern.removeprefix("./") if "/" in pattern else f"**/{pattern}")
     return re.compile("".join(_WILDCARDS.get(piece, re.escape(piece)) for piece in pieces) + "(/|$)", re.IGNORECASE)

@@ -1,6 +1,5 @@
 """Finds a project's C# types by GUID and by name. A file is parsed only when a question leads to it."""
 
-import contextlib
 import os
 import re
 from collections.abc import Iterator
@@ -21,6 +20,8 @@ from unity_bridge.project.csharp.constants import CASTS, NotConstantError, evalu
 from unity_bridge.project.csharp.library import LIBRARY_CONSTANTS
 from unity_bridge.project.csharp.syntax import Declaration, parse
 from unity_bridge.project.guids import GuidIndex
+
+_DECLARED_NAME = re.compile(rb"(?:class|struct|enum|interface)\s+@?([\w\x80-\xff]+)")
 
 
 class Lineage(NamedTuple):
@@ -114,7 +115,7 @@ class Scripts:
         return found if isinstance(found, Declaration) and found.name.rpartition(".")[0] != "Behaviours" else None
 
     def value(self, node: Node, context: Declaration) -> Any:
-        """Raises `NotConstantError` if the source does not tell."""
+        """The value of a constant expression. Raises `NotConstantError` if the source does not tell."""
         return evaluate(node, lambda name: self._constant(name, context))
 
     def enum_members(self, enum: Declaration) -> dict[str, int]:
@@ -160,14 +161,14 @@ class Scripts:
 
     def _declared_in(self, path: Path) -> list[Declaration]:
         if path not in self._parsed:
-            self._parsed[path] = parse(_source(path).decode("utf-8-sig", "replace"), path)
+            self._parsed[path] = parse(files.read_or_empty(path).decode("utf-8-sig", "replace"), path)
         return self._parsed[path]
 
     def _named_like(self, short_name: str) -> list[Path]:
         return [Path(path) for path in self._by_stem.get(short_name, ())]
 
     def _mentioning(self, short_name: str) -> list[Path]:
-        """The last resort, as it reads every script of the project once."""
+        """The scripts that seem to declare the name. This is the last resort, as it reads every script once."""
         return [Path(path) for path in self._by_declared_name.get(short_name.encode(), ())]
 
     @cached_property
@@ -181,7 +182,7 @@ class Scripts:
     def _by_declared_name(self) -> dict[bytes, list[str]]:
         found: dict[bytes, list[str]] = {}
         for path in self._guids.files(".cs"):
-            for name in set(re.findall(rb"(?:class|struct|enum|interface)\s+@?([\w\x80-\xff]+)", _source(path))):
+            for name in set(_DECLARED_NAME.findall(files.read_or_empty(path))):
                 found.setdefault(name, []).append(path)
         return found
 
@@ -204,13 +205,6 @@ def _arity(name: str) -> int:
     """How many type arguments a name such as `Act<List<int>, int>` has."""
     depths = accumulate((char in "<([") - (char in ">)]") for char in name)
     return sum(char in "<," and depth == 1 for char, depth in zip(name, depths, strict=True))
-
-
-def _source(path: StrPath) -> bytes:
-    """A script that cannot be read declares nothing. It must not stop work on the rest of the project."""
-    with contextlib.suppress(BridgeError):
-        return files.read_bytes(path)
-    return b""
 
 
 def _full_names(name: str, context: Declaration) -> Iterator[str]:

@@ -80,7 +80,7 @@ class Declaration(NamedTuple):
 
 
 def parse(source: str, path: Path) -> list[Declaration]:
-    """Outer types come before those inside them."""
+    """The types that the source declares. Outer ones come before those inside them."""
     source, guesses = choose_branches(source)
     found: list[Declaration] = []
     scopes: list[tuple[Node, str, Usings]] = [(_parser().parse(source.encode()).root_node, "", ())]
@@ -120,9 +120,9 @@ def _declaration(node: Node, body: Node, name: str, usings: Usings, path: Path, 
     return Declaration(
         kind=_KINDS[node.type],
         name=name,
-        arity=sum(len(parts(listed)) for listed in _children(node, "type_parameter_list")),
+        arity=len(_items(node, "type_parameter_list")),
         modifiers=_modifiers(node),
-        bases=tuple(type_name(base) for listed in _children(node, "base_list") for base in parts(listed)),
+        bases=tuple(map(type_name, _items(node, "base_list"))),
         attributes=tuple(_attributes(node, ("", "type"), usings)),
         members=tuple(
             member._replace(is_conditional=any(_overlaps(guess, child) for guess in own))
@@ -159,7 +159,7 @@ def _overlaps(guess: Guess, node: Node) -> bool:
 def _constructed(body: Node, guesses: list[Guess]) -> dict[str, Node] | None:
     assigned = {}
     for constructor in _children(body, "constructor_declaration"):
-        if "static" in _modifiers(constructor) or parts(_children(constructor, "parameter_list")[0]):
+        if "static" in _modifiers(constructor) or _items(constructor, "parameter_list"):
             continue
         chained = map(type_name, _children(constructor, "constructor_initializer"))
         if guesses or any(call != ":base()" for call in chained):
@@ -199,7 +199,7 @@ def _members(node: Node, usings: Usings) -> Iterator[Member]:
 
 def _backing_field_modifiers(node: Node) -> frozenset[str] | None:
     """None unless it is an auto-property. The field is private, and read-only unless there is a `set`."""
-    accessors = [accessor for listed in _children(node, "accessor_list") for accessor in parts(listed)]
+    accessors = _items(node, "accessor_list")
     has_code = any(accessor.child_by_field_name("body") for accessor in accessors)
     if not accessors or has_code or _modifiers(node) & {"abstract", "extern"}:
         return None
@@ -208,9 +208,7 @@ def _backing_field_modifiers(node: Node) -> frozenset[str] | None:
 
 
 def _method(node: Node) -> Method:
-    parameters = [
-        parameter for listed in _children(node, "parameter_list") for parameter in _children(listed, "parameter")
-    ]
+    parameters = [parameter for parameter in _items(node, "parameter_list") if parameter.type == "parameter"]
     name = node.child_by_field_name("name") or node
     return Method(
         _text(name),
@@ -222,12 +220,12 @@ def _method(node: Node) -> Method:
 
 
 def _attributes(node: Node, targets: tuple[str, ...], usings: Usings) -> Iterator[Attribute]:
-    """Those with one of these targets, such as the `field` of `[field: SerializeField]`. "" stands for none."""
+    """The attributes with one of these targets, such as the `field` of `[field: SerializeField]`, or "" for none."""
     for listed in _children(node, "attribute_list"):
         if "".join(map(type_name, _children(listed, "attribute_target_specifier"))).removesuffix(":") not in targets:
             continue
         for attribute in _children(listed, "attribute"):
-            given = [argument for group in _children(attribute, "attribute_argument_list") for argument in parts(group)]
+            given = _items(attribute, "attribute_argument_list")
             named = {_text(name): parts(one)[-1] for one in given if (name := one.child_by_field_name("name"))}
             written = type_name(attribute.child_by_field_name("name"))
             short_name = dict(usings).get(written, written).rpartition(".")[2]
@@ -243,6 +241,11 @@ def _children(node: Node, kind: str) -> list[Node]:
     return [child for child in node.named_children if child.type == kind]
 
 
+def _items(node: Node, kind: str) -> list[Node]:
+    """The entries of the node's list of this kind, such as its `base_list`."""
+    return [item for listed in _children(node, kind) for item in parts(listed)]
+
+
 def _text(node: Node | None) -> str:
-    """The `@` that lets a keyword be a name is not part of the name."""
+    """The node's source, without the `@` that lets a keyword be a name."""
     return node.text.decode().removeprefix("@") if node and node.text else ""

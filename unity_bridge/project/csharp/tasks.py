@@ -27,7 +27,7 @@ class TaskScript(NamedTuple):
 
 
 def read_task(scripts: Scripts, declaration: Declaration) -> TaskScript | None:
-    """None if the class is known not to be a graph's task."""
+    """Reads a task's title, ports and methods. None if the class is known not to be a graph's task."""
     lineage = scripts.lineage(declaration)
     root = lineage.root or Task
     if not issubclass(root, Task):
@@ -38,12 +38,9 @@ def read_task(scripts: Scripts, declaration: Declaration) -> TaskScript | None:
         unread = "ports under an #if"
     found: dict[str, list[dict[str, Any]]] = {"Task": [], "Input": [], "Output": [], "Func": [], "Event": []}
     for part in parts:
-        for name, arguments, _ in part.attributes:
+        for name, arguments, _ in (attribute for attribute in part.attributes if attribute.name in found):
             try:
-                if name in found:
-                    found[name].append(
-                        {key: _argument(key, scripts.value(node, part)) for key, node in arguments.items()}
-                    )
+                found[name].append({key: _argument(key, scripts.value(node, part)) for key, node in arguments.items()})
             except NotConstantError:
                 unread = f"an [{name}] whose arguments cannot be worked out"
     if lineage.root is None and not any(found.values()):
@@ -87,7 +84,7 @@ def _methods(lineage: Lineage) -> dict[str, list[Method]]:
 
 
 def _replaces(method: Method, inherited: Method) -> bool:
-    """An override spells its parameters otherwise where those of the base are generic."""
+    """Whether a method overrides or hides another. Where the base is generic, their parameters' types differ."""
     overrides = "override" in method.modifiers and inherited.modifiers & {"abstract", "virtual", "override"}
     is_as_long = len(method.parameters) == len(inherited.parameters)
     return bool(overrides and is_as_long) or _signature(method) == _signature(inherited)

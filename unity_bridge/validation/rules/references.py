@@ -11,7 +11,7 @@ from unity_bridge.project.behaviour_packages import PREFIX, SAMPLE_SCRIPTS, pack
 from unity_bridge.project.meta import is_guid
 from unity_bridge.project.packages import MANIFEST
 from unity_bridge.structure import Finding, Severity, Site, analysis, at, rule
-from unity_bridge.unityyaml import FieldPath, Fields, UnityFile, UnityObject, path_text
+from unity_bridge.unityyaml import FieldPath, UnityFile, UnityObject, path_text
 from unity_bridge.validation.rules.mentions import NULL, Mentions
 from unity_bridge.validation.rules.wording import target_of, words
 
@@ -29,12 +29,13 @@ class Unresolved:
         for entry, path, reference in mentions.references_near(doubtful):
             guid = str(reference.get("guid", ""))
             is_script = path == ("m_Script",)
-            if guid.encode() not in doubtful or entry.stripped or (is_script and _is_in_dll(reference)):
+            is_in_dll = is_script and reference["fileID"] != str(CS_FILE_ID)
+            if guid.encode() not in doubtful or entry.stripped or is_in_dll or not site.is_missing(guid):
                 continue
-            if is_script and site.is_missing(guid):
+            if is_script:
                 package = None if guid in SAMPLE_SCRIPTS else package_of(guid)
                 self.scripts.setdefault(package or guid, []).append(entry)
-            elif site.is_missing(guid):
+            else:
                 self.assets.setdefault(guid, []).append((entry, path))
 
 
@@ -134,10 +135,6 @@ def _remedy(lost: str, entry: UnityObject) -> str:
     if (cls := class_of(script_of(entry))) and cls.script.name.startswith("UnityBridge."):
         return "run `unity-bridge install`"
     return "restore the script with its .meta, add its package, or remove the object"
-
-
-def _is_in_dll(script: Fields) -> bool:
-    return bool(script["fileID"] != str(CS_FILE_ID))
 
 
 def _and_more(others: list[Any]) -> str:

@@ -10,7 +10,7 @@ from unity_bridge.assets.reader import main_class, script_of
 from unity_bridge.structure import Finding, Fix, Severity, Site, at, rule
 from unity_bridge.unityyaml import Fields, UnityFile, UnityObject
 from unity_bridge.validation.rules.mentions import NULL, Mentions
-from unity_bridge.validation.rules.wording import FILE_ID, words
+from unity_bridge.validation.rules.wording import words
 
 _NULL_ENTRY = re.compile(rb"\n  - {fileID: 0}")
 _NAMES_A_VARIABLE = ("valueId", "varName")
@@ -86,7 +86,7 @@ def _still_named(orphans: list[UnityObject], reached: list[UnityObject]) -> list
 def main_file_id(meta: Fields | None) -> int:
     importer = (meta or {}).get("NativeFormatImporter")
     given = str(importer.get("mainObjectFileID")) if isinstance(importer, dict) else ""
-    return int(given) if FILE_ID.fullmatch(given) else MAIN_FILE_ID
+    return int(given) if re.fullmatch("-?[1-9][0-9]{0,19}", given) else MAIN_FILE_ID
 
 
 def _is_asset(site: Site) -> bool:

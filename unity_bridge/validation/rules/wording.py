@@ -1,17 +1,15 @@
 """Objects as a designer sees them."""
 
-import re
 from typing import Any
 
 from pyruntime.schema.scripts import class_of
 from unity_bridge.assets.reader import script_of
+from unity_bridge.project.hierarchy import file_id
 from unity_bridge.unityyaml import UnityFile, UnityObject
-
-FILE_ID = re.compile(r"-?[1-9][0-9]{0,19}")
 
 
 def words(entry: UnityObject, file: UnityFile) -> str:
-    """By its name or, for a component, by that of its GameObject."""
+    """Describes an object by its class and its name or, for a component, the name of its GameObject."""
     script = script_of(entry)
     known = class_of(script)
     kind = (known.script if known else script).short_name or entry.type_name
@@ -23,5 +21,4 @@ def words(entry: UnityObject, file: UnityFile) -> str:
 
 
 def target_of(reference: Any, file: UnityFile) -> UnityObject | None:
-    text = str(reference.get("fileID")) if isinstance(reference, dict) else ""
-    return file.get(int(text)) if FILE_ID.fullmatch(text) else None
+    return file.get(target) if (target := file_id(reference)) else None
