@@ -24,6 +24,11 @@ class Scope:
         self._added_to_path: set[str] = set()
         self._modules: dict[str, object] = {}
 
+    def add_package(self, module: str) -> None:
+        """Counts a module, and the package that it is in, as the user's."""
+        if module and not is_ours(module):
+            self.packages.add(module.partition(".")[0])
+
     def search_in(self, folder: str) -> None:
         """Lets Python import the modules in a folder, which then count as the user's."""
         self._folders.add(folder)
@@ -125,7 +130,7 @@ class Registry(Mapping[KeyT, ValueT]):
         """`module` is the one that declares the entry. Ours are imported only once, so their entries never end."""
         owner = BUILT_IN if is_ours(module) else current_scope()
         owner.tables[self._name][key] = value
-        owner.packages.add(module.partition(".")[0])
+        owner.add_package(module)
 
     def snapshot(self) -> dict[KeyT, ValueT]:
         merged: dict[KeyT, ValueT] = {}

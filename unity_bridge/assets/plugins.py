@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pyruntime.errors import BridgeError
-from pyruntime.registry import Registry, current_scope, importing
+from pyruntime.registry import Registry, active_scopes, current_scope, importing
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import declared_classes, is_built_in
 from unity_bridge import files
@@ -20,7 +20,6 @@ ENTRY_POINT_GROUP = "unity_bridge.tasks"
 imported: Registry[str, None] = Registry("plugins")
 """What `import_tasks` has imported, for a worker in any folder to import again."""
 _loaded_entry_points: Registry[str, None] = Registry("entry points")
-_user_packages: set[str] = set()
 
 
 def import_tasks(source: str) -> None:
@@ -41,7 +40,7 @@ def import_tasks(source: str) -> None:
             _import_file(path)
         else:
             current_scope().search_in(str(Path.cwd()))
-            _mark_as_users(source)
+            current_scope().add_package(source)
             found = import_module(source).__name__
     imported.add(found, None)
 
@@ -51,7 +50,7 @@ def load_entry_points() -> None:
     for entry in _entry_points():
         if entry.value not in _loaded_entry_points:
             with _importing(entry.value):
-                _mark_as_users(entry.module)
+                current_scope().add_package(entry.module)
                 entry.load()
             _loaded_entry_points.add(entry.value, None)
 
@@ -115,13 +114,13 @@ def _import_file(path: Path) -> None:
     # The file may be named like a module that is already in use.
     while name in sys.modules or name in sys.stdlib_module_names:
         if files.real_path(getattr(sys.modules.get(name), "__file__", None) or "") == real:
-            _mark_as_users(name)
+            current_scope().add_package(name)
             return
         name += "_"
     spec = spec_from_file_location(name, real)
     if spec is None or spec.loader is None:
         raise BridgeError("this is not a Python file", path=path)
-    _mark_as_users(name)
+    current_scope().add_package(name)
     module = sys.modules[name] = module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
@@ -130,17 +129,13 @@ def _import_file(path: Path) -> None:
         raise
 
 
-def _mark_as_users(module: str) -> None:
-    _user_packages.add(package := module.partition(".")[0])
-    current_scope().packages.add(package)
-
-
 def _user_place(error: BaseException) -> tuple[str | None, int | None]:
     """The innermost line of the user's code that the error passed through."""
     place: tuple[str | None, int | None] = None, None
     step = error.__traceback__
     while step:
-        if str(step.tb_frame.f_globals.get("__name__")).partition(".")[0] in _user_packages:
+        package = str(step.tb_frame.f_globals.get("__name__")).partition(".")[0]
+        if any(package in scope.packages for scope in active_scopes.get()):
             place = step.tb_frame.f_code.co_filename, step.tb_lineno
         step = step.tb_next
     return place

@@ -4,6 +4,7 @@ from functools import cache
 from importlib import import_module
 
 from pyruntime import ASSET_SYSTEMS
+from pyruntime.graph.working import WorkingTask
 from pyruntime.schema.scripts import CS_FILE_ID, Script, class_of, is_built_in
 from unity_bridge.project.components import COMPONENTS
 from unity_bridge.project.packages import TASKS_PACKAGE, Packages
@@ -13,6 +14,9 @@ GRAPH_PACKAGE, VARS_PACKAGE = f"{PREFIX}graph", f"{PREFIX}vars"
 
 SAMPLE_SCRIPTS = {"27ed7f26d74254b859ddcfc754da4857": "Sample Scene"}
 """The sample that each comes with, by GUID. Unity sees it only once that sample has been imported into Assets."""
+
+WORKING_TASKS = {task.script.guid: task.__name__ for task in WorkingTask.__subclasses__()}
+"""The names of our own tasks, which `install` adds to a project, by GUID."""
 
 _DEPENDENTS = {VARS_PACKAGE: [PREFIX + system for system in ASSET_SYSTEMS], f"{PREFIX}hfsm": [f"{PREFIX}dialog"]}
 
@@ -25,8 +29,7 @@ def package_of(guid: str) -> str | None:
     for system in ASSET_SYSTEMS:
         import_module(f"pyruntime.{system}")
         if cls := class_of(Script(guid, CS_FILE_ID)):
-            is_theirs = is_built_in(cls) and cls.__module__ != "pyruntime.graph.working"
-            return PREFIX + cls.__module__.split(".")[1] if is_theirs else None
+            return PREFIX + cls.__module__.split(".")[1] if is_built_in(cls) and guid not in WORKING_TASKS else None
     return None
 
 

@@ -4,15 +4,20 @@ import re
 from functools import cache, cached_property
 from pathlib import Path
 
-from pyruntime.graph.working import WorkingTask
 from pyruntime.schema import AssetRef
-from unity_bridge.project.behaviour_packages import PREFIX, SAMPLE_SCRIPTS, may_have_unseen_copy, package_of, uses
+from unity_bridge.project.behaviour_packages import (
+    PREFIX,
+    SAMPLE_SCRIPTS,
+    WORKING_TASKS,
+    may_have_unseen_copy,
+    package_of,
+    uses,
+)
 from unity_bridge.project.components import finder_in
 from unity_bridge.project.packages import MANIFEST, TASKS_PACKAGE
 from unity_bridge.project.prefabs import PrefabSurvey, object_ids
 from unity_bridge.project.project import Project
 
-_WORKING_TASKS = {task.script.guid for task in WorkingTask.__subclasses__()}
 _BUILT_IN = re.compile("0{16}[0def]0{15}")
 # What a file can refer to in these is known without them. The second has only DLLs.
 _KNOWN_PACKAGES = (PREFIX, "com.unity.nuget.newtonsoft-json")
@@ -48,7 +53,7 @@ class Guids:
             elif project.guids.is_taken(guid.lower()):
                 if not project.guids.is_present(guid.lower()):
                     return True  # Its .meta was left behind.
-            elif guid in _WORKING_TASKS and TASKS_PACKAGE not in project.packages.missing:
+            elif guid in WORKING_TASKS and TASKS_PACKAGE not in project.packages.missing:
                 return True
         return None if self.unverifiable_reason else True
 

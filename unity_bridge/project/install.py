@@ -10,6 +10,7 @@ from pyruntime.graph.working import WorkingTask
 from pyruntime.schema import Asset, Script
 from unity_bridge import files
 from unity_bridge.project.assemblies import check_can_join_graph_assembly
+from unity_bridge.project.behaviour_packages import WORKING_TASKS
 from unity_bridge.project.changes import Changes
 from unity_bridge.project.meta import derive_guid, meta_path
 from unity_bridge.project.packages import TASKS_PACKAGE, read_json
@@ -18,7 +19,7 @@ from unity_bridge.project.project import Project
 SOURCE = Path(__file__).with_name("working_tasks")
 _RECEIPT = ".installed.json"  # Unity skips a name that starts with a dot.
 _RECEIPT_VERSION = 1
-_TASK_GUIDS = {f"Runtime/{task.__name__}.cs": task.script.guid for task in WorkingTask.__subclasses__()}
+_TASK_GUIDS = {f"Runtime/{name}.cs": guid for guid, name in WORKING_TASKS.items()}
 
 
 class Installation(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyruntime.schema import Asset, Record, Serialized, kinds
-from pyruntime.schema.scripts import CS_FILE_ID, class_of
+from pyruntime.schema.scripts import CS_FILE_ID
 from unity_bridge.assets.reader import script_of
-from unity_bridge.project.behaviour_packages import PREFIX, SAMPLE_SCRIPTS, package_of
+from unity_bridge.project.behaviour_packages import PREFIX, SAMPLE_SCRIPTS, WORKING_TASKS, package_of
 from unity_bridge.project.meta import is_guid
 from unity_bridge.project.packages import MANIFEST
 from unity_bridge.structure import Finding, Severity, Site, analysis, at, rule
@@ -69,7 +69,7 @@ def missing_script(unresolved: Unresolved, mentions: Mentions, file: UnityFile) 
         yield Finding(
             at(first, "m_Script"),
             f"the script of {words(first, file)}{_and_more(others)} is not in the project ({source})",
-            _remedy(lost, first),
+            _remedy(lost),
         )
     suspects = mentions.matching(_NO_SCRIPT) if mentions.without_class is None else mentions.without_class
     for entry in suspects:
@@ -127,12 +127,12 @@ def _null_references(record: Record, above: FieldPath) -> list[tuple[FieldPath, 
     return found
 
 
-def _remedy(lost: str, entry: UnityObject) -> str:
+def _remedy(lost: str) -> str:
     if lost.startswith(PREFIX):
         return f"add the package to {MANIFEST}"
     if lost in SAMPLE_SCRIPTS:
         return f"in the Package Manager, import the sample {SAMPLE_SCRIPTS[lost]!r} of {package_of(lost)}"
-    if (cls := class_of(script_of(entry))) and cls.script.name.startswith("UnityBridge."):
+    if lost in WORKING_TASKS:
         return "run `unity-bridge install`"
     return "restore the script with its .meta, add its package, or remove the object"
 
