@@ -62,3 +62,14 @@ def test_only_brackets_outside_strings_count_as_nesting(text):
     assert parse_json(nested(200)).data[0] == text
     with pytest.raises(ub.LimitError, match=r"line 2: .* 200 levels"):
         parse_json(nested(201))
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [('// Ours\n{"nodes": {}}', 1), ('\ufeff\n/* a\n b */ {"nodes": {}}', 2), ('{\n"a": 1 // b\n}', 2)],
+)
+def test_a_comment_in_json_is_named(tmp_path, text, line):
+    (tmp_path / "Tree.json").write_bytes(text.encode())
+    with pytest.raises(ub.BridgeError, match="not valid JSON") as caught:
+        ub.load(tmp_path / "Tree.json")
+    assert (caught.value.line, caught.value.help) == (line, "JSON has no comments, so remove this one")

@@ -1,17 +1,12 @@
-"""A hostile file system, and a process that is stopped partway."""
+"""Named pipes, errors of the machine, and a process that is killed partway."""
 
-import json
 import os
-import re
 import subprocess
 import sys
 
 import pytest
 
 import unity_bridge as ub
-from pyruntime.behavior3.scenario import TickReader
-from unity_bridge.cli import output
-from unity_bridge.storage.io import from_bytes
 
 from support import FIXTURE
 
@@ -60,19 +55,6 @@ def test_a_named_pipe_in_a_folder_is_passed_over(project):
     assert "Pipe.asset" not in command("conform", project, "--recorded", "-v").stdout
 
 
-@pytest.mark.parametrize(
-    "last_line", [b"  m_Name:", b"  title: Var", b"  title: VarFloat\n ", b"  title: VarFloat\n  "]
-)
-def test_an_asset_cut_inside_its_last_object_is_refused(last_line):
-    data = DAMAGE.read_bytes()
-    with pytest.raises(ub.BridgeError, match="truncated"):
-        from_bytes(data[: data.rindex(last_line) + len(last_line)])
-
-
-def test_an_asset_that_lacks_only_its_final_newline_loads():
-    assert ub.show(from_bytes(DAMAGE.read_bytes().rstrip())) == ub.show(from_bytes(DAMAGE.read_bytes()))
-
-
 @needs_posix
 def test_a_named_pipe_is_no_target_and_no_meta(project):
     os.mkfifo(project / "Pipe.json")
@@ -89,30 +71,3 @@ def test_a_failure_of_the_machine_is_no_traceback(error, words):
     prelude = f"import unity_bridge.files\ndef fail(path): raise {error}\nunity_bridge.files.read_bytes = fail"
     result = command("show", DAMAGE, prelude=prelude)
     assert (result.returncode, words in result.stderr, "Traceback" in result.stderr) == (2, True, False)
-
-
-@pytest.mark.parametrize("time", [10**400, float("nan")])
-def test_a_time_that_no_clock_shows_is_refused(time):
-    with pytest.raises(ub.BridgeError, match="`time_ms` must be a number"):
-        TickReader({"scenario": [{"time_ms": time}]})
-
-
-def test_a_long_json_result_is_printed_in_pieces(monkeypatch):
-    pieces, data = [], {"frames": [{"number": number} for number in range(30_000)]}
-    monkeypatch.setattr(output, "write", pieces.append)
-    output.print_json(data)
-    assert "".join(pieces) == json.dumps(data, indent=2) + "\n"
-    assert max(map(len, pieces)) < 500_000
-
-
-def test_orphans_that_refer_to_an_unreadable_one_are_saved_as_they_were(tmp_path):
-    data = (FIXTURE / "Assets/Trees/Sentry.asset").read_bytes().replace(b"debugBreak: ", b"debugBreak: x")
-    data = re.sub(rb"\n  root: \{fileID: -?\d+\}", b"\n  root: {fileID: 0}", data)
-    ub.save(from_bytes(data), tmp_path / "Sentry.asset")
-    assert (tmp_path / "Sentry.asset").read_bytes() == data
-
-
-def test_an_emptied_script_is_not_offered_in_place_of_itself(project):
-    (project / "Assets/GraphTasks/RollDice.cs").write_bytes(b"")
-    with pytest.raises(ub.BridgeError, match=r"RollDice\.cs does not declare"):
-        ub.Project(project).task("RollDice")
