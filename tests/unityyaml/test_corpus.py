@@ -37,10 +37,34 @@ def test_a_file_saves_to_the_same_bytes_and_its_values_survive_the_emitter(path)
     assert [entry.fields for entry in UnityFile.from_bytes(emitted_afresh(file))] == values
 
 
+SPELT_OTHERWISE = {
+    "EditorStylesHacks.cs.meta": "it has a byte order mark and no final newline",
+    "SpringUtilityTest.unity": "two colours are blocks, and are not in braces",
+    "DragAndDrop.unity": "Unity 5 folds text at other points",
+    "FungusTown.unity": "Unity 5 folds text at other points",
+    "MathQuiz.unity": "Unity 5 folds text at other points",
+    "TheFacility.unity": "Unity 5 folds text at other points",
+    "NarrativeLogTest.unity": "Unity 2019.2 quotes text that ends in ` #`",
+    "InvertedScalar.dll.meta": "the spaces at the ends of its lines were removed",
+    "MultipleTypesDoc.asset": "it was written by hand, with any map in braces",
+}
+
+
 @needs_shared
-def test_the_emitter_alone_reproduces_most_real_files():
-    same = [path for path in REAL_FILES if emitted_afresh(UnityFile.load(path)) == path.read_bytes()]
-    assert len(same) / len(REAL_FILES) > 0.9
+def test_the_emitter_alone_reproduces_every_real_file_but_the_known_ones():
+    def source(path):
+        """Some versions of Unity quote a property path that has brackets, and others leave it bare, as we do."""
+        return re.sub(rb"propertyPath: '(.*\].*)'", rb"propertyPath: \1", path.read_bytes())
+
+    different = [path.name for path in REAL_FILES if emitted_afresh(UnityFile.load(path)) != source(path)]
+    assert sorted(different) == sorted(SPELT_OTHERWISE)
+
+
+@pytest.mark.parametrize(("column", "gap"), [(79, " "), (80, "\n    ")])
+def test_text_is_folded_at_the_first_space_from_column_80_on(column, gap):
+    word = "x" * (column - len("  text: "))
+    file = UnityFile([UnityObject(1, 114, "MonoBehaviour", {"text": f"{word} end"})])
+    assert file.to_bytes().decode().endswith(f"\n  text: {word}{gap}end\n")
 
 
 def without_repeats(value):

@@ -1,5 +1,5 @@
-import contextlib
 import struct
+from collections import Counter
 
 import yaml
 from hypothesis import given, settings
@@ -84,16 +84,37 @@ damage = st.tuples(
 )
 
 
-@settings(max_examples=600)
-@given(st.lists(damage, min_size=1, max_size=3))
-def test_damaged_bytes_raise_only_our_error_and_otherwise_save_unchanged(damages):
-    data = SOUND
-    for position, length, replacement in damages:
-        data = data[:position] + replacement + data[position + length :]
-    with contextlib.suppress(ub.BridgeError):
+def stage_reached(data):
+    """Reading, loading and running may each refuse. What is accepted must then work without any error."""
+    try:
         file = ub.UnityFile.from_bytes(data)
-        assert all(entry.locate(key) for entry in file for key in entry.fields)
-        assert file.to_bytes() == data
+    except ub.BridgeError:
+        return "unreadable"
+    assert all(entry.locate(key) for entry in file for key in entry.fields)
+    assert file.to_bytes() == data
+    try:
         model = from_bytes(data)
-        assert ub.show(model)
+    except ub.BridgeError:
+        return "read"
+    assert ub.show(model)
+    try:
         ub.run(model, missing_scripts="null")
+    except ub.BridgeError:
+        return "loaded"
+    return "ran"
+
+
+def test_damaged_bytes_raise_only_our_error_and_otherwise_save_unchanged():
+    stages = Counter()
+
+    @settings(max_examples=600)
+    @given(st.lists(damage, min_size=1, max_size=3))
+    def damage_and_try(damages):
+        data = SOUND
+        for position, length, replacement in damages:
+            data = data[:position] + replacement + data[position + length :]
+        stages[stage_reached(data)] += 1
+
+    damage_and_try()
+    assert stage_reached(SOUND) == "ran"
+    assert stages["unreadable"] >= 30 and stages["ran"] >= 30, stages  # Or else it has tested only one side.
