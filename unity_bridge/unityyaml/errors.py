@@ -21,6 +21,10 @@ class DuplicateFileIdError(BridgeError):
     pass
 
 
+class UnclosedValueError(BridgeError):
+    """A quote, a brace or a bracket lacks its partner, as it does when a file is cut short."""
+
+
 def truncated(detail: str, line: int | None = None) -> BridgeError:
     return BridgeError(f"the file is truncated: {detail}", line=line, help=RESTORE)
 

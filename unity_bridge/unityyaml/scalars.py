@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from pyruntime.errors import BridgeError
+from unity_bridge.unityyaml.errors import UnclosedValueError
 from unity_bridge.unityyaml.values import MAX_NESTING, mapping_of, too_deep
 
 ESCAPES = {
@@ -45,7 +46,7 @@ def decode(text: str) -> Any:
             raise BridgeError(f"unexpected text after the closing {text[end - 1]}")
         return value
     if text.startswith(("'", '"')) and not _compiled(QUOTED).fullmatch(text):
-        raise BridgeError("the quoted text is not closed, or something follows its closing quote")
+        raise UnclosedValueError("the quoted text is not closed, or something follows its closing quote")
     return scalar(text)
 
 
@@ -107,4 +108,4 @@ def _flow(text: str, position: int, depth: int) -> tuple[Any, int]:
 def _expect(pattern: str, text: str, position: int) -> re.Match[str]:
     if match := _compiled(pattern).match(text, position):
         return match
-    raise BridgeError(f"the value that starts with {text[0]} is not closed, or is malformed")
+    raise UnclosedValueError(f"the value that starts with {text[0]} is not closed, or is malformed")

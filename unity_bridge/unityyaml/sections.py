@@ -6,7 +6,7 @@ import re
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, LimitError
 from unity_bridge import files
-from unity_bridge.unityyaml.errors import root_cause, truncated
+from unity_bridge.unityyaml.errors import UnclosedValueError, root_cause, truncated
 from unity_bridge.unityyaml.objects import UnityObject
 from unity_bridge.unityyaml.scanner import Scanner
 from unity_bridge.unityyaml.values import references
@@ -59,7 +59,7 @@ def _scan_objects(data: bytes, start: int) -> list[UnityObject]:
             objects.clear()  # CPython needs memory to leave this block, and would try for ever.
             raise
         except BridgeError as error:
-            ran_out = (error.line or 0) >= line + len(lines) - 1 or "not closed" in error.message
+            ran_out = (error.line or 0) >= line + len(lines) - 1 or isinstance(error, UnclosedValueError)
             if end < 0 and ran_out and not isinstance(error, LimitError):
                 raise truncated(error.message, error.line) from None
             raise

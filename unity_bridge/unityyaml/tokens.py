@@ -14,11 +14,14 @@ UNDECODED = 2  # Source text that goes on in the next lines, or that nests.
 NESTED = 3  # The token of what follows the dash: the start of a map or of another list.
 STRAY = 4  # Neither a key nor a dash: blank, or part of the value above.
 
-# (level, key, value, shape). A key in column c has level 2c and a dash 2c + 1. A list is thus deeper than the map
-# that holds it, though Unity puts both in one column. A list item has no key.
-Token = tuple[int, Any, Any, int]
-
+# The level of a line says how deep it is. A key in column c has level 2c, and a dash has 2c + DASH. A list is thus
+# deeper than the map that holds it, though Unity puts both in one column.
+DASH = 1
 BLANK_LEVEL = 2**62
+
+Token = tuple[int, Any, Any, int]
+"""The level, key, value and shape of a line. A list item has no key. A NamedTuple would be slower to unpack."""
+
 _MOST_SHARED_BYTES = 2**24
 _MOST_SHARED_LINES = 2**15
 
@@ -46,9 +49,10 @@ class Tokens(dict[str, Token]):
         if not dash:
             token = level, key, value, shape
         elif key:
-            token = level + 1, None, (level + 4, key, value, shape), NESTED
+            after_dash = level + 4, key, value, shape  # The key is two columns further in.
+            token = level + DASH, None, after_dash, NESTED
         else:
-            token = level + 1, None, value, shape
+            token = level + DASH, None, value, shape
         self[line] = token
         return token
 
@@ -77,27 +81,26 @@ shared_tokens = _SharedTokens()
 def _token(column: int, content: str, dashes: int) -> Token:
     if not content:
         return BLANK_LEVEL, None, "", STRAY
+    level = 2 * column
     if content[0] == "-" and content[1:2] in " ":
         if dashes > MAX_NESTING:
             raise too_deep()
         rest = content[1:].lstrip(" ")
-        inner = _token(column + len(content) - len(rest), rest, dashes + 1)
-        if inner[3] != STRAY:
-            return 2 * column + 1, None, inner, NESTED
-        return _with_value(2 * column + 1, None, rest)
+        _, _, _, shape = after_dash = _token(column + len(content) - len(rest), rest, dashes + 1)
+        return _with_value(level + DASH, None, rest) if shape == STRAY else (level + DASH, None, after_dash, NESTED)
     if content[0] in "'\"{[#\t":
         if quoted := _QUOTED_KEY.match(content):
             try:
-                return _with_value(2 * column, scalars.scalar(quoted[1]), content[quoted.end() :].lstrip(" "))
+                return _with_value(level, scalars.scalar(quoted[1]), content[quoted.end() :].lstrip(" "))
             except BridgeError:
                 pass  # Not a key after all: the line may be part of a longer text.
-        return 2 * column, None, content, STRAY
+        return level, None, content, STRAY
     key, colon, rest = content.partition(": ")
     if colon:
-        return _with_value(2 * column, key, rest.lstrip(" "))
+        return _with_value(level, key, rest.lstrip(" "))
     if content[-1] == ":":
-        return 2 * column, content[:-1], "", TEXT
-    return 2 * column, None, content, STRAY
+        return level, content[:-1], "", TEXT
+    return level, None, content, STRAY
 
 
 def _with_value(level: int, key: str | None, text: str) -> Token:
