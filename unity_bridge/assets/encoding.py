@@ -1,7 +1,6 @@
 """From typed values back to text. A field that still has the value it was read with keeps its text."""
 
 import math
-from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +11,7 @@ from unity_bridge.assets.decoding import decoder, packed_code, read_asset_ref
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields
 from unity_bridge.unityyaml.numbers import pack, spell_double, spell_float
+from unity_bridge.unityyaml.values import pair_up
 
 
 class Encoder:
@@ -73,11 +73,10 @@ class Encoder:
         elif (code := packed_code(kind)) and not isinstance(old, list):
             return old if old is not None and decoder(kind)(old, self) == items else pack(items, code)
         else:
-            spellings: dict[str, deque[Any]] = defaultdict(deque)
-            for raw in old or ():
-                spellings[repr(decoder(kind.item)(raw, self))].append(raw)
+            was = [repr(decoder(kind.item)(raw, self)) for raw in old or ()]
             texts = [
-                same.popleft() if (same := spellings[repr(item)]) else self._value(kind.item, item) for item in items
+                old[at] if at is not None and was[at] == repr(item) else self._value(kind.item, item)
+                for at, item in zip(pair_up(was, map(repr, items)), items, strict=True)
             ]
         return "" if old == "" and not texts else texts
 

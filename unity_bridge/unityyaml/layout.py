@@ -1,11 +1,12 @@
 """Finds the lines that a value came from. The scanner keeps no positions, so they cost nothing until asked for."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
+from typing import Any
 
 from unity_bridge.unityyaml.scanner import continues
 from unity_bridge.unityyaml.tokens import NESTED, STRAY, Tokens
-from unity_bridge.unityyaml.values import FieldPath, Fields
+from unity_bridge.unityyaml.values import FieldPath
 
 
 def indent_of(line: str) -> int:
@@ -16,11 +17,13 @@ def is_item(line: str) -> bool:
     return line.lstrip(" ")[:2].rstrip() == "-"
 
 
-def entry_spans(block: Sequence[str]) -> list[tuple[int, int]]:
-    """The start and end of each entry of a block map or list, whose first line is not blank."""
-    column, is_list = indent_of(block[0]), is_item(block[0])
+def entry_spans(block: list[str], value: Any) -> dict[Any, slice]:
+    """The lines of each entry of the block map or list `value`, by its key or index."""
+    first = block[first_filled(block)]
+    column, is_list = indent_of(first), is_item(first)
     starts = [at for at, line in enumerate(block) if not continues(line, column) and is_item(line) == is_list]
-    return list(pairwise([*starts, len(block)]))
+    spans = starmap(slice, pairwise([*starts, len(block)]))
+    return dict(zip(range(len(value)) if is_list else value, spans, strict=True))
 
 
 def inner_block(entry: list[str], tokens: Tokens) -> tuple[int, list[str]] | None:
@@ -32,9 +35,10 @@ def inner_block(entry: list[str], tokens: Tokens) -> tuple[int, list[str]] | Non
     if shape == NESTED:
         return 0, [entry[0].replace("-", " ", 1), *entry[1:]]
     start = first_filled(entry, 1)
-    if value != "" or start == len(entry) or tokens[entry[start]][3] == STRAY:
+    if value != "" or start == len(entry):
         return None
-    return start, entry[start:]
+    _, _, _, shape_below = tokens[entry[start]]
+    return None if shape_below == STRAY else (start, entry[start:])
 
 
 def first_filled(lines: Sequence[str], start: int = 0) -> int:
@@ -44,29 +48,20 @@ def first_filled(lines: Sequence[str], start: int = 0) -> int:
 class Positions:
     """The line and column of each value in a block. Each level is worked out once, when first asked for."""
 
-    def __init__(self, block: list[str], value: Fields | list[object], first_line: int, tokens: Tokens) -> None:
-        start = first_filled(block)
-        self._block, self._value, self._first_line, self._tokens = block[start:], value, first_line + start, tokens
-        steps = value if isinstance(value, dict) else range(len(value))
-        self._spans: dict[object, tuple[int, int]] = dict(zip(steps, entry_spans(self._block), strict=True))
-        self._children: dict[object, Positions | None] = {}
+    def __init__(self, block: list[str], value: Any, first_line: int, tokens: Tokens) -> None:
+        self._block, self._value, self._first_line, self._tokens = block, value, first_line, tokens
+        self._spans = entry_spans(block, value)
+        self._children: dict[str | int, Positions] = {}
 
     def find(self, path: FieldPath) -> tuple[int, int] | None:
         """Where the value at `path` starts, or else the nearest value around it."""
-        if not path or path[0] not in self._spans:
+        if not path or not (span := self._spans.get(step := path[0])):
             return None
-        start, end = self._spans[path[0]]
-        if len(path) > 1:
-            if path[0] not in self._children:
-                self._children[path[0]] = self._child(path[0], start, end)
-            if (child := self._children[path[0]]) and (found := child.find(path[1:])):
-                return found
-        line = self._block[start]
+        number, line = self._first_line + span.start, self._block[span.start]
+        if len(path) > 1 and step not in self._children and (inner := inner_block(self._block[span], self._tokens)):
+            offset, block = inner
+            self._children[step] = Positions(block, self._value[step], number + offset, self._tokens)
+        if step in self._children and (found := self._children[step].find(path[1:])):
+            return found
         separator = line.find("- " if isinstance(self._value, list) else ": ")
-        return self._first_line + start, (indent_of(line) if separator < 0 else separator + 2) + 1
-
-    def _child(self, step: str | int, start: int, end: int) -> "Positions | None":
-        if inner := inner_block(self._block[start:end], self._tokens):
-            value = self._value[step]  # type: ignore[index]
-            return Positions(inner[1], value, self._first_line + start + inner[0], self._tokens)  # type: ignore[arg-type]
-        return None
+        return number, (indent_of(line) if separator < 0 else separator + 2) + 1

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Final, Self
 from pyruntime.errors import BridgeError
 from unity_bridge.unityyaml.layout import Positions
 from unity_bridge.unityyaml.scanner import Scanner
-from unity_bridge.unityyaml.spelling import as_text
 from unity_bridge.unityyaml.values import Fields
 
 if TYPE_CHECKING:
@@ -85,13 +84,16 @@ class UnityObject:
         """The object's text, without the last LF."""
         body = {self.type_name: self._fields} if self.type_name else self._fields
         if self._span is None:
-            header = [f"--- !u!{self.class_id} &{self.file_id}{' stripped' * self.stripped}"] if self.type_name else []
-            return "\n".join(splicer.ended(header) + splicer.new_block(as_text(body))).encode()
-        if self._handed_out:
-            header, lines = self._lines(self._span)
-            if body != (old := splicer.scanner.scan(lines)):
-                return "\n".join(header + splicer.block(lines, old, as_text(body, old))).encode()
-        return self._data[self._span]
+            header = [f"--- !u!{self.class_id} {self._anchor}"] if self.type_name else []
+            return "\n".join(splicer.new_object(header, body)).encode()
+        if not self._handed_out:
+            return self._data[self._span]
+        header, lines = self._lines(self._span)
+        return "\n".join(header + splicer.edited(lines, body)).encode()
+
+    @property
+    def _anchor(self) -> str:
+        return f"&{self.file_id} stripped" if self.stripped else f"&{self.file_id}"
 
     def _lines(self, span: slice) -> tuple[list[str], list[str]]:
         """The source of the header, if there is one, and of the rest."""
@@ -99,4 +101,4 @@ class UnityObject:
         return (lines[:1], lines[1:]) if self.type_name else ([], lines)
 
     def __repr__(self) -> str:
-        return f"<{self.type_name or 'UnityObject'} &{self.file_id}{' stripped' * self.stripped}>"
+        return f"<{self.type_name or 'UnityObject'} {self._anchor}>"

@@ -1,5 +1,6 @@
 """Decoded values are plain `str`, `list` and `dict`. This is the little that they need besides."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
@@ -57,3 +58,16 @@ def references(value: Fields | list[Any], path: FieldPath = ()) -> Iterator[tupl
                 yield (*path, step), child
         elif isinstance(child, (dict, list)):
             yield from references(child, (*path, step))
+
+
+def pair_up(old: Iterable[str], new: Iterable[str]) -> list[int | None]:
+    """For each new item of a list, the index of the old item that it comes from, or None. Items are given as text.
+
+    An item that has only moved is paired with itself. The others are taken as edits of what is left, in order.
+    """
+    unclaimed: dict[str, deque[int]] = defaultdict(deque)
+    for at, text in enumerate(old):
+        unclaimed[text].append(at)
+    moved = [same.popleft() if (same := unclaimed.get(text)) else None for text in new]
+    left = iter(sorted(at for same in unclaimed.values() for at in same))
+    return [next(left, None) if at is None else at for at in moved]

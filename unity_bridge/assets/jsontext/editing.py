@@ -8,6 +8,7 @@ from typing import Any
 
 from pyruntime.errors import BridgeError
 from unity_bridge.assets.jsontext.document import JsonDocument, Member, parse_json
+from unity_bridge.unityyaml.values import pair_up
 
 _Pair = tuple[Member | None, str | None, Any]
 """The old entry if there is one, the key if it is in an object, and the new value."""
@@ -61,11 +62,8 @@ class _Editor:
             if member:
                 pieces += [gap, text[member.start : member.value_start], self.value(member, value, margin)]
             else:
-                pieces += [
-                    gap,
-                    "" if key is None else self._fresh(str(key), "") + self._colon,
-                    self._fresh(value, margin),
-                ]
+                label = "" if key is None else self._fresh(str(key), "") + self._colon
+                pieces += [gap, label, self._fresh(value, margin)]
         return "".join(pieces) + text[members[-1].end : old.end]
 
     def _fresh(self, value: Any, margin: str) -> str:
@@ -89,10 +87,5 @@ def _by_key(members: list[Member], new: dict[str, Any]) -> list[_Pair]:
 
 
 def _by_value(members: list[Member], new: list[Any]) -> list[_Pair]:
-    """An item that only moved keeps its text. The others are taken as edits of what is left, in order."""
-    unclaimed = defaultdict(list)
-    for member in reversed(members):
-        unclaimed[json.dumps(member.value)].append(member)
-    twins = [equals.pop() if (equals := unclaimed.get(json.dumps(item))) else None for item in new]
-    left = iter(sorted((member for equals in unclaimed.values() for member in equals), key=lambda member: member.start))
-    return [(twin or next(left, None), None, item) for twin, item in zip(twins, new, strict=True)]
+    sources = pair_up((json.dumps(member.value) for member in members), map(json.dumps, new))
+    return [(None if at is None else members[at], None, item) for at, item in zip(sources, new, strict=True)]
