@@ -1,33 +1,26 @@
 """`DialogJsonExporter.ExportToJson`, with a note of all that an import would not bring back."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from pyruntime.dialog import Action, Choice, Dialog, Effect, Input, Option, Set, Talk, TalkMultiple
+from pyruntime.dialog import Action, Dialog, Option
 from pyruntime.errors import BridgeError
-from pyruntime.schema import Record, Serialized
+from pyruntime.schema import Record, Serialized, kinds
 from pyruntime.vars import Condition, Operand, Value
 from pyruntime.vars.model import CONSTANTS, SLOTS
-from unity_bridge.systems.dialog.json.importer import Import
+from unity_bridge.systems.dialog.json.importer import ACTIONS, FIELDS, Import
 from unity_bridge.systems.dialog.json.losses import Loss
 from unity_bridge.systems.dialog.json.newtonsoft import Single, as_date
 from unity_bridge.unityyaml import FieldPath
 
 ItemT = TypeVar("ItemT")
 
-_IMPORTED_ACTIONS = (Talk, TalkMultiple, Set, Input)
-
 
 class Export:
     """The `data` that the package makes of a dialog. `imported` is how the dialog was read, if it was from JSON."""
 
     def __init__(
-        self,
-        dialog: Dialog,
-        path_of: Callable[[str], str | None],
-        imported: Import | None,
-        *,
-        keep_unlinked: bool = False,
+        self, dialog: Dialog, path_of: Callable[[str], str | None], imported: Import | None, *, keep_unlinked: bool
     ) -> None:
         self.losses: list[Loss] = []
         self._dialog, self._path_of = dialog, path_of
@@ -75,47 +68,39 @@ class Export:
             self.losses.append(Loss(steps, f"an import would not find the condition's variable {value.name!r}"))
         slots = [CONSTANTS[value.type]] if value and value.type in SLOTS else []
         head = {"operation": int(condition.operation), "valueName": value.name if value else None}
-        return head | self._fields(condition, *slots)
+        return head | self._fields(condition, slots, steps)
 
     def _action(self, action: Action, steps: FieldPath) -> dict[str, Any]:
-        data: dict[str, Any] = {"type": action.script.short_name}
-        if type(action) not in _IMPORTED_ACTIONS:
-            self.losses.append(
-                Loss(steps, f"the custom action {data['type']} loses its fields, and an import drops it")
-            )
-        match action:
-            case Talk():
-                data |= self._fields(action, "text", "duration")
-            case TalkMultiple():
-                data["entries"] = [self._fields(entry, "text", "duration") for entry in action.entries]
-            case Set():
-                data |= self._fields(action, "var_name", "b_constant", "i_constant", "f_constant", "s_constant")
-            case Input():
-                data["prompt"] = action.prompt
-                data["options"] = self._each(self._choice, action.options, (*steps, "options"))
-        return data | self._path(action, "audio_clip", steps) if isinstance(action, Talk | TalkMultiple) else data
+        kind = action.script.short_name
+        if type(action) not in ACTIONS.values():
+            self.losses.append(Loss(steps, f"the custom action {kind} loses its fields, and an import drops it"))
+        return {"type": kind} | self._record(action, steps)
 
-    def _choice(self, choice: Choice, steps: FieldPath) -> dict[str, Any]:
-        return {"text": choice.text, "actions": self._each(self._effect, choice.actions, (*steps, "actions"))}
+    def _record(self, record: Record, steps: FieldPath) -> dict[str, Any]:
+        """A subclass is written as the package's class that it derives from."""
+        return self._fields(record, next((FIELDS[cls] for cls in type(record).__mro__ if cls in FIELDS), ()), steps)
 
-    def _effect(self, effect: Effect, steps: FieldPath) -> dict[str, Any]:
-        return self._fields(effect, "type", "var_name", "state_name") | self._path(effect, "cutscene", steps)
-
-    def _fields(self, record: Record, *names: str) -> dict[str, Any]:
-        data = {record.fields()[name].key: _token(getattr(record, name)) for name in names}
-        if data.get("sConstant") == "" and record in self._null_texts:
-            data["sConstant"] = None
+    def _fields(self, record: Record, names: Iterable[str], steps: FieldPath) -> dict[str, Any]:
+        data: dict[str, Any] = {}
+        for name in names:
+            declared, value = record.fields()[name], getattr(record, name)
+            if isinstance(value, list):
+                data[declared.key] = self._each(self._record, value, (*steps, declared.key))
+            elif declared.kind is not kinds.EXTERNAL:
+                is_null = name == "s_constant" and not value and record in self._null_texts
+                data[declared.key] = None if is_null else _token(value)
+            elif path := self._path(record, name, steps):
+                data[f"{declared.key}Path"] = path
         return data
 
-    def _path(self, owner: Record, field: str, steps: FieldPath) -> dict[str, str]:
-        reference = getattr(owner, field)
-        path = self._unlinked.get(id(owner))
-        if reference:
-            path = self._path_of(reference.guid) if reference.guid else reference.path
-        if reference and not path:
+    def _path(self, owner: Record, field: str, steps: FieldPath) -> str | None:
+        if not (reference := getattr(owner, field)):
+            return self._unlinked.get(id(owner))
+        path: str | None = self._path_of(reference.guid) if reference.guid else reference.path
+        if not path:
             what = field.replace("_", " ")
             self.losses.append(Loss(steps, f"no project here has the {what} {reference.guid}, so it has no path"))
-        return {f"{owner.fields()[field].key}Path": path} if path else {}
+        return path
 
 
 def _token(value: Any) -> Any:

@@ -1,12 +1,9 @@
 """The JSON that the Dialog package's own menu exports and imports. It cannot hold all that an asset can."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from pyruntime.dialog import Dialog
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge.assets.externals import Externals
-from unity_bridge.assets.jsontext import JsonDocument, parse_json
+from unity_bridge.assets.jsontext import JsonDocument
 from unity_bridge.assets.origin import Model, origin_of
 from unity_bridge.systems.dialog.json.exporter import Export
 from unity_bridge.systems.dialog.json.importer import Import
@@ -47,25 +44,3 @@ def import_of(dialog: Dialog) -> Import | None:
     """How the dialog was imported, if it came from this format."""
     conversion = origin_of(dialog).conversion
     return conversion if isinstance(conversion, Import) else None
-
-
-def export_text(dialog: Dialog, externals: Mapping[str, Any] | None = None) -> str:
-    """What `ExportToJson` returns, given the `externals` of a recorded case."""
-    return dumps(Export(dialog, lambda guid: (externals or {}).get(guid, {}).get("path"), import_of(dialog)).data)
-
-
-def import_result(source: bytes) -> dict[str, Any]:
-    """What `ImportFromJson` does, as a recorded import holds it."""
-    try:
-        document = parse_json(source)
-        if not isinstance(document.data, dict):
-            raise BridgeError("the JSON is not an object")
-        dialog = read(document)
-    except BridgeError as error:
-        failure = {"level": "error", "message": f"Failed to import dialog from JSON: {error.message}"}
-        return {"reexport": None, "nextOperands": None, "log": [failure]}
-    return {
-        "reexport": parse_json(export_text(dialog).encode()).data,
-        "nextOperands": [int(at.next_operand) for option in dialog.options for at in option.conditions if at],
-        "log": [{"level": "warning", "message": text} for text in origin_of(dialog).conversion.warnings],
-    }

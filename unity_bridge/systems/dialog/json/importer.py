@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from pyruntime.dialog import Action, Choice, Dialog, Effect, Input, Option, Set, Talk, TalkMultiple, TextRange
 from pyruntime.dialog.actions import clip_at, cutscene_at
 from pyruntime.errors import BridgeError, StrPath
-from pyruntime.schema import Record
+from pyruntime.schema import AssetRef, Record
+from pyruntime.schema.records import RecordT
 from pyruntime.vars import Condition, Operand, Value
 from pyruntime.vars.model import SLOTS
 from unity_bridge.assets.externals import Externals
@@ -16,6 +17,23 @@ from unity_bridge.systems.dialog.json.losses import Loss, refusal
 from unity_bridge.unityyaml import FieldPath
 
 FORMAT = "dialog-json"
+
+ACTIONS = {cls.script.short_name: cls for cls in (Talk, TalkMultiple, Set, Input)}
+_CONSTANTS = {"b_constant": False, "i_constant": 0, "f_constant": 0.0, "s_constant": ""}
+FIELDS: dict[type[Record], dict[str, Any]] = {
+    Condition: {"operation": 0, **_CONSTANTS},
+    Talk: {"text": "", "duration": 0.0, "audio_clip": AssetRef},
+    TalkMultiple: {"entries": TextRange, "audio_clip": AssetRef},
+    TextRange: {"text": "", "duration": 1.0},
+    Set: {"var_name": "", **_CONSTANTS},
+    Input: {"prompt": "", "options": Choice},
+    Choice: {"text": "", "actions": Effect},
+    Effect: {"type": 0, "var_name": "", "state_name": "", "cutscene": AssetRef},
+}
+"""The fields that the JSON holds, in its order, with the importer's defaults.
+
+`AssetRef` stands for a file that is given by its path, and any other class for a list of its objects.
+"""
 
 _CONVERTERS: dict[type, Callable[[Any], Any]] = {
     bool: newtonsoft.to_bool,
@@ -92,52 +110,29 @@ class Import:
             entry.lose(f"no variable is named {name!r}, so the condition gets none", "valueName")
         if entry.unread.pop("nextOperand", Operand.AND) not in (Operand.AND, "And"):
             entry.lose("an Or becomes an And", "nextOperand")
-        condition = Condition(value=self._variables.get(name), operation=entry.get("operation", 0), line=entry.line)
-        self._constants(condition, entry)
-        return condition
-
-    def _constants(self, owner: Condition | Set, entry: "_Entry") -> None:
-        if "sConstant" not in entry.unread:
-            self.null_texts.add(owner)
-        owner.b_constant, owner.i_constant = entry.get("bConstant", False), entry.get("iConstant", 0)
-        owner.f_constant, owner.s_constant = entry.get("fConstant", 0.0), entry.get("sConstant", "")
+        return self._filled(Condition(value=self._variables.get(name), line=entry.line), entry)
 
     def _action(self, entry: "_Entry") -> Action | None:
-        action: Action
-        match kind := entry.get("type", ""):
-            case "DialogActionTalk":
-                action = Talk(text=entry.get("text", ""), duration=entry.get("duration", 0.0))
-                self._path(action, "audio_clip", entry, "audioClipPath")
-            case "DialogActionTalkMultiple":
-                lines = entry.objects("entries", keep_others=True)
-                action = TalkMultiple(entries=[TextRange(at.get("duration", 1.0), at.get("text", "")) for at in lines])
-                self._path(action, "audio_clip", entry, "audioClipPath")
-            case "DialogActionSet":
-                action = Set(var_name=entry.get("varName", ""))
-                self._constants(action, entry)
-            case "DialogAddInputAction":
-                choices = [self._choice(choice) for choice in entry.objects("options", keep_others=True)]
-                action = Input(prompt=entry.get("prompt", ""), options=choices)
-            case _:
-                self.warnings.append(f"Unknown action type: {kind}")
-                entry.lose(f"the action {kind!r} is none of the package's four, and is dropped")
-                entry.unread.clear()
-                return None
-        action.line = entry.line
-        return action
+        if (kind := entry.get("type", "")) in ACTIONS:
+            return self._filled(ACTIONS[kind](line=entry.line), entry)
+        self.warnings.append(f"Unknown action type: {kind}")
+        entry.lose(f"the action {kind!r} is none of the package's four, and is dropped")
+        entry.unread.clear()
+        return None
 
-    def _choice(self, entry: "_Entry") -> Choice:
-        effects = [self._effect(effect) for effect in entry.objects("actions", keep_others=True)]
-        return Choice(entry.get("text", ""), effects)
-
-    def _effect(self, entry: "_Entry") -> Effect:
-        effect = Effect(entry.get("type", 0), entry.get("varName", ""), entry.get("stateName", ""))
-        self._path(effect, "cutscene", entry, "cutscenePath")
-        return effect
-
-    def _path(self, owner: Record, field: str, entry: "_Entry", key: str) -> None:
-        if path := entry.get(key, ""):
-            self.unlinked.append(Link(owner, field, path, (*entry.steps, key)))
+    def _filled(self, record: RecordT, entry: "_Entry") -> RecordT:
+        for name, default in FIELDS[type(record)].items():
+            key = record.fields()[name].key
+            if default is AssetRef:
+                if path := entry.get(f"{key}Path", ""):
+                    self.unlinked.append(Link(record, name, path, (*entry.steps, f"{key}Path")))
+            elif isinstance(default, type):
+                setattr(record, name, [self._filled(default(), item) for item in entry.objects(key, keep_others=True)])
+            else:
+                if key == "sConstant" and key not in entry.unread:
+                    self.null_texts.add(record)
+                setattr(record, name, entry.get(key, default))
+        return record
 
 
 class _Entry:

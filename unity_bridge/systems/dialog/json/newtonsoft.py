@@ -3,7 +3,6 @@
 import json
 import math
 import re
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context
 from typing import Any
@@ -60,9 +59,8 @@ def to_bool(token: Any) -> bool:
 def to_int(token: Any) -> int:
     """A fraction is rounded, and a half goes to the even number."""
     number = int(token) if isinstance(token, str) and _INTEGER.fullmatch(token) else token
-    if (isinstance(number, int) or (isinstance(number, float) and math.isfinite(number))) and (
-        round(number) in INT32_RANGE
-    ):
+    is_finite = isinstance(number, int) or (isinstance(number, float) and math.isfinite(number))
+    if is_finite and round(number) in INT32_RANGE:
         return round(number)
     raise _cannot_convert(token, "a 32-bit integer")
 
@@ -101,11 +99,10 @@ def _round_trip(number: float) -> str:
     """The format "R" tries one short precision, then a long one. It does not look for the shortest."""
     if not math.isfinite(number):
         return f'"{non_finite_text(number)}"'
-    narrow: Callable[[float], float]
-    short, long, narrow = (7, 9, float32) if isinstance(number, Single) else (15, 17, float)
-    text = _digits(number, short)
-    if narrow(float(text)) != number:
-        text = _digits(number, long)
+    is_single = isinstance(number, Single)
+    text = _digits(number, 7 if is_single else 15)
+    if (float32(float(text)) if is_single else float(text)) != number:
+        text = _digits(number, 9 if is_single else 17)
     return text if "." in text or "E" in text else f"{text}.0"
 
 
