@@ -19,11 +19,11 @@ class Stamp(NamedTuple):
 
 
 def source_id(source: Path | None, output: StrPath) -> str:
-    """It stays the same when the two files move together, and gives away no folder's name."""
+    """A hash of the path from the output to its asset. It survives moving both, and gives away no folder's name."""
     from hashlib import blake2b
 
-    way = files.relative(source, files.real_path(output).parent) if source and files.is_file(source) else ""
-    return blake2b(files.portable(way).encode(errors="backslashreplace"), digest_size=6).hexdigest()
+    relative = files.relative(source, files.real_path(output).parent) if source and files.is_file(source) else ""
+    return blake2b(files.portable(relative).encode(errors="backslashreplace"), digest_size=6).hexdigest()
 
 
 def stamped(data: bytes, source_id: str, format: str) -> bytes:

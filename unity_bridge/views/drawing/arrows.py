@@ -25,7 +25,7 @@ class Arrows:
         if wire.source is wire.target:
             route = _loop(wire.source)
         else:
-            routes = (_arrow(wire, _LANE * is_two_way, bend) for bend in _BENDS)
+            routes = (_arrow(wire, _LANE if is_two_way else 0, bend) for bend in _BENDS)
             route = next((way for way in routes if self._is_clear(wire, way)), None) or _arrow(wire, _LANE, 0)
         if not wire.label:
             return route

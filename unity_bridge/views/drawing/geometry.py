@@ -76,8 +76,10 @@ def box_area(box: Box) -> Area:
     return Area(box.x, box.y, box.x + box.width, box.y + box.height)
 
 
-def port_y(box: Box, row: int) -> float:
-    """From the top of the box."""
+def port_y(box: Box, row: int | None) -> float:
+    """How far a port is from the top of its box. With no row, the middle of the box's title."""
+    if row is None:
+        return (HEADER if box.shape == "card" else box.height) / 2
     return HEADER + 13 + ROW * row + (LINE * len(box.lines) + 4 if box.lines else 0)
 
 

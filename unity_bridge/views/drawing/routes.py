@@ -3,19 +3,9 @@
 import math
 from typing import NamedTuple
 
-from unity_bridge.views.diagram import Box, Diagram, Sheet, Wire
+from unity_bridge.views.diagrams.diagram import Diagram, Sheet, Wire
 from unity_bridge.views.drawing.arrows import Arrows
-from unity_bridge.views.drawing.geometry import (
-    HEADER,
-    Area,
-    Point,
-    Route,
-    around,
-    box_area,
-    centre_of,
-    label_at,
-    port_y,
-)
+from unity_bridge.views.drawing.geometry import Area, Point, Route, around, box_area, centre_of, label_at, port_y
 
 _STUB = 28
 
@@ -29,9 +19,8 @@ class Placed(NamedTuple):
 
 def place(diagram: Diagram, sheet: Sheet) -> Placed:
     wires = {number: diagram.wires[number] for number in sheet.wires}
-    route = (
-        Arrows(sheet.boxes, wires.values()).route if sheet.flow == "free" else _down if sheet.flow == "down" else _right
-    )
+    curve = _down if sheet.flow == "down" else _right
+    route = Arrows(sheet.boxes, wires.values()).route if sheet.flow == "free" else curve
     routes = {
         number: route(wire) if wire.source.sheet is wire.target.sheet else _stub(wire, sheet)
         for number, wire in wires.items()
@@ -56,17 +45,11 @@ def _right(wire: Wire) -> Route:
 
 
 def _outlet(wire: Wire) -> Point:
-    return wire.source.x + wire.source.width, _edge_y(wire.source, wire.output)
+    return wire.source.x + wire.source.width, wire.source.y + port_y(wire.source, wire.output)
 
 
 def _inlet(wire: Wire) -> Point:
-    return wire.target.x, _edge_y(wire.target, wire.input)
-
-
-def _edge_y(box: Box, row: int | None) -> float:
-    if row is None:
-        return box.y + (HEADER if box.shape == "card" else box.height) / 2
-    return box.y + port_y(box, row)
+    return wire.target.x, wire.target.y + port_y(wire.target, wire.input)
 
 
 def _stub(wire: Wire, sheet: Sheet) -> Route:

@@ -66,7 +66,7 @@ class Painter:
         return "\n".join([*wires, *map(self._box, sheet.boxes), *labels])
 
     def _box(self, box: Box) -> str:
-        classes = f"box {box.shape} {box.style}{' idle' * (box.number in self._idle)}"
+        classes = f"box {box.shape} {box.style}{' idle' if box.number in self._idle else ''}"
         content = self._card(box) if box.shape == "card" else _block(box)
         # The page leaves out what is `fine` while it is out of sight or too small to read.
         return (
@@ -76,7 +76,7 @@ class Painter:
         )
 
     def _card(self, box: Box) -> Iterator[str]:
-        room = box.width - 24 - 22 * bool(box.inside)
+        room = box.width - 24 - (22 if box.inside else 0)
         title = clip(box.title, room - min(width_of(box.detail, _TITLE_SIZE) + 8, room / 3), _TITLE_SIZE)
         yield _text("title", 12, 19, title)
         detail = clip(box.detail, room - width_of(title, _TITLE_SIZE) - 6, _TEXT_SIZE)
@@ -122,7 +122,7 @@ def _block(box: Box) -> Iterator[str]:
         yield _text("symbol middle", middle, box.height / 2 + 6, box.symbol)
         yield _text("caption middle", middle, box.height + 15, clip(box.title, 170, _TEXT_SIZE))
         return
-    room = box.width - 20 - 40 * bool(box.inside)
+    room = box.width - 20 - (40 if box.inside else 0)
     lines = [line for line in (box.detail, *box.lines) if line]
     pitch = min(16, (box.height - 8) / (len(lines) + 1))
     top = box.height / 2 + 4.5 - pitch * len(lines) / 2
@@ -144,7 +144,7 @@ def _badge(box: Box) -> str:
 def _opener(box: Box) -> str:
     if not box.inside:
         return ""
-    centre = box.width - 19, (HEADER if box.shape == "card" else box.height) / 2
+    centre = box.width - 19, port_y(box, None)
     return (
         f'<g class="opener" transform="translate({_xy(centre)})">'
         '<rect x="-9" y="-9" width="18" height="18" rx="4"/><path d="M-2-4l4 4-4 4"/></g>'
@@ -152,7 +152,7 @@ def _opener(box: Box) -> str:
 
 
 def _socket(port: Port, x: float, y: float, is_linked: bool) -> str:
-    classes = f"socket {port.style}{' linked' * is_linked}"
+    classes = f"socket {port.style}{' linked' if is_linked else ''}"
     if port.style == FLOW:
         return f'<path class="{classes}" d="M{x - 4:g} {y - 5:g}h4l5 5-5 5h-4z"/>'
     return f'<circle class="{classes}" cx="{x:g}" cy="{y:g}" r="4"/>'
@@ -163,7 +163,7 @@ def _wire(number: int, wire: Wire, route: Route) -> str:
     head = f'<path class="head" d="M{" ".join(map(_xy, route.arrowhead))}z"/>' if route.has_arrow else ""
     remark = f"<title>{markup(wire.remark)}</title>" if wire.remark else ""
     return (
-        f'<g class="wire {wire.style}{" dashed" * bool(remark)}" data-wire="{number}">'
+        f'<g class="wire {wire.style}{" dashed" if remark else ""}" data-wire="{number}">'
         f'{remark}<path d="M{start}C{" ".join(rest)}"/>{head}</g>'
     )
 
