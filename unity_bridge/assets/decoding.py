@@ -9,7 +9,7 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import AssetRef, Field, Record, Serialized, kinds
 from pyruntime.schema.kinds import Kind
 from pyruntime.schema.records import per_class
-from unity_bridge.unityyaml import FieldPath, Fields
+from unity_bridge.unityyaml import Fields
 from unity_bridge.unityyaml.numbers import read_double, read_float, read_int, unpack
 
 
@@ -21,7 +21,16 @@ Decoder = Callable[[Any, Resolver], Any]
 
 
 class FieldError(BridgeError):
-    steps: FieldPath = ()
+    """Something is wrong inside a nested value. `steps` are the keys and indexes that lead to it."""
+
+    def __init__(self, message: str, *steps: str | int, help: str | None = None) -> None:
+        super().__init__(message, help=help)
+        self.steps = steps
+
+
+def located(step: str | int, error: BridgeError) -> FieldError:
+    """The error, as seen from one key or index further out."""
+    return FieldError(error.message, step, *getattr(error, "steps", ()), help=error.help)
 
 
 def packed_code(kind: kinds.ListOf) -> str | None:
@@ -47,9 +56,7 @@ def fill(record: Record, raw: Fields, resolver: Resolver) -> None:
             else:
                 values[name] = read(text)
         except BridgeError as error:
-            located = FieldError(error.message)
-            located.steps = (key, *getattr(error, "steps", ()))
-            raise located from None
+            raise located(key, error) from None
 
 
 @per_class

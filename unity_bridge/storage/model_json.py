@@ -11,15 +11,17 @@ from pyruntime.running import check_keys
 from pyruntime.schema import Asset
 from unity_bridge.assets.decoding import FieldError
 from unity_bridge.assets.jsontext import JsonDocument
-from unity_bridge.assets.modeljson import FORMAT, VERSION
 from unity_bridge.assets.modeljson.layout import Layout
 from unity_bridge.assets.modeljson.objects import Objects
-from unity_bridge.assets.modeljson.values import inside, located
+from unity_bridge.assets.modeljson.values import inside
 from unity_bridge.assets.origin import Model
 from unity_bridge.assets.reader import read_asset
 from unity_bridge.assets.writer import write_asset
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import UnityFile, UnityObject, path_text
+
+FORMAT = "unity-bridge"
+VERSION = 1
 
 _LAYOUT_KEYS = dict(zip(("newline", "bom", "preamble", "finalNewline", "wrap", "sorted"), Layout._fields, strict=True))
 _dumps = json.JSONEncoder(ensure_ascii=False).encode
@@ -36,9 +38,9 @@ def write(model: Model, path: StrPath, lossy: bool) -> bytes:
     project = Project.find(model.path) or Project.find(path)
     file = write_asset(model, project)
     layout, sources = Layout.of(file.to_bytes(), file)
-    converter, stored = Objects(project), {entry.file_id: entry for entry in model.stored}
+    converter, stored = Objects(project, layout.newline), {entry.file_id: entry for entry in model.stored}
     described = {source.file_id: converter.to_json(stored[source.file_id], source) for source in file.objects}
-    rebuilt = [converter.from_json(entry, layout.newline) for entry in described.values()]
+    rebuilt = [converter.from_json(entry) for entry in described.values()]
     layout, unusual = _closest(layout, rebuilt, sources)
     for file_id, source in unusual.items():
         described[file_id]["source"] = source.split(layout.newline)
@@ -84,15 +86,11 @@ def _laid_out(value: Any, depth: int = 0) -> str:
 
 def _read(document: JsonDocument) -> Asset:
     data = document.data
-    inside("version", _check_version, data.get("version"))
-    check_keys(data, ("format", "version", "system", "text", "objects"), "the file")
-    inside("system", _check_system, data.get("system"))
+    _check_head(data)
     for steps in document.repeated_keys():
-        repeated = FieldError("the key is given twice, so one of its values would be lost")
-        repeated.steps = steps
-        raise repeated
+        raise FieldError("the key is given twice, so one of its values would be lost", *steps)
     layout, project = inside("text", _read_layout, data.get("text", {})), Project.find(document.path)
-    objects = inside("objects", _read_objects, data.get("objects"), layout, project)
+    objects = inside("objects", _read_objects, data.get("objects"), Objects(project, layout.newline))
     positions = {entry.file_id: at for at, entry in enumerate(objects)}
     names = {
         given["script"]: given["scriptName"] for given in data["objects"] if given.keys() >= {"script", "scriptName"}
@@ -102,22 +100,23 @@ def _read(document: JsonDocument) -> Asset:
     except BridgeError as error:
         raise BridgeError(f"the objects do not make an asset: {error.message}") from None
     if asset.system != data["system"]:
-        raise located("system", BridgeError(f"the object 11400000 is a {type(asset).__name__}"))
+        raise FieldError(f"the object 11400000 is a {type(asset).__name__}", "system")
     for entry in asset.stored:
         entry.line = document.locate("objects", positions.get(entry.file_id or 0, 0))[0]
     return asset
 
 
-def _check_version(version: Any) -> None:
+def _check_head(data: dict[str, Any]) -> None:
+    """Also imports the classes of the system that the file names."""
+    version, system = data.get("version"), data.get("system")
     if type(version) is int and version > VERSION:
-        raise BridgeError(f"the file has version {version}, and only {VERSION} is known", help="upgrade unity-bridge")
+        message = f"the file has version {version}, and only {VERSION} is known"
+        raise FieldError(message, "version", help="upgrade unity-bridge")
     if type(version) is not int or version != VERSION:
-        raise BridgeError(f"expected the number {VERSION}")
-
-
-def _check_system(system: Any) -> None:
+        raise FieldError(f"expected the number {VERSION}", "version")
+    check_keys(data, ("format", "version", "system", "text", "objects"), "the file")
     if str(system) not in ASSET_SYSTEMS:
-        raise BridgeError(f"there is no system {system!r}; {did_you_mean(str(system), ASSET_SYSTEMS)}")
+        raise FieldError(f"there is no system {system!r}; {did_you_mean(str(system), ASSET_SYSTEMS)}", "system")
     import_module(f"pyruntime.{system}")
 
 
@@ -125,17 +124,16 @@ def _read_layout(given: Any) -> Layout:
     for key, value in check_keys(given, _LAYOUT_KEYS, "it").items():
         is_text = key in ("newline", "preamble")
         if not isinstance(value, str if is_text else bool) or (key == "newline" and value not in ("\n", "\r\n")):
-            raise located(key, BridgeError(f"this cannot be {_dumps(value)[:40]}"))
+            raise FieldError(f"this cannot be {_dumps(value)[:40]}", key)
     return Layout(**{_LAYOUT_KEYS[key]: value for key, value in given.items()})
 
 
-def _read_objects(listed: Any, layout: Layout, project: Project | None) -> list[UnityObject]:
+def _read_objects(listed: Any, converter: Objects) -> list[UnityObject]:
     if not isinstance(listed, list):
         raise BridgeError("expected a list")
-    converter = Objects(project)
     objects: dict[int, UnityObject] = {}
     for at, described in enumerate(listed):
-        built: UnityObject = inside(at, converter.from_json, described, layout.newline)
+        built = inside(at, converter.from_json, described)
         if objects.setdefault(built.file_id, built) is not built or not built.file_id:
-            raise located(at, BridgeError(f"the id {built.file_id} is taken", help="give each object an id of its own"))
+            raise FieldError(f"the id {built.file_id} is taken", at, help="give each object an id of its own")
     return list(objects.values())

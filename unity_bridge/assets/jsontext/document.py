@@ -11,11 +11,8 @@ from typing import Any, NamedTuple, cast
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.unityyaml.errors import root_cause
-from unity_bridge.unityyaml.values import MAX_NESTING, too_deep
+from unity_bridge.unityyaml.values import MAX_NESTING, FieldPath, too_deep
 
-JsonPath = tuple[str | int, ...]
-
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', re.DOTALL)
 _GAP = re.compile(r"[\s,:]*")
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
@@ -73,13 +70,13 @@ class JsonDocument:
             start = self._past_gap(end)
         return found
 
-    def repeated_keys(self) -> list[JsonPath]:
+    def repeated_keys(self) -> list[FieldPath]:
         """The path of each key that its object holds more than once. `data` has the last value only."""
         repeats: set[int] = set()
         # Few files have any, and this pass, which builds nothing, is far quicker than the search.
         json.loads(self.text, object_pairs_hook=lambda pairs: repeats.add(len(pairs) - len(dict(pairs))))
-        found: list[JsonPath] = []
-        pending: list[tuple[JsonPath, int]] = [((), self.start)] if any(repeats) else []
+        found: list[FieldPath] = []
+        pending: list[tuple[FieldPath, int]] = [((), self.start)] if any(repeats) else []
         for path, offset in pending:
             members = self.members(offset)
             found += [(*path, key) for key, uses in Counter(member.key for member in members).items() if uses > 1]
@@ -98,8 +95,9 @@ def parse_json(source: bytes, path: StrPath | None = None) -> JsonDocument:
     try:
         text = files.decode(source, path, json.detect_encoding(source))
         # Before parsing, since the parser recurses in C, where a raised recursion limit would let it crash.
-        if _nesting(text.encode()) > MAX_NESTING:
-            raise too_deep().at(None, _first_line_too_deep(text))
+        if _nesting(utf8 := text.encode()) > MAX_NESTING:
+            offset = bisect_left(range(len(utf8)), True, key=lambda end: _nesting(utf8[:end]) > MAX_NESTING)
+            raise too_deep().at(None, utf8.count(b"\n", 0, offset) + 1)
         return JsonDocument(json.loads(text), text, source, path)
     except json.JSONDecodeError as error:
         problem = BridgeError(f"this is not valid JSON: {error.msg} (column {error.colno})", line=error.lineno)
@@ -119,13 +117,3 @@ def _nesting(source: bytes) -> int:
     marks = source.translate(_STEPS, _NOT_STRUCTURE).replace(b'""', b"")
     steps = b"".join(marks.split(b'"')[::2])
     return max(accumulate(memoryview(steps).cast("b")), default=0)
-
-
-def _first_line_too_deep(text: str) -> int | None:
-    depth = 0
-    for match in _STRING_OR_BRACKET.finditer(text):
-        if match.lastindex:
-            depth += 1 if match.lastindex == 1 else -1
-            if depth > MAX_NESTING:
-                return text.count("\n", 0, match.start()) + 1
-    return None

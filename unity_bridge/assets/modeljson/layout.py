@@ -40,9 +40,8 @@ class Layout(NamedTuple):
 
     def to_bytes(self, objects: list[UnityObject]) -> bytes:
         ordered = sorted(objects, key=lambda entry: entry.file_id) if self.sorted else objects
-        text = (_usual_preamble(self.newline) if self.preamble is None else self.preamble) + "".join(
-            self.texts(ordered)
-        )
+        preamble = _usual_preamble(self.newline) if self.preamble is None else self.preamble
+        text = preamble + "".join(self.texts(ordered))
         text = text if self.final_newline else text.removesuffix(self.newline)
         return text.encode("utf-8-sig" if self.bom else "utf-8", "backslashreplace")
 

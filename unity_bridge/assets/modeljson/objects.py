@@ -7,7 +7,8 @@ from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.running import check_keys
 from pyruntime.schema import Script, Serialized, kinds
 from pyruntime.schema.scripts import CS_FILE_ID, declared_classes
-from unity_bridge.assets.modeljson.values import Values, inside, located, read_id, unexpected
+from unity_bridge.assets.decoding import FieldError, located
+from unity_bridge.assets.modeljson.values import Values, inside, read_id, unexpected
 from unity_bridge.assets.plugins import load_entry_points
 from unity_bridge.assets.reader import script_of
 from unity_bridge.assets.script_resolver import script_to_save
@@ -34,8 +35,8 @@ _KEYS: dict[str, Any] = {
 
 
 class Objects:
-    def __init__(self, project: Project | None) -> None:
-        self._project, self._values = project, Values(project)
+    def __init__(self, project: Project | None, newline: str) -> None:
+        self._project, self._newline, self._values = project, newline, Values(project)
         self._classes = _classes_by_name()
 
     def to_json(self, entry: Serialized, source: UnityObject) -> dict[str, Any]:
@@ -64,27 +65,23 @@ class Objects:
             described["header"] = None
         return described | {"fields": self._values.fields_to_json(cls, fields)}
 
-    def from_json(self, described: Any, newline: str) -> UnityObject:
+    def from_json(self, described: Any) -> UnityObject:
         for key, value in check_keys(described, _KEYS, "an object").items():
             if not isinstance(value, _KEYS[key]):
                 raise located(key, unexpected(_WORDS.get(_KEYS[key], "an object"), value))
         cls = inside("class", self._class, described["class"]) if "class" in described else None
         fields = inside("fields", self._values.fields_from_json, cls, described.get("fields", {}))
         if (unusual := described.get("header", {})) is not None:
-            guid = (
-                described["script"]
-                if "script" in described
-                else script_to_save(cls.script, self._project).guid
-                if cls
-                else ""
-            )
+            guid = described.get("script", "")
+            if cls and "script" not in described:
+                guid = script_to_save(cls.script, self._project).guid
             header = _header(cls, guid, described.get("name", ""))
             header |= inside("header", self._values.fields_from_json, None, unusual)
             if clash := header.keys() & fields.keys():
-                raise located("fields", BridgeError(f"{min(clash)} belongs in `header`"))
+                raise FieldError(f"{min(clash)} belongs in `header`", "fields")
             fields = header | fields
         elif "name" in described:
-            raise located("name", BridgeError("an object without a header has its name in `fields`, as m_Name"))
+            raise FieldError("an object without a header has its name in `fields`, as m_Name", "name")
         built = UnityObject(
             inside("id", read_id, described.get("id")),
             inside("classId", kinds.INT.check, described.get("classId", MONO_BEHAVIOUR)),
@@ -92,29 +89,22 @@ class Objects:
             fields,
             stripped=described.get("stripped", False),
         )
-        return (
-            inside("source", self._spelt_as, built, cls, described["source"], newline)
-            if "source" in described
-            else built
-        )
+        if "source" not in described:
+            return built
+        return inside("source", self._spelt_as, built, cls, described["source"])
 
-    def _spelt_as(
-        self, built: UnityObject, cls: type[Serialized] | None, lines: list[Any], newline: str
-    ) -> UnityObject:
+    def _spelt_as(self, built: UnityObject, cls: type[Serialized] | None, lines: list[Any]) -> UnityObject:
         """The object with the text that it had, except for the fields whose values have been edited since."""
-        text = newline.join(kinds.ListOf(kinds.STRING).check(lines))
+        text = self._newline.join(kinds.ListOf(kinds.STRING).check(lines))
         old = UnityFile.from_bytes(text.encode(errors="backslashreplace")).objects[0]
         if any(getattr(old, name) != getattr(built, name) for name in ("file_id", "class_id", "type_name", "stripped")):
             return built
-        unedited = self._respelt(cls, old.fields)
+        unedited = self._values.fields_from_json(cls, self._values.fields_to_json(cls, old.fields))
         old.fields = {
             key: old.fields[key] if key in unedited and unedited[key] == value else value
             for key, value in built.fields.items()
         }
         return old
-
-    def _respelt(self, cls: type[Serialized] | None, fields: Fields) -> Fields:
-        return self._values.fields_from_json(cls, self._values.fields_to_json(cls, fields))
 
     def _declared_base(self, cls: type[Serialized]) -> type[Serialized] | None:
         bases = (base for base in cls.__mro__ if issubclass(base, Serialized))

@@ -4,19 +4,21 @@ import math
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from pyruntime.dotnet import INT64_RANGE, float_to_json, non_finite_text
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema import AssetRef, kinds
 from pyruntime.schema.kinds import Kind
-from unity_bridge.assets.decoding import FieldError, decoder, packed_code, read_asset_ref
+from unity_bridge.assets.decoding import FieldError, decoder, located, packed_code, read_asset_ref
 from unity_bridge.assets.encoding import reference_fields, spell_scalar, with_guid
 from unity_bridge.assets.references import path_of_reference
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields
 from unity_bridge.unityyaml.numbers import pack, read_int
 from unity_bridge.unityyaml.values import RepeatedKey, mapping_of
+
+ResultT = TypeVar("ResultT")
 
 # JSON readers keep one entry a key, so the earlier ones of a repeated key are numbered.
 _NUMBERED_KEY = re.compile(r"(.*): repeat \d+", re.DOTALL)
@@ -49,7 +51,7 @@ class Values:
             if key in declared:
                 entries.append((key, inside(key, self._from_json, declared[key], value)))
             elif declared and not isinstance(value, (str, list, dict)):
-                raise located(key, BridgeError(f"there is no such field; {did_you_mean(key, declared)}"))
+                raise FieldError(f"there is no such field; {did_you_mean(key, declared)}", key)
             else:
                 numbered = _NUMBERED_KEY.fullmatch(key)
                 entries.append((numbered[1] if numbered else key, inside(key, self._text_from_json, value)))
@@ -122,18 +124,12 @@ def read_id(text: Any) -> int:
     return number
 
 
-def inside(step: str | int, convert: Callable[..., Any], *arguments: Any) -> Any:
+def inside(step: str | int, convert: Callable[..., ResultT], *arguments: Any) -> ResultT:
     """Calls `convert`, and adds `step` to the place of any error."""
     try:
         return convert(*arguments)
     except BridgeError as error:
         raise located(step, error) from None
-
-
-def located(step: str | int, error: BridgeError) -> FieldError:
-    placed = FieldError(error.message, help=error.help)
-    placed.steps = (step, *getattr(error, "steps", ()))
-    return placed
 
 
 @cache
