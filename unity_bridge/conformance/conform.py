@@ -3,21 +3,23 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TypedDict, Unpack
 
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.graph import Graph
 from pyruntime.graph.plan import settings_of
 from pyruntime.running import MAX_CALLS, Scenario, check_keys
-from pyruntime.schema import MissingScriptError, MissingScripts
+from pyruntime.schema import Asset, MissingScriptError, MissingScripts
+from pyruntime.schema.asset import links
 from unity_bridge import files
 from unity_bridge.assets.origin import Model
 from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.conformance.cases import Case, find_cases
 from unity_bridge.conformance.equality import same
 from unity_bridge.conformance.host import PACKAGE_ASSEMBLIES, TIMEOUT, DotNetProcess
-from unity_bridge.conformance.live import Live
+from unity_bridge.conformance.live import Live, UnpairedScriptError
 from unity_bridge.conformance.recordings import Recording, sibling, write_recording
 from unity_bridge.conformance.replay import replay
 from unity_bridge.conformance.results import Report, Result
@@ -35,46 +37,51 @@ _GRAPHS_ONLY = "the C# is run live for graphs only"
 _GIVE_ASSEMBLIES = "name the folder with the compiled Behaviour.Graph.dll (--assemblies DIR)"
 
 
-class Options(NamedTuple):
+class Options(TypedDict, total=False):
     """The keywords of `conform`."""
 
-    assemblies: Paths = ()
+    assemblies: Paths
     """Folders of compiled assemblies; by default the project's `Library/ScriptAssemblies`."""
-    recorded: bool = False
+    recorded: bool
     """Replay recordings, even if there are assemblies."""
-    record: bool = False
-    recordings: StrPath | None = None
+    record: bool
+    recordings: StrPath | None
     """The folder of the recordings, if they are not beside the assets."""
-    scenario: Scenario | Callable[[Model], Scenario] | None = None
+    scenario: Scenario | Callable[[Model], Scenario] | None
     """The `set` and `draws` of a live run, over those of the graph's recording."""
-    seed: int = 0
-    generate: int = 0
-    out: StrPath = "."
-    """The folder for a generated graph that differs."""
-    missing_scripts: MissingScripts = "error"
-    max_calls: int = MAX_CALLS
-    runtime: Runtime | None = None
-    engine_sources: Paths = ()
-    timeout: float = TIMEOUT
+    seed: int
+    generate: int
+    out: StrPath
+    """The folder for a generated graph that differs; by default the working folder."""
+    missing_scripts: MissingScripts
+    max_calls: int
+    runtime: Runtime | None
+    engine_sources: Paths
+    timeout: float
 
 
-def conform(paths: Paths = (), *, progress: Callable[[int, int], None] | None = None, **options: Any) -> Report:
+def conform(
+    paths: Paths = (), *, progress: Callable[[int, int], None] | None = None, **options: Unpack[Options]
+) -> Report:
     """Compares Python's traces with the C#'s: live if there are assemblies, and otherwise with recordings.
 
     The keywords are those of `Options`. A case that cannot be compared is in the report, and is not raised.
     """
-    chosen, places = Options(**check_keys(options, Options._fields, "conform")), files.listed(paths)
-    if chosen.recorded and (chosen.assemblies or chosen.record or chosen.generate or chosen.scenario):
+    check_keys(options, Options.__annotations__, "conform")
+    places = files.listed(paths)
+    if options.get("recorded") and any(map(options.get, ("assemblies", "record", "generate", "scenario"))):
         raise BridgeError("--recorded runs no C#, so --assemblies, --record, --generate and inputs do not go with it")
-    cases = find_cases(places, chosen.recordings)
-    if chosen.record and chosen.scenario:  # A variant exists for its own inputs, so others reach it only by name.
+    cases = find_cases(places, options.get("recordings"))
+    if options.get("record") and options.get("scenario"):
+        # A variant exists for its own inputs, so others reach it only by name.
         named = set(map(absolute, places))
         cases = [case for case in cases if not case.is_variant or absolute(case.recording) in named]
     results: list[Result] = []
-    with contextlib.closing(Session(chosen)) as session:
-        total = len(cases) + chosen.generate
+    with contextlib.ExitStack() as processes:
+        session, total = Session(options, processes), len(cases) + options.get("generate", 0)
         for done, result in enumerate(session.results(cases, places[0] if places else "."), 1):
-            results += [result] if result else []
+            if result:
+                results.append(result)
             if progress:
                 progress(min(done, total), total)
     if not results:
@@ -88,23 +95,25 @@ def conform(paths: Paths = (), *, progress: Callable[[int, int], None] | None = 
 class Session:
     """One call of `conform`, with a C# process for each set of assemblies."""
 
-    def __init__(self, options: Options) -> None:
-        self._options = options
-        self._hosts: dict[tuple[StrPath, ...], DotNetProcess] = {}
-        self._projects: dict[Path | None, Project | None] = {}
-        self._lives: dict[Project | None, Live | None] = {}
+    def __init__(self, options: Options, processes: contextlib.ExitStack) -> None:
+        self._options, self._processes = options, processes
+        self._seed, self._max_calls = options.get("seed", 0), options.get("max_calls", MAX_CALLS)
+        self._missing_scripts = options.get("missing_scripts", "error")
+        # Each is made once and serves many files, so that a project's scripts are indexed only once.
+        self._project_at, self._live_for = cache(Project.find), cache(self._live)
+        self._host_for: Callable[[tuple[StrPath, ...]], DotNetProcess] = cache(self._host)
         self.runtime: str | None = None
         self.notes: list[str] = []
 
     def results(self, cases: Sequence[Case], place: StrPath) -> Iterator[Result | None]:
         yield from map(self.check, cases)
-        if self._options.generate:
+        if graphs := self._options.get("generate"):
             from unity_bridge.conformance.search import Search
 
-            if (live := self._live(place)) is None:
+            if (live := self._live_for(self._project_at(find_root(place)))) is None:
                 raise SetUpError("--generate runs the C#, but there are no assemblies", help=_GIVE_ASSEMBLIES)
-            search = Search(live, self._options.seed, Path(self._options.out))
-            yield from search.results(self._options.generate)
+            search = Search(live, self._seed, Path(self._options.get("out", ".")))
+            yield from search.results(graphs)
             self.notes += search.notes
 
     def check(self, case: Case) -> Result | None:
@@ -115,21 +124,16 @@ class Session:
             raise
         except BridgeError as error:
             name = case.asset or case.recording
-            if isinstance(error, MissingScriptError) and "--stub" in (error.help or ""):
-                error.help = _SUPPLY_CLASS  # A stub would prove nothing, so `conform` takes none.
             return Result(str(name), "error", problem=error.at(name))
-
-    def close(self) -> None:
-        for host in self._hosts.values():
-            host.close()
 
     def _check(self, case: Case) -> Result | None:
         recording = Recording(case.recording) if os.path.lexists(case.recording) else None
         asset = case.asset or Recording(case.recording).asset
         if recording and not asset.exists():
             return _without_asset(recording)
+        project = self._project_at(find_root(asset))
         try:
-            model = load(asset, project=self._project(asset))
+            model = load(asset, project=project)
         except (NotAModelError, BinaryAssetError) as error:
             if case.named or recording:
                 raise
@@ -139,39 +143,46 @@ class Session:
                 f"{recording.path} is the recording of {recording.asset}",
                 help="give this asset another name, or its recordings another folder",
             )
-        if isinstance(model, Graph) and (live := self._live(asset)):
-            return self._check_live(live, model, asset, case.recording, recording)
-        return self._check_recorded(model, case, recording)
+        try:
+            if isinstance(model, Graph) and (live := self._live_for(project)):
+                return self._check_live(live, model, asset, case.recording, recording)
+            return self._check_recorded(model, case, recording)
+        except MissingScriptError as error:
+            if not isinstance(error, UnpairedScriptError) and not _uses_external_objects(model):
+                error.help = _SUPPLY_CLASS  # A run would suggest a stub, which proves nothing here.
+            raise
 
     def _check_recorded(self, model: Model, case: Case, recording: Recording | None) -> Result:
         options, is_graph = self._options, isinstance(model, Graph)
-        if is_graph and (options.record or options.scenario):
-            needs = "recording" if options.record else "a run with other inputs than the recorded ones"
+        needs_csharp = options.get("record") or options.get("scenario")
+        if is_graph and needs_csharp:
+            needs = "recording" if options.get("record") else "a run with other inputs than the recorded ones"
             raise SetUpError(f"{needs} needs the C#, but there are no assemblies", help=_GIVE_ASSEMBLIES)
         if recording:
-            if case.named and (options.record or options.scenario):
+            if case.named and needs_csharp:
                 message = f"this cannot be recorded or given other inputs, since {_GRAPHS_ONLY}"
                 raise BridgeError(message, help=f"edit {case.recording} by hand")
-            if not is_graph and (options.assemblies or options.record or options.scenario) and not self.notes:
+            if not is_graph and (needs_csharp or options.get("assemblies")) and not self.notes:
                 self.notes.append(f"{_GRAPHS_ONLY}; the other assets were compared with their recordings")
-            return replay(model, recording, options.missing_scripts, options.max_calls)
+            return replay(model, recording, self._missing_scripts, self._max_calls)
+        why_not_live = "no C# was run" if options.get("recorded") else "there are no assemblies"
         problem = BridgeError(
             f"there is nothing to compare with: {case.recording} does not exist, and "
-            + (_GRAPHS_ONLY if not is_graph else "no C# was run" if options.recorded else "there are no assemblies"),
+            + (why_not_live if is_graph else _GRAPHS_ONLY),
             path=model.path,
             help=f"{_GIVE_ASSEMBLIES}, and add --record to keep the result" if is_graph else _WRITE_RECORDING,
         )
         return Result(str(model.path), "error" if is_graph or case.named else "skipped", problem=problem)
 
     def _check_live(self, live: Live, graph: Graph, asset: Path, place: Path, recording: Recording | None) -> Result:
-        options, recorded = self._options, recording.data if recording else {}
-        given = options.scenario(graph) if callable(options.scenario) else options.scenario or {}
+        scenario, recorded = self._options.get("scenario"), recording.data if recording else {}
+        given = scenario(graph) if callable(scenario) else scenario or {}
         if stale := [name for name in settings_of(recorded) if not graph.find_variable(name)]:
             message = f"the recording sets the variable {stale[0]!r}, which the graph does not have"
             raise BridgeError(message, path=place, help="edit its `set`, or delete it and record again")
         inputs = {**recorded, **given, "set": {**settings_of(recorded), **settings_of(given)}}
-        trace = live.trace(graph, inputs, seed=options.seed, max_calls=options.max_calls)
-        result = live.compare(str(asset), graph, trace, max_calls=options.max_calls)
+        trace = live.trace(graph, inputs, seed=self._seed, max_calls=self._max_calls)
+        result = live.compare(str(asset), graph, trace, max_calls=self._max_calls)
         faults, cosmetic = live.mismatches(graph)
         notes = list(cosmetic)
         if given.get("draws") is not None and not same(given["draws"], trace["draws"]):
@@ -180,39 +191,33 @@ class Session:
             notes.append(f"both sides took these scripts as gone: {', '.join(dict.fromkeys(gone))}")
         if result.status == "differs" and recorded.get("set"):
             notes.append(f"the variables were set as in {place}")
-        if options.record:
+        if self._options.get("record"):
             write_recording(place, asset, trace, live.host.runtime, recorded.get("note"))
             result = result._replace(recording=str(place))
         elif recording and not given and recording.is_outdated_by(trace, live.host.runtime):
             notes.append(f"the C# no longer gives what {place} holds; if that is meant, record it again (--record)")
         return result._replace(status="differs" if faults else result.status, declarations=faults, notes=notes)
 
-    def _project(self, place: StrPath) -> Project | None:
-        """One for all its files, so that its scripts are indexed once."""
-        if (root := find_root(place)) not in self._projects:
-            self._projects[root] = Project.find(root)
-        return self._projects[root]
-
-    def _live(self, place: StrPath) -> Live | None:
-        """None if there are no assemblies for this file."""
-        options, project = self._options, self._project(place)
-        if project not in self._lives:
-            folders = tuple(files.listed(options.assemblies))
-            if project and not folders and (project.root / _COMPILED / PACKAGE_ASSEMBLIES[0]).is_file():
-                folders = (project.root / _COMPILED,)
-            is_live = folders and not options.recorded
-            self._lives[project] = Live(self._host(folders), project, options.missing_scripts) if is_live else None
-        return self._lives[project]
+    def _live(self, project: Project | None) -> Live | None:
+        """None if there are no assemblies for the project's files."""
+        folders = tuple(files.listed(self._options.get("assemblies", ())))
+        if project and not folders and (project.root / _COMPILED / PACKAGE_ASSEMBLIES[0]).is_file():
+            folders = (project.root / _COMPILED,)
+        if not folders or self._options.get("recorded"):
+            return None
+        return Live(self._host_for(folders), project, self._missing_scripts)
 
     def _host(self, folders: tuple[StrPath, ...]) -> DotNetProcess:
-        if folders not in self._hosts:
-            options = self._options
-            sources = files.listed(options.engine_sources)
-            self._hosts[folders] = DotNetProcess(
-                folders, runtime=options.runtime, engine_sources=sources, timeout=options.timeout
-            )
-            self.runtime = RUNTIME_NAMES[self._hosts[folders].runtime]
-        return self._hosts[folders]
+        sources, timeout = files.listed(self._options.get("engine_sources", ())), self._options.get("timeout", TIMEOUT)
+        host = DotNetProcess(folders, runtime=self._options.get("runtime"), engine_sources=sources, timeout=timeout)
+        self.runtime = RUNTIME_NAMES[host.runtime]
+        return self._processes.enter_context(host)
+
+
+def _uses_external_objects(model: Model) -> bool:
+    """Whether a run needs an object of another file, for which no Python class is the remedy."""
+    owners = [entry for entry in model.owned_objects() if not entry.unknown] if isinstance(model, Asset) else []
+    return any(target.external_ref for owner in owners for declared, target in links(owner) if not declared.back)
 
 
 def _without_asset(recording: Recording) -> Result:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
@@ -12,9 +12,7 @@ from unity_bridge.assets.origin import Model
 from unity_bridge.conformance.results import Divergence
 from unity_bridge.conformance.toolchain import INSTALL_EXTRA
 from unity_bridge.structure.wording import literal
-from unity_bridge.unityyaml import path_text
-
-Steps = tuple[str | int, ...]
+from unity_bridge.unityyaml import FieldPath, path_text
 
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:E[+-]\d+)?)")
 _ITEMS_IN_DETAIL = 20
@@ -33,7 +31,7 @@ def same(reference: Any, ours: Any) -> bool:
     return next(differences(reference, ours), None) is None
 
 
-def differences(reference: Any, ours: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any, Any]]:
+def differences(reference: Any, ours: Any, steps: FieldPath = ()) -> Iterator[tuple[FieldPath, Any, Any]]:
     """Each place where the two differ, in order, with both values."""
     if isinstance(reference, dict) and isinstance(ours, dict):
         if repr(reference) != repr(ours):  # Far quicker than the walk, and unlike `==` it tells 0.0 from -0.0.
@@ -59,6 +57,15 @@ def first_difference(model: Model, reference: Mapping[str, Any], ours: Mapping[s
 
 def spelled(value: Any) -> str:
     return repr(value) if value is ABSENT else json.dumps(value, ensure_ascii=False, default=repr)
+
+
+def floats_as_json(value: Any, convert: Callable[[float], Any] = float_to_json) -> Any:
+    """`value` with each float as a trace holds it, or as `convert` gives it."""
+    if isinstance(value, dict):
+        return {key: floats_as_json(item, convert) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [floats_as_json(item, convert) for item in value]
+    return convert(value) if isinstance(value, float) else value
 
 
 def with_mono_text(reference: Any, ours: Any) -> Any:
@@ -92,29 +99,20 @@ def details(reference: Mapping[str, Any], ours: Mapping[str, Any], label: str) -
                 if first[0] and isinstance(start := first[0][0], int):
                     value = dict(enumerate(value[start : start + _ITEMS_IN_DETAIL], start))
                 window[key] = value
-    left, right = map(_by_bits, windows)
+    left, right = floats_as_json(windows, lambda number: _Float32(float_to_json(number)))
     tree = DeepDiff(left, right, view="tree", threshold_to_diff_deeper=0, zip_ordered_iterables=True)
     lines = []
     for kind, changes in tree.items():
         for change in changes:
             theirs, mine = (repr(ABSENT if side is notpresent else side) for side in (change.t1, change.t2))
             lines.append(f"{kind} {change.path()}: {label} {theirs}, Python {mine}")
-    more = len(lines) - _LINES_OF_DETAIL
-    return lines[:_LINES_OF_DETAIL] + (["and more"] if more > 0 else [])
+    return [*lines[:_LINES_OF_DETAIL], "and more"] if len(lines) > _LINES_OF_DETAIL else lines
 
 
 class _Float32(str):
     """A float for deepdiff, to which 0.0 equals -0.0."""
 
     __repr__ = str.__str__
-
-
-def _by_bits(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _by_bits(item) for key, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [_by_bits(item) for item in value]
-    return _Float32(float_to_json(value)) if isinstance(value, float) else value
 
 
 def _same_scalar(reference: Any, ours: Any) -> bool:

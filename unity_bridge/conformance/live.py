@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pyruntime.dotnet import StackOverflowException, float_to_json
+from pyruntime.dotnet import StackOverflowException
 from pyruntime.errors import BridgeError, LimitError
 from pyruntime.graph import Graph
 from pyruntime.graph.plan import settings_of
 from pyruntime.graph.working import WorkingTask
 from pyruntime.randomness import ReplayedDraws
 from pyruntime.running import MAX_DEPTH, Scenario, too_many_calls
-from pyruntime.schema import MissingScriptError, MissingScripts, Script, Serialized
+from pyruntime.schema import MissingScriptError, MissingScripts, Script
 from pyruntime.schema.asset import MAIN_FILE_ID
 from pyruntime.schema.scripts import class_of, is_built_in
 from pyruntime.vars import assignable
 from unity_bridge.assets.origin import unity_file
 from unity_bridge.assets.writer import write_asset
 from unity_bridge.conformance.declarations import Mismatches, mismatches
-from unity_bridge.conformance.equality import details, first_difference, same, with_mono_text
+from unity_bridge.conformance.equality import details, first_difference, floats_as_json, same, with_mono_text
 from unity_bridge.conformance.host import CrashError, DotNetProcess
 from unity_bridge.conformance.results import Result
 from unity_bridge.conformance.timeline import Timeline
@@ -25,6 +25,10 @@ from unity_bridge.conformance.toolchain import SetUpError
 from unity_bridge.project.project import Project
 
 _OVERFLOWED = {"error": {"type": StackOverflowException.__name__, "phase": "start"}}
+
+
+class UnpairedScriptError(MissingScriptError):
+    """A script has a class in only one of C# and Python."""
 
 
 class Twin(NamedTuple):
@@ -81,8 +85,8 @@ class Live:
             if not crash.overflowed:
                 raise
             answer = {"draws": draws, "log": None, "calls": None, "values": None, **_OVERFLOWED}
-        return {"set": _as_json(variables)} | {
-            key: value if key in ("log", "calls") else _as_json(value) for key, value in answer.items()
+        return {"set": floats_as_json(variables)} | {
+            key: value if key in ("log", "calls") else floats_as_json(value) for key, value in answer.items()
         }
 
     def compare(self, name: str, graph: Graph, trace: Mapping[str, Any], *, max_calls: int) -> Result:
@@ -94,8 +98,8 @@ class Live:
             reference = with_mono_text(reference, ours)
         if same(reference, ours):
             return Result(name, "agrees", "live")
-        parting = timeline.parting(reference) or first_difference(graph, reference, ours)
-        return Result(name, "differs", "live", parting, details(reference, ours, "C#"))
+        divergence = timeline.parting(reference) or first_difference(graph, reference, ours)
+        return Result(name, "differs", "live", divergence, details(reference, ours, "C#"))
 
     def mismatches(self, graph: Graph) -> Mismatches:
         """Of the classes that the graph uses."""
@@ -122,19 +126,19 @@ class Live:
 
     def _refuse_lacking_scripts(self, graph: Graph) -> None:
         """Otherwise both sides could drop a script, and agree. One that both lack is left to `missing_scripts`."""
-        users: dict[Script, Serialized] = {entry.script: entry for entry in reversed(graph.owned_objects())}
+        users = {entry.script: entry for entry in reversed(graph.owned_objects())}
         for entry in reversed(users.values()):
             twin = self.twin(entry.script)
             if twin.problem:
                 raise BridgeError(twin.problem.message, line=entry.line, help=twin.problem.help)
             if entry.unknown and twin.exists:
-                raise MissingScriptError(
+                raise UnpairedScriptError(
                     f"the assemblies have {twin.name} (script {entry.script.guid}), but no Python class implements it",
                     line=entry.line,
                     help="declare the class and import it before loading (--tasks MODULE)",
                 )
             if not entry.unknown and not twin.exists:
-                raise MissingScriptError(
+                raise UnpairedScriptError(
                     f"the assemblies have no class {twin.name} (script {entry.script.guid})",
                     line=entry.line,
                     help="run `unity-bridge install`, and let Unity compile the project again"
@@ -145,13 +149,4 @@ class Live:
 
 
 def _text(value: Any) -> str:
-    return str(int(value) if isinstance(value, bool) else _as_json(value))
-
-
-def _as_json(value: Any) -> Any:
-    """With floats as traces hold them."""
-    if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_as_json(item) for item in value]
-    return float_to_json(value) if isinstance(value, float) else value
+    return str(int(value) if isinstance(value, bool) else floats_as_json(value))
