@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyruntime.graph import In, Out, Task
 from pyruntime.graph.tasks import Composite, LogValue, Start
@@ -20,7 +20,7 @@ _USERS_WEIGHT = 4  # A user's own task is the likeliest to differ.
 _VARIABLES = {"flag": kinds.BOOL, "count": kinds.INT, "speed": kinds.FLOAT, "label": kinds.STRING}
 _PREFAB = AssetRef("0123456789abcdef0123456789abcdef", 100100000)
 
-# Few plain values, so that operands are often equal, and those where two languages tend to part.
+# Few plain values, so that operands are often equal, and those where two languages tend to differ.
 _PLAIN: dict[kinds.Kind, list[Any]] = {
     kinds.BOOL: [False, True, True],  # Whatever goes wrong reads as false already.
     kinds.INT: [0, 1, 2, 3, 5, 10, -1, -7],
@@ -47,7 +47,7 @@ def generate(tasks: Mapping[type[Task], Script], random: Random) -> Sketch:
 class _Generator:
     def __init__(self, tasks: Mapping[type[Task], Script], random: Random) -> None:
         self._scripts, self._random = tasks, random
-        self._ports = {task: _sorted_ports(task) for task in tasks}
+        self._ports = {task: _Ports(task) for task in tasks}
         self._parts: dict[int, Part] = {}
         self._wires: list[Wire] = []
         self._ready: list[tuple[int, Out]] = []
@@ -66,19 +66,19 @@ class _Generator:
     def _continue(self, source: int, output: str, in_scope: list[tuple[int, Out]]) -> None:
         """Hangs a step on an execution output. `in_scope` has the values of the steps that led here."""
         self._steps_left -= 1
-        ways_in = [(task, port) for task in self._weights for port in self._ports[task].ways_in]
-        if not ways_in:
+        entries = [(task, port) for task in self._weights for port in self._ports[task].execution_inputs]
+        if not entries:
             return
         is_last = self._steps_left <= 0 and LogValue in self._weights
-        task, port = self._pick([way for way in ways_in if way[0] is LogValue or not is_last])
+        task, port = self._pick([(task, port) for task, port in entries if task is LogValue or not is_last])
         number = self._add(task, in_scope, 0)
         self._wires.append(Wire(source, output, number, port.title))
-        exits = self._ports[task].ways_out if port.title in task.handlers else []
-        own = [(number, port) for port in self._ports[task].results]
-        for way_out in self._random.sample(exits, len(exits)):
+        exits = self._ports[task].execution_outputs if port.title in task.handlers else []
+        own = [(number, port) for port in self._ports[task].value_outputs]
+        for exit_port in self._random.sample(exits, len(exits)):
             # The arms of a branch or a loop get a step even when the others have used them all up.
             if (self._steps_left > 0 or (len(exits) > 1 and self._steps_left > -_MAX_STEPS)) and self._chance(0.85):
-                self._continue(number, way_out.title, in_scope + own)
+                self._continue(number, exit_port.title, in_scope + own)
 
     def _add(self, task: type[Task], in_scope: list[tuple[int, Out]], depth: int) -> int:
         number = len(self._parts) + 1
@@ -89,11 +89,11 @@ class _Generator:
         self._parts[number] = Part(task, self._scripts[task], fields)
         # Inputs that take any type mostly get the same one, as a comparison or a range needs.
         usual = self._random.choice((ValueType.FLOAT, ValueType.FLOAT, ValueType.INTEGER, ValueType.OTHER))
-        for port in self._ports[task].operands:
+        for port in self._ports[task].value_inputs:
             wanted = usual if port.type == ValueType.OTHER and task is not LogValue else port.type
             if not self._chance(0.04) and (source := self._source(wanted, in_scope, depth + 1)):
                 self._wires.append(Wire(source[0], source[1].title, number, port.title))
-        self._ready += [(number, port) for port in self._ports[task].results]
+        self._ready += [(number, port) for port in self._ports[task].value_outputs]
         return number
 
     def _source(self, wanted: ValueType, in_scope: list[tuple[int, Out]], depth: int) -> tuple[int, Out] | None:
@@ -110,8 +110,8 @@ class _Generator:
         makers = [
             (task, port)
             for task, ports in self._ports.items()
-            if (with_steps or not ports.ways_in) and not (must_end and ports.operands)
-            for port in (ports.results + ports.ways_out if mistyped else ports.results)
+            if (with_steps or not ports.execution_inputs) and not (must_end and ports.value_inputs)
+            for port in (ports.value_outputs + ports.execution_outputs if mistyped else ports.value_outputs)
             if fits(port)
         ]
         exact = [(task, port) for task, port in makers if port.type == wanted != ValueType.OTHER]
@@ -147,18 +147,13 @@ class _Generator:
         return self._random.random() < probability
 
 
-class _Ports(NamedTuple):
-    ways_in: list[In]
-    ways_out: list[Out]
-    operands: list[In]
-    results: list[Out]
+class _Ports:
+    """The ports that a task class declares, by direction and by what passes through them."""
 
-
-def _sorted_ports(task: type[Task]) -> _Ports:
-    ports = _Ports([], [], [], [])
-    for port in task.ports:
-        if isinstance(port, In):
-            (ports.ways_in if port.type == ValueType.NONE else ports.operands).append(port)
-        else:
-            (ports.ways_out if port.type == ValueType.NONE else ports.results).append(port)
-    return ports
+    def __init__(self, task: type[Task]) -> None:
+        execution = [port for port in task.ports if port.type == ValueType.NONE]
+        values = [port for port in task.ports if port.type != ValueType.NONE]
+        self.execution_inputs = [port for port in execution if isinstance(port, In)]
+        self.execution_outputs = [port for port in execution if isinstance(port, Out)]
+        self.value_inputs = [port for port in values if isinstance(port, In)]
+        self.value_outputs = [port for port in values if isinstance(port, Out)]

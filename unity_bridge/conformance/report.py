@@ -15,16 +15,16 @@ def report_lines(report: Report, *, verbose: bool = False) -> list[str]:
 
 
 def result_lines(result: Result) -> list[str]:
-    parting, problem = result.parting, result.problem
-    line = parting.line if parting else problem.line if problem and str(problem.path) == result.name else None
+    divergence, problem = result.parting, result.problem
+    line = divergence.line if divergence else problem.line if problem and str(problem.path) == result.name else None
     lines = [f"{result.name}{f':{line}' if line else ''}: {_verdict(result)}"]
-    if parting:
-        place = f"node {parting.node} (&{parting.task}), port {parting.port}: " if parting.node else ""
+    if divergence:
+        place = f"node {divergence.node} (&{divergence.task}), port {divergence.port}: " if divergence.node else ""
         label = "C#:" if result.against == "live" else "recorded:"
         lines += [
-            f"  first difference: {place}{parting.what}",
-            f"    {label:<9} {_cut(parting.reference)}",
-            f"    {'Python:':<9} {_cut(parting.python)}",
+            f"  first difference: {place}{divergence.what}",
+            f"    {label:<9} {_cut(divergence.reference)}",
+            f"    {'Python:':<9} {_cut(divergence.python)}",
         ]
     for title, entries in (("declarations", result.declarations), ("deepdiff", result.details)):
         lines += [f"  {title}:", *(f"    {_cut(entry)}" for entry in entries)] if entries else []
@@ -72,8 +72,8 @@ def junit(report: Report) -> str:
 
 def _verdict(result: Result) -> str:
     if problem := result.problem:
-        elsewhere = problem.path and str(problem.path) != result.name
-        place = f"{problem.path}{f':{problem.line}' if problem.line else ''}: " if elsewhere else ""
+        is_in_other_file = problem.path and str(problem.path) != result.name
+        place = f"{problem.path}{f':{problem.line}' if problem.line else ''}: " if is_in_other_file else ""
         return f"{result.status}: {place}{problem.message}"
     other = "the live C#" if result.against == "live" else f"the recording {result.recording}"
     return f"{'agrees with' if result.status == 'agrees' else 'differs from'} {other}"

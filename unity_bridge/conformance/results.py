@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from pyruntime.errors import BridgeError
 
 Status = Literal["agrees", "differs", "error", "skipped"]
-STATUSES: tuple[Status, ...] = ("agrees", "differs", "error", "skipped")
 
 
 class Divergence(NamedTuple):
-    """The first point where two traces part. `reference` is what the original runtime has there."""
+    """The first point where two traces differ. `reference` is what the original runtime has there."""
 
     what: str
     reference: str
@@ -57,7 +56,7 @@ class Report(NamedTuple):
     @property
     def counts(self) -> dict[Status, int]:
         counted = Counter(result.status for result in self.results)
-        return {status: counted[status] for status in STATUSES}
+        return {status: counted[status] for status in get_args(Status)}
 
     @property
     def incomplete(self) -> bool:

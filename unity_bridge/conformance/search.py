@@ -18,8 +18,7 @@ from unity_bridge.conformance.host import LackError
 from unity_bridge.conformance.live import Live
 from unity_bridge.conformance.recordings import ENDING, write_recording
 from unity_bridge.conformance.results import Result
-from unity_bridge.conformance.shrink import shrink
-from unity_bridge.conformance.sketch import Sketch
+from unity_bridge.conformance.sketch import Sketch, shrink
 from unity_bridge.conformance.toolchain import SetUpError
 from unity_bridge.storage.io import load, save
 from unity_bridge.structure.wording import count
