@@ -100,8 +100,7 @@ class Session:
         self._seed, self._max_calls = options.get("seed", 0), options.get("max_calls", MAX_CALLS)
         self._missing_scripts = options.get("missing_scripts", "error")
         # Each is made once and serves many files, so that a project's scripts are indexed only once.
-        self._project_at, self._live_for = cache(Project.find), cache(self._live)
-        self._host_for: Callable[[tuple[StrPath, ...]], DotNetProcess] = cache(self._host)
+        self._project_at, self._live_for, self._host_for = cache(Project.find), cache(self._live), cache(self._host)
         self.runtime: str | None = None
         self.notes: list[str] = []
 
@@ -117,7 +116,7 @@ class Session:
             self.notes += search.notes
 
     def check(self, case: Case) -> Result | None:
-        """None for a file in a folder that is none of our business."""
+        """Compares one case. Gives None for a file that was found in a folder and belongs to no system."""
         try:
             return self._check(case)
         except SetUpError:
@@ -199,15 +198,15 @@ class Session:
         return result._replace(status="differs" if faults else result.status, declarations=faults, notes=notes)
 
     def _live(self, project: Project | None) -> Live | None:
-        """None if there are no assemblies for the project's files."""
-        folders = tuple(files.listed(self._options.get("assemblies", ())))
+        """What runs the project's graphs in C#, or None if there are no assemblies."""
+        folders = tuple(os.fspath(folder) for folder in files.listed(self._options.get("assemblies", ())))
         if project and not folders and (project.root / _COMPILED / PACKAGE_ASSEMBLIES[0]).is_file():
-            folders = (project.root / _COMPILED,)
+            folders = (str(project.root / _COMPILED),)
         if not folders or self._options.get("recorded"):
             return None
         return Live(self._host_for(folders), project, self._missing_scripts)
 
-    def _host(self, folders: tuple[StrPath, ...]) -> DotNetProcess:
+    def _host(self, folders: tuple[str, ...]) -> DotNetProcess:
         sources, timeout = files.listed(self._options.get("engine_sources", ())), self._options.get("timeout", TIMEOUT)
         host = DotNetProcess(folders, runtime=self._options.get("runtime"), engine_sources=sources, timeout=timeout)
         self.runtime = RUNTIME_NAMES[host.runtime]
