@@ -70,7 +70,7 @@ def _decoders(cls: type[Record]) -> list[tuple[str, str, Any, Callable[[str], An
 
 @cache
 def _text_reader(kind: Kind) -> Callable[[str], Any] | None:
-    """For a kind that is one scalar. The same few numbers fill most files."""
+    """What reads a scalar of this kind, or None. It caches, as the same few numbers fill most files."""
     if isinstance(kind, kinds.EnumOf):
         return lru_cache(maxsize=1024)(lambda text: kind.enum(_bounded(text, INT32_RANGE)))
     if kind in _SCALAR_READERS:
@@ -100,7 +100,7 @@ def read_file_id(raw: Any) -> int:
 
 
 def read_asset_ref(raw: Any) -> AssetRef | None:
-    """A reference within the file has an empty GUID."""
+    """Reads a reference; None if it is null. One within the file has an empty GUID."""
     file_id = read_file_id(raw)
     return AssetRef(str(raw.get("guid", "")), file_id, read_int(str(raw.get("type", "0")))) if file_id else None
 

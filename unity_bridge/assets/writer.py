@@ -60,7 +60,7 @@ def as_saved(asset: AssetT) -> AssetT:
 
 
 def _refuse_other_assets(asset: Asset, objects: Collection[Serialized]) -> None:
-    """One reference would draw the whole of the other asset into this file, and give its objects new fileIDs."""
+    """Refuses a reference to another asset, which would draw all of it into this file under new fileIDs."""
     others = {entry for entry in objects if isinstance(entry, Asset) and entry is not asset}
     if others and (others := others.difference(asset.stored)):
         for entry in asset.objects():
@@ -73,7 +73,7 @@ def _refuse_other_assets(asset: Asset, objects: Collection[Serialized]) -> None:
 
 
 def _without_references(value: Any, destroyed: set[str]) -> Any:
-    """Nulls those in the fields that no class declares. The model has cleared the others."""
+    """Nulls references to destroyed objects in undeclared fields. The model has cleared the declared ones."""
     if isinstance(value, list):
         return [_without_references(item, destroyed) for item in value]
     if not isinstance(value, dict):

@@ -22,13 +22,13 @@ _WORDS |= {".inf": math.inf, "-.inf": -math.inf, ".nan": math.nan}
 class YamlValue(NamedTuple):
     data: Any
     line: int
-    """In a mapping, the line of the key."""
+    """Where the value starts or, in a mapping, where its key is."""
     parts: "dict[str | int, YamlValue]"
     size: int = 1
     depth: int = 0
 
     def line_of(self, keys: Sequence[str | int]) -> int:
-        """Of the value that the keys lead to, or else of the last one on the way."""
+        """The line of the value that the keys lead to, or else of the last one on the way."""
         value = self
         for key in keys:
             if key not in value.parts:

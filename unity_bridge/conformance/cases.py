@@ -15,7 +15,7 @@ from unity_bridge.project.project import absolute, find_root
 
 class Case(NamedTuple):
     asset: Path | None
-    """None if the recording is to say which."""
+    """None if the asset is to be found from the recording."""
     recording: Path
     """Where the recording is, or would be."""
     named: bool = False
@@ -57,7 +57,7 @@ def find_cases(paths: Iterable[StrPath], recordings: StrPath | None = None) -> l
 
 
 def _recordings_near(assets: Iterable[Case], recordings: StrPath | None) -> Iterator[Path]:
-    """Those that the paths did not lead to, but that may belong to these assets."""
+    """The recordings that the paths did not lead to, but that may belong to these assets."""
     if recordings:
         yield from (path for path in _files_under(Path(recordings)) if path.name.endswith(ENDING))
     else:

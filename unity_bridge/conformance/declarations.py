@@ -20,7 +20,7 @@ _KINDS: dict[kinds.Kind, str] = {
 class Mismatches(NamedTuple):
     faults: list[str]
     cosmetic: list[str]
-    """They change how a new node looks, and not what a saved one does."""
+    """The differences that change how a new node looks, and not what a saved one does."""
 
 
 def mismatches(cls: type[Serialized], described: Mapping[str, Any]) -> Mismatches:
@@ -50,7 +50,7 @@ def mismatches(cls: type[Serialized], described: Mapping[str, Any]) -> Mismatche
 
 
 def _fields(cls: type[Record], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """As Members.cs lists them: `rect.x`, `values[]`. An enum is an int."""
+    """The path and type of each field, as Members.cs lists them: `rect.x`, `values[]`. An enum is an int."""
     for declared in cls.fields().values():
         path, kind = prefix + declared.key, declared.kind
         if isinstance(kind, kinds.ListOf):

@@ -46,7 +46,7 @@ def differences(reference: Any, ours: Any, steps: FieldPath = ()) -> Iterator[tu
 
 
 def first_difference(model: Model, reference: Mapping[str, Any], ours: Mapping[str, Any]) -> Divergence:
-    """In the terms of the trace itself, such as `frames[3].active[1]`."""
+    """Where two traces first differ, as a path into the trace such as `frames[3].active[1]`."""
     steps, *values = next(differences(reference, ours))
     names = {entry.file_id: literal(entry) for entry in model.stored} if isinstance(model, Asset) else {}
     theirs, mine = (

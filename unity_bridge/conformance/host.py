@@ -66,7 +66,7 @@ class DotNetProcess:
         self._child: _Child | None = None
 
     def ask(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        """Every scalar in the request must be text."""
+        """Sends a request to the C# driver, and returns its answer. Every scalar in the request must be text."""
         try:
             answer = (self._child or self._start()).ask(request, self._timeout)
         except BaseException:

@@ -102,7 +102,7 @@ class Live:
         return Result(name, "differs", "live", divergence, details(reference, ours, "C#"))
 
     def mismatches(self, graph: Graph) -> Mismatches:
-        """Of the classes that the graph uses."""
+        """How the C# and Python declarations differ, for the classes that the graph uses."""
         scripts = dict.fromkeys(entry.script for entry in graph.owned_objects())
         found = [self.twin(script).mismatches for script in scripts]
         return Mismatches(
@@ -125,7 +125,7 @@ class Live:
         return Twin(name, True, None, mismatches(cls, described))
 
     def _refuse_lacking_scripts(self, graph: Graph) -> None:
-        """Otherwise both sides could drop a script, and agree. One that both lack is left to `missing_scripts`."""
+        """Refuses a script that only one side has, as both could drop it and agree. One that both lack may pass."""
         users = {entry.script: entry for entry in reversed(graph.owned_objects())}
         for entry in reversed(users.values()):
             twin = self.twin(entry.script)

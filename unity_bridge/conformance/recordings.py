@@ -60,13 +60,13 @@ class Recording:
         return {key: value for key, value in self.data.items() if key not in _NOT_RESULTS}
 
     def is_outdated_by(self, trace: Mapping[str, Any], runtime: str) -> bool:
-        """False if two runtimes made the two, as their text differs anyway."""
+        """Whether the C# now gives another result. Never so under another runtime, whose text differs anyway."""
         held = {key: value for key, value in self.results.items() if key in trace}
         return runtime == (self.runtime or "mono") and not same(held, {key: trace[key] for key in held})
 
 
 def plainer_names(recording: Path) -> list[Path]:
-    """`A.low.expected.json`, and then `A.expected.json`."""
+    """The recording's name with ever fewer dotted parts: `A.low.expected.json`, then `A.expected.json`."""
     words = recording.name.removesuffix(ENDING).split(".")
     return [recording.with_name(".".join(words[:count]) + ENDING) for count in range(len(words), 0, -1)]
 

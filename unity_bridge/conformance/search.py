@@ -34,7 +34,7 @@ class Search:
         self.notes: list[str] = []
 
     def results(self, graphs: int) -> Iterator[Result]:
-        """One for each class that is amiss, then one for each graph, up to the first that differs."""
+        """A result for each faulty class, then one for each graph, up to the first that differs."""
         yield from self._gather_tasks()
         errors = 0
         for number in range(1, graphs + 1):
@@ -125,7 +125,7 @@ class Search:
         return result._replace(status="differs", notes=notes, recording=str(recording))
 
     def _save(self, sketch: Sketch, kind: str) -> Path:
-        """Named by its content, so that no find replaces another."""
+        """Saves a graph under a hash of its content, so that it never replaces an earlier one."""
         digest = blake2b(write_asset(sketch.graph()).to_bytes(), digest_size=4).hexdigest()
         path = self._out / f"{kind}-{digest}.asset"
         if files.existing_bytes(path) is None:

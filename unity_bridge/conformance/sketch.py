@@ -55,7 +55,7 @@ def shrink(sketch: Sketch, still_differs: Callable[[Sketch], bool]) -> Sketch:
 
 
 def _smaller(sketch: Sketch) -> Iterator[Sketch]:
-    """The largest cuts first. Each one removes or simplifies something, so shrinking ends."""
+    """Each sketch that is one cut smaller, the largest cuts first. No cut adds anything, so shrinking ends."""
     for number in sketch.parts:
         yield _without(sketch, number)
         # Or bridge the part: what led into it now leads to where it led.

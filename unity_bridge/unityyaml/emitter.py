@@ -115,7 +115,7 @@ def is_flow_map(mapping: Fields, *, any_keys: bool = False) -> bool:
 
 
 def _quoted(text: str, *, in_flow: bool = False) -> str:
-    """`text` on one line."""
+    """Spells text on one line, in quotes if it needs them."""
     if _SURELY_PLAIN.fullmatch(text):
         return text
     if "\n" in text:

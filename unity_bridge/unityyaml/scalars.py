@@ -28,7 +28,7 @@ _FLOW_SEPARATOR = r"\s*+([,}\]])"
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """On first use: most small files need none of these, and compiling them takes longer than reading such a file."""
+    """Compiles a pattern on first use. Most small files need none, and take less time to read than this does."""
     return re.compile(pattern, re.DOTALL)
 
 

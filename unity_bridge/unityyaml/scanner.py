@@ -14,7 +14,7 @@ class Scanner:
     """Scans the objects of one file. They share what it has learned about lines, but never a mutable value."""
 
     def __init__(self, size: int = 0) -> None:
-        """Given the `size` of a whole file, it may share that with the scanners of other files too."""
+        """Given the `size` of a whole file, the scanner may share its tokens with those of other files."""
         self.tokens = shared_tokens.for_file(size) if size else Tokens()
         self._lines: list[str] = []
         self._unread: Iterator[str] = iter(self._lines)

@@ -73,7 +73,7 @@ class _Editor:
 
 
 def _by_key(members: list[Member], new: dict[str, Any]) -> list[_Pair]:
-    """In the new order. The overridden entries of a repeated key stay before the one that counts."""
+    """Pairs old and new entries, in the new order. A repeated key's overridden entries stay before the last."""
     uses: defaultdict[str | int, list[Member]] = defaultdict(list)
     for member in members:
         uses[member.key].append(member)

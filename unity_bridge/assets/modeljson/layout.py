@@ -9,7 +9,7 @@ from unity_bridge.unityyaml.file import DIRECTIVES
 
 
 class Layout(NamedTuple):
-    """The defaults are what the editor writes."""
+    """A file's line endings, preamble, wrapping and order. The defaults are what the editor writes."""
 
     newline: str = "\n"
     bom: bool = False
@@ -22,7 +22,7 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, data: bytes, file: UnityFile) -> tuple[Self, list[str]]:
-        """Also gives the text of each object."""
+        """The layout of a file, and the text of each of its objects."""
         text = data.decode("utf-8-sig")
         preamble, *sources = _split(text if text.endswith("\n") else text + file.newline)
         ids = [entry.file_id for entry in file.objects]

@@ -40,7 +40,7 @@ class Objects:
         self._classes = _classes_by_name()
 
     def to_json(self, entry: Serialized, source: UnityObject) -> dict[str, Any]:
-        """A script without a Python class is typed by the class that it was read as."""
+        """Describes an object. One whose script has no Python class is typed by the class that it was read as."""
         cls = self._declared_base(type(entry))
         fields, guid = source.fields, script_of(source).guid
         described: dict[str, Any] = {"id": str(source.file_id)}

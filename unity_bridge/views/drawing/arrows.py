@@ -48,7 +48,7 @@ def _loop(box: Box) -> Route:
 
 
 def _arrow(wire: Wire, lane: float, bend: float) -> Route:
-    """Between the borders. Opposite arrows keep to their own lanes."""
+    """An arrow from one box's border to the other's. Opposite arrows keep to their own lanes."""
     (x0, y0), (x3, y3) = centre_of(wire.source), centre_of(wire.target)
     dx, dy = direction((x0, y0), (x3, y3))
     shift = dy * lane, -dx * lane

@@ -36,7 +36,7 @@ def page(diagram: Diagram, replay: Replay) -> str:
 
 
 def describe(diagram: Diagram, replay: Replay) -> dict[str, Any]:
-    """All of it as JSON values. Sheets, boxes and wires refer to each other by their places in these lists."""
+    """The diagram and its replay as JSON values. Sheets, boxes and wires refer to each other by index."""
     return {
         "version": 1,
         "title": diagram.title,
@@ -77,7 +77,7 @@ def _wire(wire: Wire) -> dict[str, Any]:
 
 
 def _finding(box: Box | None, finding: Diagnostic) -> dict[str, Any]:
-    """Without the path, which a page that is passed around should not give away."""
+    """A finding without its file's path, which a page that is passed around should not give away."""
     told = {key: getattr(finding, key) for key in ("severity", "code", "message", "help")}
     return {"box": _number(box), "line": finding.line if finding.source else None, **told}
 

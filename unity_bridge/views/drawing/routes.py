@@ -1,4 +1,4 @@
-"""The way that each wire takes across its sheet."""
+"""The route that each wire takes across its sheet."""
 
 import math
 from typing import NamedTuple

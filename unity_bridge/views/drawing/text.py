@@ -24,7 +24,7 @@ def markup(text: str) -> str:
 
 @lru_cache(4096)
 def width_of(text: str, size: float) -> float:
-    """A generous guess, as the reader's font is unknown."""
+    """A generous guess at the text's width, as the reader's font is unknown."""
     return size * sum(map(_advance, text))
 
 
