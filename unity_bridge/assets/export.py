@@ -47,7 +47,7 @@ def export_asset(model: Model, path: StrPath, project: Project | None, *, overwr
 
 
 def export_file(model: Model, path: StrPath, data: bytes, project: Project | None, *, overwrite: bool) -> None:
-    """A file in any other format gets a `.meta` only where Unity imports it."""
+    """Writes a file that is not an `.asset`. It gets a `.meta` only where Unity imports it."""
     changes = Changes(project)
     if is_imported := bool(project and project.imports(path)):
         changes.add_meta(path)

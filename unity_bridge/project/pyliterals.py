@@ -6,7 +6,7 @@ from pyruntime.dotnet import float32, shortest
 
 
 def text_literal(text: str) -> str:
-    """In double quotes, unless the text has a quote of its own."""
+    """Spells text in double quotes, unless the text has a quote of its own."""
     return repr(text) if '"' in text or "'" in text else f'"{repr(text)[1:-1]}"'
 
 

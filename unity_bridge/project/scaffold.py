@@ -90,7 +90,7 @@ def new_twin(script: StrPath, *, python_folder: StrPath | None = None, guid: str
 
 
 def _lacks_meta(script: Path, project: Project) -> bool:
-    """Unity adds nothing to a package in its cache."""
+    """Whether Unity would write a `.meta` for the script. It adds none to a package in its cache."""
     is_cached = script.is_relative_to(project.root / "Library")
     return project.imports(script) and not is_cached and not os.path.lexists(meta_path(script))
 
@@ -148,7 +148,7 @@ def _default_folder(project: Project | None, asmref: bool) -> Path:
 
 
 def _check_folder_is_free(folder: Path, project: Project | None) -> None:
-    """A reference takes in every script under its folder, and cuts them off from the rest of the game's code."""
+    """Refuses a folder with other scripts, which an assembly reference would cut off from the game's code."""
     others = [*assembly_files(folder), *map(Path, GuidIndex(lambda: [folder]).files(".cs"))]
     if others or (project and not project.imports(folder)):
         cause = f"it holds {others[0].name}" if others else "every script of the project would go with it"
@@ -160,7 +160,7 @@ def _check_folder_is_free(folder: Path, project: Project | None) -> None:
 
 
 def _twin_path(class_name: str, project: Project | None, python_folder: StrPath | None) -> Path:
-    """Outside Assets, where Unity would import it and its `__pycache__`."""
+    """Where a twin goes: by default outside Assets, so that Unity imports neither it nor its `__pycache__`."""
     return Path(python_folder or (project.root / "tasks" if project else "."), f"{python_name(class_name, ())}.py")
 
 

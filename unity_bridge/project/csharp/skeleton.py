@@ -46,7 +46,7 @@ class _Writer:
             *(self._handlers(task, cls) if task else ()),
         ]
         imported = {name for names in self._imports.values() for name in names}
-        name = cls.__name__ + "_" * (cls.__name__ in imported or keyword.iskeyword(cls.__name__))
+        name = f"{cls.__name__}_" if cls.__name__ in imported or keyword.iskeyword(cls.__name__) else cls.__name__
         blocks = [*self._definitions.values(), _class(f"{name}({', '.join(arguments)})", parts)]
         imports = [f"from {home} import {', '.join(sorted(names))}" for home, names in sorted(self._imports.items())]
         return "\n\n\n".join("\n".join(block) for block in (imports, *blocks)) + "\n"
