@@ -27,7 +27,7 @@ class NotAModelError(BridgeError):
 
 
 def read_asset(file: UnityFile, project: Project | None = None, names: Mapping[str, str] | None = None) -> Asset:
-    """The `project`, which by default is the one around the file, and `names` give unknown scripts their names."""
+    """Reads a file as a model. Unknown scripts are named from `names` or the project, by default the file's own."""
     with collector_paused():
         return _Reader(file, ScriptResolver(file.path, project, names)).read()
 
@@ -72,6 +72,7 @@ class _Reader:
         self._users_classes: set[type[Serialized]] = set()
         self._objects: dict[str, Serialized | None] = {"0": None}  # By the text of the fileID, to skip parsing it.
         self._met_wrong_class = False
+        self._placeholders: list[Serialized] = []
         self._unfilled: list[tuple[Serialized, UnityObject]] = []
         self._sources = {str(source.file_id): source for source in file.objects}
         self._classes: dict[tuple[str, ...], type[Serialized]] = {}  # Those known by GUID, by their `m_Script`.
@@ -97,10 +98,12 @@ class _Reader:
             self._refuse_if_cut(asset.stored[-1], self._file.objects[-1])
         asset.path, asset.origin = self._file.path, Origin("asset", self._file, self._file.known_files)
         asset.origin.is_tidy = is_tidy
+        for entry in self._placeholders:
+            self._twins.declare_fields_on_use(entry, asset)
         return asset
 
     def resolve(self, reference: Any, expected: type[Serialized]) -> Serialized | None:
-        """As in Unity, a reference is null if its object is absent or of the wrong class."""
+        """Finds the object of a reference. As in Unity, one that is absent or of the wrong class gives null."""
         try:
             key = reference["fileID"]
             if key in self._objects or "guid" in reference:
@@ -121,7 +124,7 @@ class _Reader:
         return None
 
     def _refuse_if_cut(self, last: Serialized, source: UnityObject) -> None:
-        """Unity writes every field, and then a newline. A file that lacks both has lost its end."""
+        """Refuses a file as truncated if it lacks both its last field and the final newline, which Unity writes."""
         keys = [] if last.unknown or source.stripped else [field.key for field in last.fields().values()]
         if keys and keys[-1] not in source.fields:
             detail = f"it has no final newline, and its last object lacks the field {keys[-1]}"
@@ -148,6 +151,7 @@ class _Reader:
         created = self._new(cls or expected.placeholder_class(source.fields), source)
         if cls is None:
             vars(created).update(unknown=True, script=script)
+            self._placeholders.append(created)
         elif by_name:
             vars(created).update(script=script)
         elif script.guid == cls.script.guid:
@@ -188,7 +192,7 @@ class _Reader:
         self._unfilled.clear()
 
     def _keep_as_text(self, orphans: list[Serialized]) -> None:
-        """What nothing uses must not block the rest. The orphans that refer to these become text with them."""
+        """Keeps unreadable orphans, and the orphans that refer to them, as text, so that the rest can load."""
         sources, referrers = dict(self._unfilled), defaultdict(list)
         for entry in sources:
             for _, target in links(entry):

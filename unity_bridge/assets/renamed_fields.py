@@ -1,4 +1,4 @@
-"""A user's class has a field that the saved object lacks. The C# tells whether Unity would use the default."""
+"""Finds the values of fields that a user's class has and the saved object lacks, such as renamed ones."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
@@ -13,7 +13,12 @@ Keys = tuple[str, ...]
 FormerNames = Mapping[str, Sequence[str]]
 """Each serialized field of a C# type, with the names that its `[FormerlySerializedAs]` give."""
 
-_HEADER = ("m_Name", "m_Script", "m_Enabled", "m_GameObject", "m_PrefabAsset", "m_PrefabInstance")
+HEADER = (
+    "m_ObjectHideFlags", "m_CorrespondingSourceObject", "m_PrefabInstance", "m_PrefabAsset", "m_PrefabParentObject",
+    "m_PrefabInternal", "m_GameObject", "m_Enabled", "m_EditorHideFlags", "m_Script", "m_Name",
+    "m_EditorClassIdentifier",
+)  # fmt: skip
+"""The fields that Unity, old or new, gives every ScriptableObject."""
 
 
 def reconcile(entry: Serialized, csharp_fields: Callable[[Keys], FormerNames], resolver: Resolver) -> None:
@@ -47,8 +52,8 @@ def _stem(key: str) -> str:
 
 
 def _near_miss(record: Record, key: str, undeclared: list[str], line: int | None) -> BridgeError | None:
-    """Keys that differ only by a number, as `sound1` and `sound2` do, are siblings."""
-    unrelated = (other for other in undeclared if other not in _HEADER and _stem(other) != _stem(key))
+    """The error for a saved key that looks like a misspelling of `key`. `sound1` beside `sound2` is not one."""
+    unrelated = (other for other in undeclared if other not in HEADER and _stem(other) != _stem(key))
     others = {other.removeprefix("m_"): other for other in unrelated}
     if (alike := closest(key, others, cutoff=0.8)) is None:
         return None

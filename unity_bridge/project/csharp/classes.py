@@ -21,14 +21,14 @@ from unity_bridge.project.meta import meta_path, read_guid
 
 class Mirror(NamedTuple):
     cls: type[Serialized]
-    """It is not registered, and its objects are `unknown`, so a run refuses them unless they are stubbed."""
+    """The class is not registered, and its objects are `unknown`, so a run refuses them unless they are stubbed."""
     task: TaskScript | None
     left_out: list[str]
     """The serialized fields that it does not declare. A file that lacks a field gets the C# default for it."""
 
 
-def mirror(scripts: Scripts, declaration: Declaration, guid: str | None = None) -> Mirror:
-    """`guid` is for a script whose `.meta` has yet to be written."""
+def mirror(scripts: Scripts, declaration: Declaration, guid: str | None = None, without: Container[str] = ()) -> Mirror:
+    """Makes the class, less the fields in `without`. `guid` is for a script whose `.meta` has yet to be written."""
     lineage, task = scripts.lineage(declaration), read_task(scripts, declaration)
     guid = guid or read_guid(meta_path(declaration.path)) or ""
     if lineage.root is None:
@@ -38,7 +38,7 @@ def mirror(scripts: Scripts, declaration: Declaration, guid: str | None = None) 
         files.read_text(declaration.path)  # For its error, if the encoding is the cause.
         raise _refusal(declaration, f"has {task.unread}, so its ports are not known")
     maker = _Maker(scripts)
-    body = maker.body(lineage, lineage.root) | {"unknown": True}
+    body = maker.body(lineage, lineage.root, without) | {"unknown": True}
     cls: Any = type(declaration.short_name, (lineage.root,), body, guid=guid, csharp=declaration.name, abstract=True)
     if task and issubclass(cls, Task):
         cls.default_title, cls.ports, cls.handlers = task.title, task.ports, {}
@@ -79,7 +79,7 @@ class _Maker:
         self._types: dict[str, Any] = {}
         self.left_out: list[str] = []
 
-    def body(self, lineage: Lineage, base: type[Record]) -> dict[str, Any]:
+    def body(self, lineage: Lineage, base: type[Record], without: Container[str] = ()) -> dict[str, Any]:
         annotations: dict[str, Any] = {}
         body: dict[str, Any] = {"__annotations__": annotations, "__module__": __name__}
         taken = {*dir(base), *base.fields(), "field", "bool", "int", "float", "str", "list", "at", "inside"}
@@ -90,8 +90,9 @@ class _Maker:
             except (NotConstantError, BridgeError):
                 self.left_out.append(f"{member.type} {member.name}")
                 continue
-            name = python_name(member.name, taken | body.keys())
-            annotations[name], body[name] = hint, field(default, key=member.name)
+            taken.add(name := python_name(member.name, taken))
+            if member.name not in without:
+                annotations[name], body[name] = hint, field(default, key=member.name)
         return body
 
     def _constructed(self, lineage: Lineage) -> dict[str, Any] | None:
