@@ -9,7 +9,7 @@ from pyruntime.graph import Expression, Task, tasks, working
 from pyruntime.graph.expressions import Formula, Wire, converted, expression, random_range
 from pyruntime.graph.tasks.constants import Constant
 from pyruntime.vars import ValueType
-from unity_bridge.systems.graph.codegen.source import Source, call
+from unity_bridge.assets.codegen.source import Source, call
 
 _COMPARISON, _UNARY, _POWER, _ATOM = 1, 6, 7, 8
 _OPERATORS: dict[type[Task], tuple[str, int, Callable[[Any, Any], Any]]] = {
@@ -52,7 +52,7 @@ def formula_phrase(source: Source, cls: type[Task], fields: dict[str, Any], oper
     exact = Formula(cls, fields | {title: operand.value for title, operand in operands.items()})
     if (short := _short_form(source, exact, list(operands.values()))) is not None:
         return short
-    arguments = [source.class_name(cls), *settings(source, cls, fields, operands)]
+    arguments = [source.name_of(cls), *settings(source, cls, fields, operands)]
     unconverted = operands.get("Value") if cls is working.ToFloat else None
     return Phrase(call("g.value", arguments), exact, unconverted=unconverted)
 
@@ -103,7 +103,7 @@ def _as_expression(phrase: Phrase) -> Phrase:
 
 
 def _makes(exact: Expression, make: Callable[..., Any], *values: Any) -> tuple[Expression] | None:
-    """The result, if it has the nodes of `exact`. It is in a tuple, as an expression cannot be tested for truth."""
+    """What `make` gives, if that has the nodes of `exact`. It is in a tuple, as an expression has no truth value."""
     try:
         made = make(*values)
     except BridgeError:
@@ -112,7 +112,7 @@ def _makes(exact: Expression, make: Callable[..., Any], *values: Any) -> tuple[E
 
 
 def _is_same(one: Expression, other: Expression) -> bool:
-    """Both are made from the same operands, so this never goes deep."""
+    """Whether two expressions make the same nodes. They share their operands, so the recursion is shallow."""
     if isinstance(one, Formula) and isinstance(other, Formula) and one is not other:
         same_node = (one.task, repr(one.fields), [*one.operands]) == (other.task, repr(other.fields), [*other.operands])
         return same_node and all(map(_is_same, one.operands.values(), other.operands.values()))

@@ -14,19 +14,13 @@ from pyruntime.graph.steps import usual_port
 from pyruntime.graph.tasks import Composite
 from pyruntime.schema import added_fields
 from pyruntime.vars import ValueType
+from unity_bridge.assets.codegen.layers import LONGEST_CHAIN
+from unity_bridge.assets.codegen.source import WIDTH, Source, bracketed, call, is_one_line
 from unity_bridge.systems.graph.codegen.phrases import Phrase, argument, formula_phrase, input_argument, settings
-from unity_bridge.systems.graph.codegen.source import DEFAULT_NODES, WIDTH, Source, bracketed, call, is_one_line
 
+DEFAULT_NODES = "default_nodes"
 _LONGEST_FORMULA = 72
-_LONGEST_CHAIN = 50  # Python's compiler recurses on a chain of operators.
 _MOST_NESTED_LINES = 12
-
-
-class Context(NamedTuple):
-    source: Source
-    variables: Mapping[str, Phrase]
-    typed: Mapping[Task, Task]
-    names: dict[Node, str]
 
 
 class _Step(NamedTuple):
@@ -39,8 +33,8 @@ class _Step(NamedTuple):
 
 
 class GroupWriter:
-    def __init__(self, context: Context, group: Node, *, is_root: bool) -> None:
-        self._source, self._variables, self._typed, self._names = context
+    def __init__(self, source: Source, variables: Mapping[str, Phrase], group: Node, *, is_root: bool) -> None:
+        self._source, self._variables, self._names = source, variables, source.names
         self._group = group
         self._inside = [] if is_root else [f"inside={self._names[group]}"]
         self._nodes = children(group)
@@ -70,36 +64,34 @@ class GroupWriter:
         named = [node for head, _, operands in blocks for node in (*operands, head) if node in self._names]
         fired = [output for node in named for output in _fired(node.task)]
         for output in fired:
-            if output.type == ValueType.NONE:
+            if output.is_execution:
                 steps = [self._end(output), *self._follow(output, chains)[::-1]]
                 text = _chain(steps)
                 self._source.lines.append(bracketed("(", text, ")") if "\n>> " in text else text)
         for output in fired:
-            if output.type != ValueType.NONE and output.input:  # Last, as a later use of the value would undo it.
+            if not output.is_execution and output.input:  # Last, as a later use of the value would undo it.
                 self._link(output.input)
 
     def _take_over_defaults(self) -> None:
-        """A new graph has a Start already, and a new Composite a Start and an Exit."""
+        """Uses or removes the Start that a new graph comes with, and the Start and Exit of a new Composite."""
         starts = [node for node in self._nodes if isinstance(node.task, tasks.Start)]
         if self._inside:
             self._source.lines.append(f"{DEFAULT_NODES} += {self._names[self._group]}.task.nodes")
         elif not starts or type(starts[0].task) is not tasks.Start:
             self._source.lines.append("g.remove(g.start)")
         else:
-            name = self._names[starts[0]] = "g.start" if len(starts) == 1 else self._source.assign("start", "g.start")
-            write_titles(self._source, starts[0], name, "Start")
+            self._name(starts[0], "g.start" if len(starts) == 1 else self._source.assign("start", "g.start"))
 
     def _word(self, node: Node, *, may_inline: bool) -> None:
         task, source = node.task, self._source
         if task is None:
             self._declare(node, call("g.add", self._node_options(node)))
             return
-        typed = self._typed.get(task, task)
-        cls = type(typed)
-        fields = {field.name: getattr(typed, field.name) for field in added_fields(cls, Composite)}
+        cls = type(task)
+        fields = {field.name: getattr(task, field.name) for field in added_fields(cls, Composite)}
         unwritten = len(self._links)
         operands = self._operands(task, taken=cls.fields())
-        is_plain = _is_plain(node, cls)
+        is_plain = _is_plain(node)
         may_inline = may_inline and is_plain and len(self._links) == unwritten and cls is not tasks.Composite
         if may_inline and self._is_formula(task):
             self._phrases[node] = self._formula(cls, fields, operands)
@@ -113,7 +105,7 @@ class GroupWriter:
         if short and short.function not in ("g.loop", "g.sequence"):  # Those two make more than one node.
             self._declare(node, call(short.function, short.arguments))
             return
-        arguments = [source.class_name(cls), *settings(source, cls, fields, operands)]
+        arguments = [source.name_of(cls), *settings(source, cls, fields, operands)]
         step = _Step("g.add", [*arguments, *self._node_options(node)])
         if {"at", "inside"} & {*fields, *operands}:  # `add` has options of these names.
             self._declare(node, call("g.add", self._node_options(node)), set_task=arguments)
@@ -123,21 +115,26 @@ class GroupWriter:
             self._declare(node, call(step.function, step.arguments))
 
     def _node_options(self, node: Node) -> list[str]:
-        return [f"title={self._source.literal(node.title)}"] * (node.title != "Node") + self._inside
+        return self._inside if node.title == "Node" else [f"title={self._source.literal(node.title)}", *self._inside]
 
     def _declare(self, node: Node, text: str, set_task: list[str] | None = None) -> None:
         hint = node.task.class_name if node.task and node.title == "Node" else node.title
-        name = self._names[node] = self._source.assign(hint, text)
+        name = self._source.assign(hint, text)
         if set_task:
             self._source.lines.append(call("g.set_task", [name, *set_task]))
-        write_titles(self._source, node, name, node.title, self._typed.get(node.task) if node.task else None)
+        self._name(node, name)
+
+    def _name(self, node: Node, name: str) -> None:
+        self._names[node] = name
+        if node.task and node.task.name:  # `g.arrange` finds the node by it, so it cannot wait until after that.
+            self._source.lines.append(f"{name}.task.name = {self._source.literal(node.task.name)}")
 
     def _operands(self, task: Task, taken: Mapping[str, Any]) -> dict[str, Phrase]:
         """The inputs that can be given as arguments. The others are noted for `link`."""
         operands = {}
         titles = Counter(port.title for port in task.inputs if port)
-        for port in task.inputs:
-            if port and port.output and port.type != ValueType.NONE:
+        for port in task.value_inputs:
+            if port.output:
                 phrase = self._value_at(port.output) if titles[port.title] == 1 and port.title not in taken else None
                 if wording := phrase and input_argument(phrase, port.type):
                     operands[port.title] = wording
@@ -148,18 +145,17 @@ class GroupWriter:
 
     def _value_at(self, output: Output) -> Phrase | None:
         node = self._by_task[output.task]
-        if node in self._names and output.type != ValueType.NONE:
+        if node in self._names and not output.is_execution:
             return Phrase(self._port(output), output)
         return self._phrases.get(node)
 
     def _place_formula(self, node: Node) -> None:
-        """A formula that turns out to need a `link` must be a node with a name after all."""
+        """Turns a formula that needs a `link` back into a node with a name."""
         if self._phrases.pop(node, None):
             self._word(node, may_inline=False)
 
     def _is_formula(self, task: Task) -> bool:
-        used = self._used_outputs(task)
-        values = [port for port in task.outputs if port and port.type != ValueType.NONE]
+        used, values = self._used_outputs(task), task.value_outputs
         is_pulled_once = len(values) == 1 and used == set(values) and self._uses[values[0]] == 1
         return is_pulled_once and not task.is_step and not _fired(task)
 
@@ -207,10 +203,10 @@ class GroupWriter:
             return None
         if setter in self._names or self._uses[item] != 1 or self._uses[node.output("Tick")] != 1:
             return None
-        is_plain = _is_plain(setter, type(setter.task))
         only_sets = setter.input("Value").output is item and self._stands_in_a_chain(setter.task, _Step("g.set", []))
         source = node.input("Array").output
-        if not (is_plain and only_sets and source and type(source.task) is ARRAYS.get(variable.value.value_type)):
+        is_of_its_type = source and type(source.task) is ARRAYS.get(variable.value.value_type)
+        if not (_is_plain(setter) and only_sets and is_of_its_type):
             return None
         return _Step("g.loop", [variable.text, array.text], (setter.output("Sync"),), setter)
 
@@ -219,17 +215,13 @@ class GroupWriter:
 
     def _stands_in_a_chain(self, task: Task, step: _Step) -> bool:
         """Whether `>>` and the step's own arguments make all of its links, so that it needs no name."""
-        entered = [port for port in task.inputs if port and port.type == ValueType.NONE and port.output]
-        if (
-            entered != [usual_port(task.inputs)]
-            or entered[0].output is None
-            or entered[0].output.type != ValueType.NONE
-        ):
+        entered = [port for port in task.inputs if port and port.is_execution and port.output]
+        if entered != [usual_port(task.inputs)] or not (entered[0].output and entered[0].output.is_execution):
             return False
         made = {port.output for port in step.makes.task.inputs if port} if step.makes and step.makes.task else set()
         return all(
             port.input
-            and port.input.type == ValueType.NONE
+            and port.input.is_execution
             and self._uses[port] == 1
             and (port in step.arms or port is usual_port(task.outputs))
             for port in self._used_outputs(task) - made
@@ -269,25 +261,18 @@ class GroupWriter:
         return f"{self._names[self._by_task[port.task]]}.{side}({self._source.literal(port.title)})"
 
 
-def write_titles(source: Source, node: Node, name: str, title: str, typed: Task | None = None) -> None:
-    """Whatever of a node's names and titles is not as the builder leaves it. It was made with `title`."""
-    changes = [("title", node.title, title), ("name", node.name, "Root" if name == "g.root" else "")]
-    if task := node.task:
-        changes += [("task.title", task.title, (typed or task).default_title), ("task.name", task.name, "")]
-    source.lines += [f"{name}.{field} = {source.literal(text)}" for field, text, usual in changes if text != usual]
-
-
-def _is_plain(node: Node, cls: type[Task]) -> bool:
+def _is_plain(node: Node) -> bool:
+    """Whether the node's titles and names are those that the builder gives."""
     task = node.task
-    return task is not None and (node.title, task.title, node.name, task.name) == ("Node", cls.default_title, "", "")
+    return task is not None and (node.title, task.title, node.name, task.name) == ("Node", task.default_title, "", "")
 
 
 def _fired(task: Task | None) -> list[Output]:
     outputs = task.outputs if task else []
-    return [port for port in outputs if port and port.input and port.input.type == ValueType.NONE]
+    return [port for port in outputs if port and port.input and port.input.is_execution]
 
 
 def _chain(steps: list[str]) -> str:
-    if len(steps) > _LONGEST_CHAIN:
+    if len(steps) > LONGEST_CHAIN:
         return call("g.chain", steps)
     return text if is_one_line(text := " >> ".join(steps)) else "\n>> ".join(steps)
