@@ -1,0 +1,78 @@
+"""A Python script that rebuilds a state machine."""
+
+from pyruntime.errors import BridgeError, StrPath
+from pyruntime.hfsm import IComposedState, Layer, Node, Transition
+from pyruntime.hfsm.model import ROLES
+from pyruntime.vars import Value
+from unity_bridge.assets.codegen.layers import condition_list, when, write_layer, write_variables
+from unity_bridge.assets.codegen.source import Source, call
+
+
+def write(model: Layer, path: StrPath, lossy: bool) -> bytes:
+    return write_layer(model, path, lossy, noun="state machine", variable="layer", write_lines=_write_layer)
+
+
+def _write_layer(source: Source, layer: Layer) -> None:
+    if (root := layer.root) is None:
+        raise BridgeError("a root that is missing")
+    ready = _ready_made(root, ["default", "any"])
+    source.lines.append("layer = " + call(source.name_of(Layer), _titles(source, layer.name, ready)))
+    handles = write_variables(source, layer, "layer")
+    source.names[root] = "layer.root"
+    if not ready:
+        source.lines.append(f"layer.root.set_state({source.construct(root.state)})")
+    groups = [(root, ready)]
+    for group, ready in groups:
+        groups += _write_children(source, group, ready)
+        source.paragraph()
+    parents = layer.parents()
+    for node, parent in parents.items():
+        source.lines += [f"{source.names[node]}.add_service({source.construct(one)})" for one in node.services]
+        for way in filter(None, node.transitions):
+            if not (parent and way.node and parents.get(way.node) is parent):
+                raise BridgeError(f"the transition {way.label_from(node)}, which leads to no sibling", line=way.line)
+            source.lines.append(_transition(source, node, way, handles))
+
+
+def _ready_made(group: Node, roles: list[str]) -> dict[Node, str]:
+    """The children that a new group comes with, each with its role. Empty unless the group starts with just those."""
+    first = group.children[: len(roles)]
+    is_usual = type(group.state) is IComposedState and first == [getattr(group, role) for role in roles]
+    return dict(zip(first, roles, strict=True)) if is_usual else {}
+
+
+def _titles(source: Source, title: str, ready: dict[Node, str]) -> list[str]:
+    defaults = [node.title for node, role in ready.items() if role == "default" and node.title != "Default"]
+    return [source.literal(title), *(f"default={source.literal(default)}" for default in defaults)]
+
+
+def _write_children(source: Source, group: Node, ready: dict[Node, str]) -> list[tuple[Node, dict[Node, str]]]:
+    """Adds the nodes of a group. Returns the groups among them, each with the children that it came with."""
+    name, groups = source.names[group], []
+    for node in group.children:
+        inner = {} if node in ready else _ready_made(node, list(ROLES))
+        state = [source.construct(node.state)] if node.state and not inner else []
+        if node in ready:
+            made = f"{name}.{ready[node]}"
+            is_short = ready[node] != "default" and node.title == ready[node].title() and not node.is_group
+            source.names[node] = made if is_short else source.assign(node.label, made)
+            source.lines += [f"{source.names[node]}.set_state({text})" for text in state]
+        else:
+            method = f"{name.removesuffix('.root')}.{'add_group' if inner else 'add'}"
+            source.names[node] = source.assign(node.label, call(method, [*_titles(source, node.title, inner), *state]))
+        if node.is_group:
+            groups.append((node, inner))
+    for role in ROLES:
+        if role not in ready.values() and (holder := getattr(group, role)):
+            source.lines.append(f"{name}.{role} = {source.names[holder]}")
+    return groups
+
+
+def _transition(source: Source, node: Node, way: Transition, handles: dict[Value, str]) -> str:
+    settings = {"when": test} if (test := when(source, way.conditions, handles)) else {}
+    if way.has_exit_time:
+        settings["exit_time"] = source.literal(way.exit_time)
+    if way.weight != 1:
+        settings["weight"] = source.literal(way.weight)
+    text = call(f"{source.names[node]}.to", [source.literal(way.node), *source.keywords(settings)])
+    return text if test or not way.conditions else f"{text}.conditions = {condition_list(source, way.conditions)}"
