@@ -19,7 +19,7 @@ from unity_bridge.storage.io import FORMATS, load, save
 def command(source: str, target: str, format_name: str | None, lossy: bool, force: bool, output_format: str) -> None:
     """Write a file in another format.
 
-    An .asset goes to a .json and back without loss. A graph also goes to a .py that builds it again.
+    An .asset goes to a .json and back without loss. Any model also goes to a .py that builds it again.
 
     \b
     Example:
