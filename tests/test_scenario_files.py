@@ -5,7 +5,7 @@ import json
 import pytest
 
 import unity_bridge as ub
-from pyruntime.behavior3.scenario import Inputs
+from pyruntime.behavior3.scenario import TickReader
 
 from support import FIXTURE, cli
 
@@ -55,4 +55,4 @@ def test_a_tab_in_a_scenario_is_named(tmp_path):
 @pytest.mark.parametrize("time", [10**400, float("nan")])
 def test_a_time_that_no_clock_shows_is_refused(time):
     with pytest.raises(ub.BridgeError, match="`time_ms` must be a number"):
-        Inputs({"scenario": [{"time_ms": time}]})
+        TickReader({"scenario": [{"time_ms": time}]})

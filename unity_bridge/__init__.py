@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pyruntime.errors import LimitError as LimitError
     from pyruntime.graph import Graph as Graph
     from pyruntime.hfsm import Layer as Layer
+    from pyruntime.registry import scope as scope
     from pyruntime.schema import AssetRef as AssetRef
     from pyruntime.schema import MissingScriptError as MissingScriptError
     from pyruntime.tree import Tree as Tree
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from unity_bridge.runner import run as run
     from unity_bridge.storage.io import load as load
     from unity_bridge.storage.io import save as save
+    from unity_bridge.systems import apply as apply
+    from unity_bridge.systems import describe as describe
     from unity_bridge.unityyaml import UnityFile as UnityFile
     from unity_bridge.unityyaml import UnityObject as UnityObject
     from unity_bridge.validation.check import validate as validate
@@ -45,13 +48,16 @@ _HOMES = {
     "Tree": "pyruntime.tree",
     "UnityFile": "unity_bridge.unityyaml",
     "UnityObject": "unity_bridge.unityyaml",
+    "apply": "unity_bridge.systems",
     "conform": "unity_bridge.conformance.conform",
+    "describe": "unity_bridge.systems",
     "diff": "unity_bridge.changes.diff",
     "install": "unity_bridge.project.install",
     "load": "unity_bridge.storage.io",
     "load_scenario": "unity_bridge.assets.scenarios",
     "run": "unity_bridge.runner",
     "save": "unity_bridge.storage.io",
+    "scope": "pyruntime.registry",
     "show": "unity_bridge.views.show",
     "validate": "unity_bridge.validation.check",
     "view": "unity_bridge.views.view",
@@ -59,11 +65,15 @@ _HOMES = {
 __all__ = sorted(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
+def _import(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(_HOMES[name]), name)
     return value
+
+
+if not TYPE_CHECKING:  # Type checkers would take any name for valid.
+    __getattr__ = _import
 
 
 def __dir__() -> list[str]:
@@ -71,4 +81,4 @@ def __dir__() -> list[str]:
 
 
 # A model shows as its diagram in Jupyter. Showing it runs nothing.
-_display.draw_svg = lambda model: __getattr__("view")(model, run=False).svg()
+_display.draw_svg = lambda model: _import("view")(model, run=False).svg()

@@ -29,9 +29,10 @@ def test_the_variable_of_a_formula_has_its_initial_value(path, name):
     assert model.variable(name).value == model.var(name).value == 9
 
 
-def test_a_slot_of_a_variable_is_set_on_its_definition():
-    with pytest.raises(ub.BridgeError, match=r"\.definition\.i_value"):
-        ub.load(GUARD).var("ammo").i_value = 7
+def test_a_handle_has_the_fields_of_its_variable():
+    guard = ub.load(GUARD)
+    guard.var("ammo").i_value = 7
+    assert (guard.variable("ammo").value, guard.var("ammo").file_id) == (7, guard.variable("ammo").file_id)
 
 
 def test_a_variable_is_no_part_to_remove():

@@ -8,6 +8,8 @@ from conformance import twins
 import unity_bridge as ub
 from pyruntime.graph import Graph, tasks
 
+from support import FIXTURE
+
 
 @pytest.fixture
 def damage(tmp_path):
@@ -75,3 +77,20 @@ def test_the_plugin_imports_next_to_nothing():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     heavy = ("unity_bridge.assets", "unity_bridge.conformance.testing", "pyruntime.schema", "deepdiff", "pythonnet")
     assert not [name for name in loaded if name.startswith(heavy)]
+
+
+def test_what_a_dialog_said(unity):
+    outcome = unity.run(FIXTURE / "Assets/Dialogs/Innkeeper.asset", ["play", "choose No"])
+    outcome.assert_said("Welcome", "A room").assert_not_said("Up the stairs").assert_not_logged(level="error")
+    with pytest.raises(AssertionError, match='no line that was said after "A room" has "Welcome"'):
+        outcome.assert_said("A room", "Welcome")
+    with pytest.raises(AssertionError, match=r'Copper Kettle\." was said'):
+        outcome.assert_not_logged("Welcome")
+
+
+def test_the_state_at_the_end(unity):
+    outcome = unity.run(FIXTURE / "Assets/Machines/Guard.asset", ["set seesPlayer to true"])
+    outcome.assert_state("Combat").assert_state("Aim").assert_state("Combat/Aim")
+    for wrong in ("Patrol", "Ai", "Aim/Combat"):
+        with pytest.raises(AssertionError, match=f"ended in Combat/Aim, not in {wrong}"):
+            outcome.assert_state(wrong)

@@ -266,3 +266,53 @@ def test_validate_finds_a_prefab_beside_a_scene_outside_a_project(game, orc, tmp
     game.add("Assets/S.unity", HEAD + instance(100, orc, (22, "graph", asset(None))))
     loose = (game / "Assets").rename(tmp_path / "Loose")
     assert [finding.name for finding in ub.validate(loose / "S.unity")] == ["component-throws"]
+
+
+@pytest.fixture
+def enemy(project):
+    """A prefab with a graph and a machine on one object, and a tree and that machine on others."""
+    guids = [
+        ub.Project(project).guid_of(f"Assets/{name}.asset")
+        for name in ("Graphs/Damage", "Machines/Guard", "Trees/Sentry")
+    ]
+    objects = [game_object(10, "Orc"), game_object(20, "Dog", father=11), game_object(30, "Twin", father=11)]
+    objects += [component(1, 10, guids[0]), component(2, 10, guids[1], "Animator")]
+    objects += [component(3, 20, guids[2], "Behaviour"), component(4, 30, guids[1], "Animator")]
+    (path := project / "Assets/Orc.prefab").write_text(HEAD + "".join(objects))
+    return path
+
+
+STEPS = ["set hp to 50", "set seesPlayer to true", "trigger alarm", "run for 0.25 s", "pause", "run for 1 s"]
+
+
+def test_a_scenario_s_inputs_go_to_the_assets_that_have_their_names(enemy, project):
+    trace = ub.run(enemy, STEPS)
+    assert list(trace.components) == ["Orc Flowgraph", "Orc Animator", "Orc/Dog", "Orc/Twin"]
+    assert {len(own.frames) for own in trace.components.values()} == {75}
+    alone = ub.run(project / "Assets/Machines/Guard.asset", [STEPS[1], *STEPS[3:]])
+    assert trace["Orc/Twin"].to_dict() == alone.to_dict()
+    assert (trace.variables["hp"], trace.variables["Orc/Twin.ammo"], trace.error) == (25, 3, None)
+    with pytest.raises(ub.BridgeError, match="no variable 'alrm'"):
+        ub.run(enemy, ["set alrm to true"])
+
+
+def test_components_advance_on_one_clock(enemy):
+    order = []
+    stubs = {"Alarm?": lambda run: order.append("tree"), "Aim": lambda run: order.append("machine")}
+    ub.run(enemy, {"set": {"seesPlayer": True}, "scenario": ["run for 3 frames"]}, stubs=stubs)
+    assert order[-6:] == ["machine", "tree", "machine"] * 2
+
+
+def test_a_prefab_is_viewed_with_a_box_for_each_component(enemy):
+    drawn = json.loads(ub.view(enemy, STEPS).json())
+    assert [box["title"] for box in drawn["boxes"] if box["sheet"] == 0] == list(ub.run(enemy).components)
+    assert {step["title"].partition(":")[0] for step in drawn["steps"]} == set(ub.run(enemy).components)
+    assert ["Orc Flowgraph: hp", "Float", "100"] in drawn["variables"]
+    assert "Combat" in cli("view", enemy, "--object", "Twin", "--format", "mermaid").stdout
+
+
+def test_pytest_runs_a_prefab(unity, enemy):
+    outcome = unity.run(enemy, STEPS).assert_state("Combat/Aim").assert_variables(hp=25).assert_logged("Float = 25")
+    outcome["Orc/Twin"].assert_variables(ammo=3)
+    with pytest.raises(AssertionError, match="ended in no state, not in Aim"):
+        outcome["Orc/Dog"].assert_state("Aim")

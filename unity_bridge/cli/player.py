@@ -18,7 +18,7 @@ def play(
     dialog: Dialog, scenario: Scenario, verbose: bool, missing_scripts: MissingScripts, **options: Unpack[RunOptions]
 ) -> DialogTrace:
     options["host"] = _Terminal(verbose)
-    trace = run(dialog, scenario, missing_scripts, **options)
+    trace: DialogTrace = run(dialog, scenario, missing_scripts, **options)
     lines = [f"{line.level}: {line.message}" for line in trace.log if verbose or line.level != "log"]
     if trace.steps and not trace.steps[-1].eligible:
         lines.append("no option is eligible")

@@ -100,10 +100,6 @@ def save(
             export_asset(model, path, project, overwrite=overwrite)
         else:
             write = system_of(model).write_script if format == "python" else _json_format(format).write
-            if write is None:
-                raise BridgeError(
-                    "only a graph can be converted to Python", path=model.path, help="convert it to .json"
-                )
             data = write(model, path, lossy)
             export_file(model, path, data, project, overwrite=overwrite)
     except BridgeError as error:

@@ -11,6 +11,7 @@ from unity_bridge.structure.elements import Structure
 from unity_bridge.structure.narration import Narrator
 
 if TYPE_CHECKING:
+    from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.facts import Fact
     from unity_bridge.structure.items import Items
 
@@ -24,8 +25,10 @@ class System(NamedTuple, Generic[ModelT]):
     plan: type[BasePlan[Any, Any]]
     describe: Callable[[ModelT], Structure]
     """Needs every object to have a fileID. `structure` takes any model."""
+    apply: "Callable[[ModelT, Edit], str | None]"
+    """Gives the id of the element that it adds, if any."""
     load_rules: Callable[[], object]
-    write_script: Callable[[ModelT, StrPath, bool], bytes] | None = None
+    write_script: Callable[[ModelT, StrPath, bool], bytes]
     """Gives the Python that builds the model, for a file at the path. The flag allows losses."""
     own_format: Callable[[], Format] | None = None
 

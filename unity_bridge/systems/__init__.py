@@ -1,11 +1,16 @@
 """The registry. Each system is a folder here, imported when its first file is met."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyruntime.errors import BridgeError
 from unity_bridge.assets.origin import Model
+from unity_bridge.structure.elements import Structure
 from unity_bridge.structure.system import System
+from unity_bridge.structure.wording import paths_around
+
+if TYPE_CHECKING:
+    from unity_bridge.structure.edits import Edit
 
 SYSTEMS = ("graph", "hfsm", "tree", "dialog", "behavior3")
 
@@ -46,3 +51,17 @@ def system_of(model: Model) -> System[Any]:
         f"expected a graph, state machine, tree or dialog, but got {type(model).__name__}",
         path=getattr(model, "path", None),
     )
+
+
+def describe(model: Model) -> Structure:
+    """The model's elements and the edges between them, in the same terms for every system."""
+    with paths_around(model.path):
+        return system_of(model).structure(model)
+
+
+def apply(model: Model, edit: "Edit") -> str | None:
+    """Makes one edit through the model's builder, and gives the id of the element that it adds, if any.
+
+    An edit that is refused leaves the model as it was, but for the fileIDs that its new objects get.
+    """
+    return system_of(model).apply(model, edit)

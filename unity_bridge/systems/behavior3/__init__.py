@@ -1,11 +1,17 @@
 """Behavior3."""
 
+from typing import TYPE_CHECKING
+
 from pyruntime.behavior3 import Behavior3Model, Plan
+from pyruntime.errors import StrPath
 from unity_bridge.assets.formats import Format
 from unity_bridge.structure.system import System
 from unity_bridge.systems.behavior3.description import describe
 from unity_bridge.systems.behavior3.items import facts, items
 from unity_bridge.systems.behavior3.narration import TickNarrator
+
+if TYPE_CHECKING:
+    from unity_bridge.structure.edits import Edit
 
 
 def _load_rules() -> object:
@@ -20,6 +26,27 @@ def _own_format() -> Format:
     return Format(recognises, read, write)
 
 
+def _apply(model: Behavior3Model, edit: "Edit") -> str | None:
+    from unity_bridge.systems.behavior3.edits import Editor
+
+    return Editor(model).apply(edit)
+
+
+def _write_script(model: Behavior3Model, path: StrPath, lossy: bool) -> bytes:
+    from unity_bridge.systems.behavior3.script import write
+
+    return write(model, path, lossy)
+
+
 SYSTEM: System[Behavior3Model] = System(
-    "behavior3", Plan, describe, _load_rules, narrator=TickNarrator, own_format=_own_format, facts=facts, items=items
+    "behavior3",
+    Plan,
+    describe,
+    _apply,
+    _load_rules,
+    _write_script,
+    narrator=TickNarrator,
+    own_format=_own_format,
+    facts=facts,
+    items=items,
 )

@@ -48,6 +48,10 @@ def diff_id(tree: TreeSpec, key: str) -> str:
     return f"{tree.id or tree.at[-1]}/{key}" if tree.at else f"/{key}"
 
 
+def size_of(spec: NodeSpec | TreeSpec) -> tuple[int, int]:
+    return _LOOKS[spec.category if isinstance(spec, NodeSpec) else "root"][2:]
+
+
 def _add_tree(structure: Structure, tree: TreeSpec, mark: str) -> None:
     nodes, top = dict(tree.nodes), tree.element_id
     links = {key: node.links for key, node in nodes.items()}
@@ -124,7 +128,7 @@ def _places(
     centres = {key: centre for key, spec in [(None, tree), *nodes.items()] if (centre := _centre(spec.display))}
     if len(set(centres.values())) <= len(nodes):
         return {}, "right"
-    sizes = {key: _LOOKS["root" if key is None else nodes[key].category][2:] for key in centres}
+    sizes = {key: size_of(tree if key is None else nodes[key]) for key in centres}
     places = {key: (x - sizes[key][0] / 2, y - sizes[key][1] / 2) for key, (x, y) in centres.items()}
     if tree.root in nodes and all(map(float.__gt__, places[None], first := places[tree.root])):
         places[None] = first[0] - 104, centres[tree.root][1] - sizes[None][1] / 2  # Older files lack Root's place.

@@ -1,10 +1,16 @@
 """Behaviour Dialog."""
 
+from typing import TYPE_CHECKING
+
 from pyruntime.dialog import Dialog, Plan
+from pyruntime.errors import StrPath
 from unity_bridge.assets.formats import Format
 from unity_bridge.structure.system import System
 from unity_bridge.systems.dialog.description import describe, items
 from unity_bridge.systems.dialog.narration import DialogNarrator
+
+if TYPE_CHECKING:
+    from unity_bridge.structure.edits import Edit
 
 
 def _load_rules() -> object:
@@ -19,6 +25,26 @@ def _own_format() -> Format:
     return Format(recognises, read, write)
 
 
+def _apply(model: Dialog, edit: "Edit") -> str | None:
+    from unity_bridge.systems.dialog.edits import Editor
+
+    return Editor(model).apply(edit)
+
+
+def _write_script(model: Dialog, path: StrPath, lossy: bool) -> bytes:
+    from unity_bridge.systems.dialog.script import write
+
+    return write(model, path, lossy)
+
+
 SYSTEM: System[Dialog] = System(
-    "dialog", Plan, describe, _load_rules, narrator=DialogNarrator, own_format=_own_format, items=items
+    "dialog",
+    Plan,
+    describe,
+    _apply,
+    _load_rules,
+    _write_script,
+    narrator=DialogNarrator,
+    own_format=_own_format,
+    items=items,
 )

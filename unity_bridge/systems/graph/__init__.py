@@ -1,6 +1,7 @@
 """Behaviour Graph. A plain `run` needs only its narrator, so the rest is imported on first use."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from pyruntime.errors import StrPath
 from pyruntime.graph import Graph, Plan
@@ -8,6 +9,9 @@ from unity_bridge.structure.elements import Structure
 from unity_bridge.structure.facts import Fact
 from unity_bridge.structure.system import System
 from unity_bridge.systems.graph.narration import GraphNarrator
+
+if TYPE_CHECKING:
+    from unity_bridge.structure.edits import Edit
 
 
 def _load_rules() -> object:
@@ -40,13 +44,20 @@ def _write_script(graph: Graph, path: StrPath, lossy: bool) -> bytes:
     return write(graph, path, lossy)
 
 
+def _apply(model: Graph, edit: "Edit") -> str | None:
+    from unity_bridge.systems.graph.edits import Editor
+
+    return Editor(model).apply(edit)
+
+
 SYSTEM: System[Graph] = System(
     "graph",
     Plan,
     _describe,
+    _apply,
     _load_rules,
+    _write_script,
     narrator=GraphNarrator,
-    write_script=_write_script,
     outline=_outline,
     facts=_facts,
 )

@@ -68,7 +68,7 @@ def _look(node: Node) -> Look:
     title, kind, settings = task.title or task.class_name, task.class_name, setting_texts(task)
     is_named = node.title not in ("", "Node", title, kind)  # The editor titles every node "Node".
     summary = settings.values() if len(settings) == 1 else [f"{key} {text}" for key, text in settings.items()]
-    detail = getattr(task, "value_id", "") or ", ".join(summary)
+    detail = task.saved_text("valueId") or ", ".join(summary)
     if not detail and task.script.name and (is_named or title.replace(" ", "") not in kind):
         detail = kind
     inputs, outputs = (

@@ -118,7 +118,7 @@ def _title(task: Task) -> str:
 
 def _settings(task: Task) -> list[tuple[str, str]]:
     """The task's own fields. Those of a script without a Python class are known only as text."""
-    names = {field.key: field.name for field in task.settings()}
+    names = {field.key: field.name for field in task.settings() if not task.unknown}
     return [
         (names.get(key, key), text if text.isprintable() else literal(text))
         for key, text in short_settings(task).items()

@@ -1,9 +1,15 @@
 """Behaviour HFSM: state machines."""
 
+from typing import TYPE_CHECKING
+
+from pyruntime.errors import StrPath
 from pyruntime.hfsm import Layer, Plan
 from unity_bridge.structure.system import System
 from unity_bridge.systems.hfsm.description import describe
 from unity_bridge.systems.hfsm.narration import MachineNarrator
+
+if TYPE_CHECKING:
+    from unity_bridge.structure.edits import Edit
 
 
 def _load_rules() -> object:
@@ -12,4 +18,16 @@ def _load_rules() -> object:
     return rules
 
 
-SYSTEM: System[Layer] = System("hfsm", Plan, describe, _load_rules, narrator=MachineNarrator)
+def _apply(model: Layer, edit: "Edit") -> str | None:
+    from unity_bridge.systems.hfsm.edits import Editor
+
+    return Editor(model).apply(edit)
+
+
+def _write_script(model: Layer, path: StrPath, lossy: bool) -> bytes:
+    from unity_bridge.systems.hfsm.script import write
+
+    return write(model, path, lossy)
+
+
+SYSTEM: System[Layer] = System("hfsm", Plan, describe, _apply, _load_rules, _write_script, narrator=MachineNarrator)

@@ -1,9 +1,15 @@
 """Behaviour Tree."""
 
+from typing import TYPE_CHECKING
+
+from pyruntime.errors import StrPath
 from pyruntime.tree import Plan, Tree
 from unity_bridge.structure.system import System
 from unity_bridge.systems.tree.description import describe
 from unity_bridge.systems.tree.narration import TreeNarrator
+
+if TYPE_CHECKING:
+    from unity_bridge.structure.edits import Edit
 
 
 def _load_rules() -> object:
@@ -12,4 +18,16 @@ def _load_rules() -> object:
     return rules
 
 
-SYSTEM: System[Tree] = System("tree", Plan, describe, _load_rules, narrator=TreeNarrator)
+def _apply(model: Tree, edit: "Edit") -> str | None:
+    from unity_bridge.systems.tree.edits import Editor
+
+    return Editor(model).apply(edit)
+
+
+def _write_script(model: Tree, path: StrPath, lossy: bool) -> bytes:
+    from unity_bridge.systems.tree.script import write
+
+    return write(model, path, lossy)
+
+
+SYSTEM: System[Tree] = System("tree", Plan, describe, _apply, _load_rules, _write_script, narrator=TreeNarrator)

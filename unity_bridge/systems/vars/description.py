@@ -31,7 +31,7 @@ def with_variables(layer: ILayer, kind: str, canvas: Flow) -> Structure:
 
 def add_services(structure: Structure, node: Any, node_id: str, node_name: str, word: Callable[[Any], str]) -> None:
     for service in filter(None, node.services):
-        pitfalls = [service.pitfall] if getattr(service, "pitfall", "") else []
+        pitfalls = [service.pitfall] if getattr(type(service), "pitfall", "") else []
         element = Element(
             service.element_id, "service", node_id, class_name(service), word(service), service, [service]
         )

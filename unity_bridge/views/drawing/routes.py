@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from unity_bridge.views.diagrams.diagram import Diagram, Sheet, Wire
+from unity_bridge.views.diagram import Diagram, Sheet, Wire
 from unity_bridge.views.drawing.arrows import Arrows
 from unity_bridge.views.drawing.geometry import Area, Point, Route, around, box_area, centre_of, label_at, port_y
 

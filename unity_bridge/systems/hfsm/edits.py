@@ -1,0 +1,74 @@
+"""Edits a state machine through its builder."""
+
+from typing import Any
+
+from pyruntime.errors import BridgeError
+from pyruntime.hfsm import IBaseState, IComposedState, IService, Layer, Node
+from pyruntime.hfsm.model import ROLES
+from pyruntime.schema import Serialized, Vector2
+from unity_bridge.structure.edits import Add, Link, Unlink, refusal
+from unity_bridge.structure.elements import Element
+from unity_bridge.structure.narration import override
+from unity_bridge.systems.hfsm.description import describe
+from unity_bridge.systems.vars.edits import LayerEditor
+
+
+class Editor(LayerEditor[Layer]):
+    def __init__(self, model: Layer) -> None:
+        super().__init__(model, describe)
+
+    @override
+    def add_element(self, edit: Add, parent: Element) -> Serialized | None:
+        owner, place = self._node(parent), edit.place and Vector2(*edit.place)
+        if edit.kind != "state":
+            return owner.add_service(self.new_part(edit, IService)) if edit.kind == "service" else None
+        state = self.new_part(edit, IBaseState) if edit.class_name else None
+        node = owner.add_group(edit.label) if type(state) is IComposedState else owner.add(edit.label, state)
+        if place:
+            node.rect.x, node.rect.y = place.astuple()
+        return node
+
+    @override
+    def link(self, source: Element, target: Element, edit: Link) -> str:
+        return self.id_of(self._node(source).to(self._node(target)))
+
+    @override
+    def unlink(self, source: Element, target: Element, edit: Unlink) -> None:
+        if not (found := [each for each in self._node(source).transitions if each and each.node is target.source]):
+            raise refusal("unlink", source, f", which has no transition to {target.label!r}")
+        for transition in found:
+            self.model.remove(transition)
+
+    @override
+    def set(self, element: Element, field: str, value: Any) -> None:
+        if field in ROLES and element.canvas:
+            setattr(self._node(element), field, None if value is None else self._node(self.element(value)))
+        else:
+            super().set(element, field, value)
+
+    @override
+    def siblings(self, element: Element, parent: Element) -> list[Any] | None:
+        return self._node(parent).group().nodes if element.kind == "state" else super().siblings(element, parent)
+
+    @override
+    def move(self, element: Element, parent: Element, index: int | None) -> None:
+        """The roles are saved as indexes, so they are given to their nodes again."""
+        if element.kind != "state":
+            return super().move(element, parent, index)
+        node, old, new = element.source, self._node(self.element(element.parent)), self._node(parent)
+        edges = (edge for edge in self.structure.edges if edge.kind == "transition" and edge.source != edge.target)
+        if old is not new and any(element.id in (edge.source, edge.target) for edge in edges):
+            raise BridgeError(
+                f"{element.label!r} has transitions, which cannot leave its group", help="unlink it first"
+            )
+        roles = [(group, role, getattr(group, role)) for group in (old, new) for role in ROLES]
+        super().move(element, parent, index)
+        node.parent = new
+        for group, role, holder in roles:
+            setattr(group, role, holder if holder in group.children else None)
+        return None
+
+    def _node(self, element: Element) -> Node:
+        if not isinstance(node := self.model.root if element.kind == "asset" else element.source, Node):
+            raise BridgeError(f"the {element.kind} {element.label!r} is not a state")
+        return node
