@@ -6,7 +6,7 @@ from pyruntime.dotnet import KeyNotFoundException, NullReferenceException, Targe
 from pyruntime.graph.graph import Graph
 from pyruntime.graph.handlers import Handler
 from pyruntime.graph.model import Input, Output, Task
-from pyruntime.graph.tasks import Composite, Start
+from pyruntime.graph.tasks import Composite
 from pyruntime.running import Level, LogLine
 from pyruntime.vars import ValueType
 
@@ -41,7 +41,7 @@ class Binder:
             raise NullReferenceException("the list of nodes has a null entry")
         tasks = [node.task for node in root.nodes if node and node.task]
         self.members = dict.fromkeys(tasks, Bindings({}, {}))
-        self.entry = next((task for task in reversed(tasks) if isinstance(task, Start)), None)
+        self.entry = start.task if (start := root.start_node) else None
         for task in tasks:
             self.members[task] = self._bind(task)
 

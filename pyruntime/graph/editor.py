@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, did_you_mean
@@ -42,9 +42,8 @@ class GraphEditor(VariableEditor, abstract=True):
     @property
     def start(self) -> Node:
         """The node that a run starts from: of several Starts, the last."""
-        for node in reversed(children(self._top)):
-            if isinstance(node.task, tasks.Start):
-                return node
+        if node := cast(tasks.Composite, self._top.task).start_node:
+            return node
         raise BridgeError("the graph has no Start node", path=self.path, help="add one with graph.add(tasks.Start)")
 
     def nodes(self, what: type[Task] | str | None = None) -> list[Node]:

@@ -173,6 +173,22 @@ def test_each_trap_has_its_rule(damage, name, severity):
     assert (name, severity) in found(g, notes=True)
 
 
+@pytest.mark.parametrize(("listed", "winner", "loser"), [("ab", "b", "a"), ("aba", "a", "b")])
+def test_the_last_start_wins_in_the_builder_the_runner_and_the_rules(listed, winner, loser):
+    graph = Graph("Test")
+    graph.remove(graph.start)
+    starts = {title: graph.add(tasks.Start, title=title) for title in "ab"}
+    ran = graph.var("ran", "")
+    for title, start in starts.items():
+        start >> graph.set(ran, title)
+    graph.root.task.nodes += [starts[title] for title in listed[2:]]
+    assert graph.start is starts[winner]
+    assert ub.run(graph).variables == {"ran": winner}
+    assert [finding.message for finding in check_model(graph)] == [
+        f"Start {loser!r} never runs, as a later Start takes its place"
+    ]
+
+
 def test_a_loose_formula_is_one_finding():
     g = chain(lambda g: g.log(1))
     g.log(g.var("hp", 1.0) * 2)

@@ -31,7 +31,7 @@ def no_root(graph: Graph) -> Iterator[Finding]:
 @rule("GRF002", "no-start", Severity.ERROR)
 def no_start(wiring: Wiring) -> Iterator[Finding]:
     """The top level of the graph has no Start node, so starting it throws."""
-    if wiring.root and not wiring.starts and not any(map(_may_be_start, wiring.tasks)):
+    if wiring.root and not wiring.start and not any(map(_may_be_start, wiring.tasks)):
         message = "the graph has no Start node, so starting it throws"
         lost = (relisting(entry, wiring.root) for entry in wiring.graph.stored if isinstance(entry, Start))
         remedy = next(filter(None, lost), "add a node, set its script to Start, and link it")
@@ -49,10 +49,10 @@ def start_unlinked(wiring: Wiring) -> Iterator[Finding]:
 @rule("GRF004", "several-starts", Severity.WARNING)
 def several_starts(wiring: Wiring) -> Iterator[Finding]:
     """The graph has several Start nodes, and only the one that was added last runs."""
-    for start in dict.fromkeys(wiring.starts):
-        if start is not wiring.start:
-            message = f"{words(start)} never runs, as a later Start takes its place"
-            yield Finding(at(start), message, "join the chains, and keep one Start")
+    for task in wiring.tasks:
+        if isinstance(task, Start) and task is not wiring.start:
+            message = f"{words(task)} never runs, as a later Start takes its place"
+            yield Finding(at(task), message, "join the chains, and keep one Start")
 
 
 @rule("GRF005", "null-node", Severity.ERROR)
@@ -96,11 +96,11 @@ def unreachable_node(wiring: Wiring, flow: Flow) -> Iterator[Finding]:
     if not wiring.start or _is_unlinked(wiring.start) or len({task for task, _ in flow.reached}) == len(wiring.tasks):
         return
     drawing = _Drawing(wiring)
-    for start in wiring.starts:
-        drawing.follow(start)
-    # Heads first, so that each loose piece is told once.
-    for task in sorted(wiring.tasks, key=lambda task: task in drawing.led_to):
-        if task not in drawing.seen and not task.external_ref:
+    # The Starts first, and then the heads, so that each loose piece is told once.
+    for task in sorted(wiring.tasks, key=lambda task: (not isinstance(task, Start), task in drawing.led_to)):
+        if isinstance(task, Start):
+            drawing.follow(task)
+        elif task not in drawing.seen and not task.external_ref:
             others = drawing.follow(task) - 1
             nor = f", nor {others:,} more linked to it" if others else ""
             yield Finding(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyruntime.graph import Graph, Input, Output, Task, tasks
 from pyruntime.graph.binding import INHERITED
-from pyruntime.graph.tasks import Composite, Start
+from pyruntime.graph.tasks import Composite
 from pyruntime.graph.working import WorkingTask
 from pyruntime.schema.scripts import CS_FILE_ID
 from pyruntime.vars import ValueType
@@ -52,9 +52,8 @@ class Wiring:
         self.scripts = {task: script for task in custom if (script := self._script(task))}
         self.tasks = {task: None for task in listed if task not in self.gone}
         """The members. Only they are bound."""
-        in_order = (node.task for node in (self.root.nodes if self.root else ()) if node)
-        self.starts = [task for task in in_order if isinstance(task, Start)]
-        self.start = self.starts[-1] if self.starts else None
+        start_node = self.root.start_node if self.root else None
+        self.start = start_node.task if start_node else None
         self.links: list[Link] = []
         self.fires: dict[tuple[Task, str], Call] = {}
         self.pulls: dict[tuple[Task, str], Call] = {}
