@@ -1,14 +1,15 @@
 """Set-up, as `createWithGraph` does it: which handler each port reaches, and what is logged on the way."""
 
+from collections.abc import Collection
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from pyruntime.dotnet import KeyNotFoundException, NullReferenceException, TargetParameterCountException
 from pyruntime.graph.graph import Graph
 from pyruntime.graph.handlers import Handler
-from pyruntime.graph.model import Input, Output, Task
+from pyruntime.graph.model import Input, Output, Port, Task
 from pyruntime.graph.tasks import Composite
 from pyruntime.running import Level, LogLine
-from pyruntime.vars import ValueType
 
 
 class Target(NamedTuple):
@@ -21,7 +22,34 @@ class Bindings(NamedTuple):
     inputs: dict[str, Target]
 
 
-class Binder:
+class Fault(Enum):
+    """Why set-up cannot bind a link."""
+
+    NO_TASK = auto()
+    NO_TASK_AT_EITHER_END = auto()
+    OUTSIDE = auto()
+    NO_HANDLER = auto()
+
+
+class LinkChecker:
+    """Decides whether set-up can bind a link. A subclass may know more about scripts than the model does."""
+
+    def fault(self, near: Port, far: Port, members: Collection[Task]) -> Fault | None:
+        """What is wrong with the link from a port to its `followed` end, given the tasks of the root's nodes."""
+        if far.task and far.task in members:
+            return None if self.has_handler(far.task, far.title) or far.title in INHERITED else Fault.NO_HANDLER
+        if not self.lacks_task(far):
+            return Fault.OUTSIDE
+        return Fault.NO_TASK_AT_EITHER_END if isinstance(near, Output) and self.lacks_task(near) else Fault.NO_TASK
+
+    def has_handler(self, task: Task, name: str) -> bool:
+        return task.handler(name) is not None
+
+    def lacks_task(self, port: Port) -> bool:
+        return port.task is None
+
+
+class Binder(LinkChecker):
     def __init__(self) -> None:
         self.log: list[LogLine] = []
         self.members: dict[Task, Bindings] = {}
@@ -46,55 +74,47 @@ class Binder:
             self.members[task] = self._bind(task)
 
     def _bind(self, task: Task) -> Bindings:
-        bindings = Bindings({}, {})
+        bindings, title = Bindings({}, {}), task.title
         for output in task.outputs:
             if output is None:
-                self._say("error", f"Task {task.title} has a NULL output")
-            elif target := self._output_target(task.title, output):
+                self._say("error", f"Task {title} has a NULL output")
+            elif (far := output.followed) and (target := self._target(title, output, far)):
                 bindings.outputs[output.title] = target
         for port in task.inputs:
             if port is None:
-                self._say("error", f"Task {task.title} has a NULL input")
-            elif target := self._input_target(task.title, port):
+                self._say("error", f"Task {title} has a NULL input")
+            elif port.output is None:
+                self._say("log", f"{title}:: Input named {port.title} has a NULL output")
+            elif (source := port.followed) is None:
+                self._say("log", f"{title}:: Skipping Input named {port.title} as it is of Type None")
+            elif target := self._target(title, port, source):
                 bindings.inputs[port.title] = target
+                found = f"Task {target.task.title} has func {source.title}"
+                self._say("log", f"{title}:: {found} for input {title}::{port.title}")
         return bindings
 
-    def _output_target(self, title: str, output: Output) -> Target | None:
-        far = output.input
-        if far is None or far.type != ValueType.NONE:
-            return None
-        if far.task is None:
-            if output.task is None:
-                raise NullReferenceException(f"{title}: neither end of the link from {output.title} has a task")
-            self._say("error", f"Task {output.task.title} output named {output.title} has no task [{title}]")
-            return None
-        target = self._target(title, far.task, far.title)
-        if target is None:
-            self._say("error", f"Task {far.task.title} has no proc {far.title} [{title}]")
-        return target
-
-    def _input_target(self, title: str, port: Input) -> Target | None:
-        far = port.output
-        if far is None:
-            self._say("log", f"{title}:: Input named {port.title} has a NULL output")
-        elif port.type == ValueType.NONE:
-            self._say("log", f"{title}:: Skipping Input named {port.title} as it is of Type None")
-        elif far.task is None:
-            self._say("error", f"{title}:: Output named {far.title} has no task")
-        elif target := self._target(title, far.task, far.title):
-            self._say("log", f"{title}:: Task {far.task.title} has func {far.title} for input {title}::{port.title}")
-            return target
-        else:
-            self._say("error", f"{title}:: Task {far.task.title} has no func {far.title}")
+    def _target(self, title: str, near: Port, far: Port) -> Target | None:
+        """Follows a link of the task with this title. If it is at fault, logs or throws as the C# does."""
+        fault = self.fault(near, far, self.members)
+        if fault is None and far.task:
+            return Target(far.task, far.task.handler(far.title) or INHERITED[far.title])
+        near_task, far_task = (port.task.title if port.task else "" for port in (near, far))
+        match fault, near:
+            case Fault.NO_TASK_AT_EITHER_END, _:
+                raise NullReferenceException(f"{title}: neither end of the link from {near.title} has a task")
+            case Fault.OUTSIDE, _ if not self.members:  # Only the root is bound before there are any.
+                raise NullReferenceException(f"a port of the root is linked to {far_task}")
+            case Fault.OUTSIDE, _:
+                raise KeyNotFoundException(f"{title} is linked to {far_task}, which is not among the root's nodes")
+            case Fault.NO_TASK, Output():
+                self._say("error", f"Task {near_task} output named {near.title} has no task [{title}]")
+            case Fault.NO_TASK, Input():
+                self._say("error", f"{title}:: Output named {far.title} has no task")
+            case Fault.NO_HANDLER, Output():
+                self._say("error", f"Task {far_task} has no proc {far.title} [{title}]")
+            case Fault.NO_HANDLER, Input():
+                self._say("error", f"{title}:: Task {far_task} has no func {far.title}")
         return None
-
-    def _target(self, title: str, task: Task, method: str) -> Target | None:
-        if not self.members:  # Only the root is bound before there are any.
-            raise NullReferenceException(f"a port of the root is linked to {task.title}")
-        if task not in self.members:
-            raise KeyNotFoundException(f"{title} is linked to {task.title}, which is not among the root's nodes")
-        handler = task.handler(method) or INHERITED.get(method)
-        return Target(task, handler) if handler else None
 
     def _say(self, level: Level, message: str) -> None:
         self.log.append(LogLine(level, message))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pyruntime.graph.canvas import children, groups_under
 from pyruntime.graph.model import Node
 from pyruntime.graph.tasks import Start
-from pyruntime.vars import ValueType
 
 _LONGEST_PREFIX = 250  # Past that a group goes by its number, or the places would grow with the square of the depth.
 
@@ -26,10 +25,9 @@ class Blocks:
         self.sources: dict[Node, list[Node]] = {node: [] for node in nodes}
         self.successors: dict[Node, list[Node]] = {node: [] for node in nodes}
         for task, node in by_task.items():
-            pulled = (port.output for port in task.inputs if port and port.type != ValueType.NONE)
+            pulled = (port.output for port in task.value_inputs)
             self.sources[node] = [by_task[far.task] for far in pulled if far and far.task in by_task]
-            fired = (port.input for port in task.outputs if port and port.input and port.input.type == ValueType.NONE)
-            self.successors[node] = [by_task[far.task] for far in fired if far and far.task in by_task]
+            self.successors[node] = [by_task[far] for _, far in task.successors if far in by_task]
         self._steps = {node for task, node in by_task.items() if task.is_step or isinstance(task, Start)}
 
     def __iter__(self) -> Iterator[Block]:

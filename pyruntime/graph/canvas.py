@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from pyruntime.errors import BridgeError
 from pyruntime.graph.model import Input, Node, Output, Port, Task
 from pyruntime.graph.tasks import Composite
-from pyruntime.vars import ValueType
 
 
 def groups_under(top: Node | None) -> list[Node]:
@@ -89,7 +88,7 @@ class Canvas:
         if output.input is input:
             # The editor draws one wire from an output, so another use of the value takes its place.
             uses = (far for far in reversed(self._unnamed.get(output, {})) if isinstance(far, Input))
-            output.input = next((use for use in uses if use.output is output and use.type != ValueType.NONE), None)
+            output.input = next((use for use in uses if use.output is output and not use.is_execution), None)
 
     def would_close_cycle(self, source: Task | None, target: Task | None, *, executes: bool) -> bool:
         """Searches from both ends in turn and stops with the shorter, so a chain can be linked in any order."""
@@ -98,7 +97,7 @@ class Canvas:
             if executes or not task.is_step:  # A step's value outputs give what it remembers, and pull nothing.
                 for port in ports_of(task):
                     for far in self.ends(port) if isinstance(port, side) else ():
-                        if far.task and (as_link(port, far)[1].type == ValueType.NONE) == executes:
+                        if far.task and as_link(port, far)[1].is_execution == executes:
                             yield far.task
 
         if source is target:

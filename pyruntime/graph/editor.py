@@ -89,15 +89,15 @@ class GraphEditor(VariableEditor, abstract=True):
         canvas = self._canvas
         group = canvas.group_of(node)
         cls, fields, operands = self._checked(task, settings, group, replacing=node.task)
-        declared = {(isinstance(port, Out), port.title): port.type for port in (cls.ports if cls else ())}
+        declared = {(isinstance(port, Out), port.title): port for port in (cls.ports if cls else ())}
         kept = []
         for port in ports_of(node.task):
-            new_type = declared.get((isinstance(port, Output), port.title))
-            if new_type is None or (isinstance(port, Input) and port.title in operands):
+            new = declared.get((isinstance(port, Output), port.title))
+            if new is None or (isinstance(port, Input) and port.title in operands):
                 continue
-            takes_many = isinstance(port, Output) and new_type != ValueType.NONE
+            takes_many = isinstance(port, Output) and not new.is_execution
             for far in canvas.ends(port)[0 if takes_many else -1 :]:
-                if not fits(new_type, carried_type(far) if isinstance(far, Output) else far.type):
+                if not fits(new.type, carried_type(far) if isinstance(far, Output) else far.type):
                     raise BridgeError(f"the new {port.title} would not fit {port_name(far)}", help="unlink it first")
                 kept.append((port.title, far))
         self._destroy(_contents(node))
@@ -240,7 +240,7 @@ class GraphEditor(VariableEditor, abstract=True):
         canvas = self._canvas
         if self._group_of_port(output) is not self._group_of_port(input):
             return "they are in different Composites", "link nodes that have the same parent"
-        if canvas.would_close_cycle(output.task, input.task, executes=input.type == ValueType.NONE):
+        if canvas.would_close_cycle(output.task, input.task, executes=input.is_execution):
             return "that would make a cycle", "to repeat steps use graph.loop, and to keep a value use a variable"
         given = carried_type(output)
         if check_types and not fits(given, input.type):
@@ -248,8 +248,8 @@ class GraphEditor(VariableEditor, abstract=True):
             choices = ", ".join(repr(port.title) for port in others) or "none"
             convert = "put a ToFloat between them; " if (given, input.type) == _INTEGER_AS_FLOAT else ""
             return f"it gives {_carries(given)}, not {_carries(input.type)}", f"{convert}inputs that fit: {choices}"
-        if output.input and output.input.type == ValueType.NONE:
-            used = f"it already leads to {port_name(output.input)}, and an execution output runs one thing"
+        if following := output.followed:
+            used = f"it already leads to {port_name(following)}, and an execution output runs one thing"
             return used, "go on from the last step, use graph.sequence or graph.insert, or unlink it first"
         if taken := canvas.ends(input):
             return f"the input is already linked to {port_name(taken[-1])}", "make a step for each use, or unlink it"

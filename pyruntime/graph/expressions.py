@@ -151,7 +151,7 @@ class Formula(Expression):
     """A task that has yet to be placed, with its fields and its operands."""
 
     def __init__(self, task: type[Task], settings: Mapping[str, Any]) -> None:
-        outputs = [port for port in task.ports if isinstance(port, Out) and port.type != ValueType.NONE]
+        outputs = [port for port in task.ports if isinstance(port, Out) and not port.is_execution]
         if len(outputs) != 1:
             raise BridgeError(
                 f"{task.__name__} has {len(outputs)} value outputs, and a formula needs exactly one",
@@ -173,7 +173,7 @@ class Formula(Expression):
 def split_settings(task: type[Task], settings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Expression]]:
     """Tells a task's fields from its inputs, and checks both."""
     declared = task.fields()
-    inputs = {port.title: port.type for port in task.ports if isinstance(port, In) and port.type != ValueType.NONE}
+    inputs = {port.title: port.type for port in task.ports if isinstance(port, In) and not port.is_execution}
     fields, operands = {}, {}
     for name, given in settings.items():
         is_field = name in declared and name not in _BUILDERS_OWN
@@ -213,12 +213,12 @@ def expression(value: Any) -> Expression:
         types = {expression(item).value_type for item in value}
         return array(value, types.pop() if len(types) == 1 else FLOAT)
     if isinstance(value, Node):
-        outputs = [port for port in (value.task.outputs if value.task else ()) if port and port.type != ValueType.NONE]
+        outputs = value.task.value_outputs if value.task else []
         if len(outputs) != 1:
             titles = ", ".join(repr(port.title) for port in outputs) or "none"
             raise BridgeError(f"expected a node with one value output, but this has {titles}", help="use node.output")
         value = outputs[0]
-    if isinstance(value, Output) and value.type != ValueType.NONE:
+    if isinstance(value, Output) and not value.is_execution:
         return Wire(value, carried_type(value))
     raise BridgeError(f"expected a bool, a number, text, a list, a variable or a value output, but got {value!r}")
 
@@ -233,7 +233,7 @@ def carried_type(output: Output) -> ValueType:
     """The type of what an output gives. A variable's readers give the variable, whatever their port says."""
     task = output.task
     graph = task.node.graph if task and task.node else None
-    reads_variable = isinstance(task, (tasks.Var, tasks.VarFloat)) and output.type != ValueType.NONE
+    reads_variable = isinstance(task, (tasks.Var, tasks.VarFloat)) and not output.is_execution
     if reads_variable and graph and (definition := graph.find_variable(vars(task)["value_id"])):
         return Variable(definition).value_type
     return output.type

@@ -111,7 +111,7 @@ class Graph(GraphEditor, guid="576c896acca526743abbc1922eaf983f", csharp="Behavi
             if input in seen or self._canvas.ends(input):
                 name = input.task.class_name if input.task else input.title
                 raise BridgeError(f"the step {name} is in use already", help="make a new step for each use")
-            if input.type != ValueType.NONE or self._group_of_port(input) is not self.root:
+            if not input.is_execution or self._group_of_port(input) is not self.root:
                 raise BridgeError(f"{input.title} is not an execution input of one of the root's nodes")
             seen[input] = title
         return inputs

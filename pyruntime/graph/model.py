@@ -15,20 +15,27 @@ if TYPE_CHECKING:
 PortT = TypeVar("PortT", "Input", "Output")
 
 
-class In(NamedTuple):
+_EXECUTION = ValueType.NONE
+
+
+class DeclaredPort(NamedTuple):
+    """A port as a task's class declares it."""
+
+    title: str
+    type: ValueType = _EXECUTION
+    order: int = 1
+
+    @property
+    def is_execution(self) -> bool:
+        return self.type == _EXECUTION
+
+
+class In(DeclaredPort):
     """`[Input]`. With no type it is an execution port."""
 
-    title: str
-    type: ValueType = ValueType.NONE
-    order: int = 1
 
-
-class Out(NamedTuple):
+class Out(DeclaredPort):
     """`[Output]`. With no type it is an execution port."""
-
-    title: str
-    type: ValueType = ValueType.NONE
-    order: int = 1
 
 
 class Node(Serialized, guid="be994775153580843b47f5fea485448c", csharp="Behaviours.Graph.Node"):
@@ -73,7 +80,7 @@ class _Port(Serialized, abstract=True):
     @property
     def is_execution(self) -> bool:
         """Whether execution passes through the port, and not a value."""
-        return self.type is ValueType.NONE
+        return self.type is _EXECUTION
 
     def identity(self) -> str:
         return self.title
@@ -88,6 +95,11 @@ class Input(_Port, guid="50a4cef047559f341af92d64ccec0f67", csharp="Behaviours.G
     order: int
     output: "Output | None"
 
+    @property
+    def followed(self) -> "Output | None":
+        """The far end of the link that a run pulls a value through, if this port has one."""
+        return None if self.type is _EXECUTION else self.output
+
 
 class Output(_Port, guid="75894677c6c7f624ba0d3171b13c76f0", csharp="Behaviours.Graph.Output", hidden=True):
     """Execution follows `input`, and the editor draws its wires from there too."""
@@ -98,6 +110,11 @@ class Output(_Port, guid="75894677c6c7f624ba0d3171b13c76f0", csharp="Behaviours.
     order: int
     input: Input | None
     inputs: list[Input | None] = field(back=True)
+
+    @property
+    def followed(self) -> Input | None:
+        """The far end of the link that a run passes execution through, if this port has one."""
+        return self.input if self.input and self.input.type is _EXECUTION else None
 
     def __rshift__(self, following: "Steps") -> "Chain":
         return _graph_of(self.task.node if self.task else None).chain(self, following)
@@ -156,8 +173,7 @@ class Task(Serialized, guid="dfeaad913f510394294b7e8e8f13cca1", csharp="Behaviou
     @property
     def successors(self) -> "list[tuple[Output, Task]]":
         """Each output that leads to an execution input, with the task there."""
-        links = ((port, port.input) for port in self.outputs if port and port.input)
-        return [(port, far.task) for port, far in links if far.task and far.is_execution]
+        return [(port, far.task) for port in self.outputs if port and (far := port.followed) and far.task]
 
     def handler(self, name: str) -> Handler | None:
         return self.handlers.get(name)

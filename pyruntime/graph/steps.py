@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from pyruntime.errors import BridgeError
 from pyruntime.graph.model import Input, Node, Output, Port, PortT, Task
-from pyruntime.vars import ValueType
 
 if TYPE_CHECKING:
     from pyruntime.graph.graph import Graph
@@ -51,12 +50,12 @@ def way_out(steps: Steps) -> Output:
 
 def usual_port(ports: Sequence[PortT | None]) -> PortT | None:
     """The execution port that `>>` takes when none is named."""
-    found = [port for port in ports if port and port.type == ValueType.NONE]
+    found = [port for port in ports if port and port.is_execution]
     return found[0] if len(found) == 1 else next((port for port in found if port.title in ("Sync", "Finished")), None)
 
 
 def _refuse(task: Task, side: str, ports: Sequence[Port | None]) -> NoReturn:
-    if titles := ", ".join(repr(port.title) for port in ports if port and port.type == ValueType.NONE):
+    if titles := ", ".join(repr(port.title) for port in ports if port and port.is_execution):
         raise BridgeError(f"{task.class_name} has the execution {side}s {titles}", help=f"pick one: node.{side}(title)")
     raise BridgeError(f"{task.class_name} has no execution {side}")
 

@@ -1,9 +1,9 @@
 """Which handlers a run reaches, and what they are given, worked out without running anything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pyruntime.graph import Task, working
+from pyruntime.graph import In, Out, Output, Task, working
 from pyruntime.graph.tasks import ForEach, LogValue, Random, SetVar, Spawn, Start, VarFloat
 from pyruntime.graph.tasks.constants import ArrayConstant
 from pyruntime.graph.tasks.variables import VariableTask
@@ -11,7 +11,7 @@ from pyruntime.schema.records import per_class
 from pyruntime.vars import Value, ValueType
 from pyruntime.vars.model import type_of
 from unity_bridge.structure import Severity, analysis
-from unity_bridge.systems.graph.rules.wiring import EXECUTION, Call, Wiring
+from unity_bridge.systems.graph.rules.wiring import Call, Wiring
 from unity_bridge.systems.graph.rules.wording import words
 
 
@@ -80,11 +80,11 @@ def does_of(call: Call) -> Does:
     task, name = call
     if known := declared(type(task), name):
         return known
-    inputs = tuple(port.title for port in task.inputs if port and port.type != EXECUTION)
-    outputs = tuple(port.title for port in task.outputs if port and port.type == EXECUTION)
-    if all(port.type != EXECUTION for port in (*task.inputs, *task.outputs) if port):
+    inputs = tuple(port.title for port in task.value_inputs)
+    outputs = tuple(port.title for port in task.execution_outputs)
+    if not task.is_step and not outputs:
         return Does(inputs, guessed=True)
-    is_pulled = any(port and port.title == name and port.type != EXECUTION for port in task.outputs)
+    is_pulled = any(port.title == name for port in task.value_outputs)
     return Does(may_pull=inputs, may_fire=() if is_pulled else outputs, guessed=True)
 
 
@@ -140,7 +140,7 @@ class Flow:
             return self.element(task)
         if isinstance(task, Spawn):
             return Gives(ValueType.OTHER)
-        return Gives(_output_type(task, name) if does.guessed else _declared_type(type(task), name))
+        return Gives(_type_of_port(task.value_outputs, name) if does.guessed else _declared_type(type(task), name))
 
     def element(self, loop: ForEach) -> Gives:
         source = self.wiring.pulls.get((loop, "Array"))
@@ -190,10 +190,8 @@ class Flow:
 
 @per_class
 def _declared_type(cls: type[Task], name: str) -> ValueType | None:
-    types = (port.type for port in reversed(cls.ports) if port.title == name)
-    return next((found for found in types if found not in (ValueType.OTHER, EXECUTION)), None)
+    return _type_of_port([port for port in reversed(cls.ports) if not port.is_execution], name)
 
 
-def _output_type(task: Task, name: str) -> ValueType | None:
-    types = (port.type for port in task.outputs if port and port.title == name)
-    return next((found for found in types if found not in (ValueType.OTHER, EXECUTION)), None)
+def _type_of_port(ports: Sequence[Output | In | Out], title: str) -> ValueType | None:
+    return next((port.type for port in ports if port.title == title and port.type != ValueType.OTHER), None)

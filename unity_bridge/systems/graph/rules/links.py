@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from pyruntime.graph import Input, Output, Task
-from pyruntime.graph.binding import INHERITED
+from pyruntime.graph.binding import INHERITED, Fault
 from pyruntime.running import MAX_DEPTH
 from pyruntime.schema.scripts import is_built_in
 from unity_bridge.structure import Finding, Fix, Place, Severity, analysis, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow, fired_outputs
-from unity_bridge.systems.graph.rules.wiring import EXECUTION, Fault, Link, Wiring
+from unity_bridge.systems.graph.rules.wiring import Link, Wiring
 from unity_bridge.systems.graph.rules.wording import REMEDIES, port_words, relisting, words
 
 _LONGEST_CYCLE_SHOWN = 6
@@ -52,7 +52,7 @@ def output_gives_nothing(wiring: Wiring) -> Iterator[Finding]:
     """
     for link in wiring.faults:
         far = link.far
-        if link.fault is Fault.NO_HANDLER and isinstance(far, Output) and far.type != EXECUTION and far.task:
+        if link.fault is Fault.NO_HANDLER and isinstance(far, Output) and not far.is_execution and far.task:
             message = f"{port_words(link.near)} gets null, as {words(far.task)} has no method {far.title}"
             yield Finding(at(far.task), message, _remedy(far.task, far.title))
 
@@ -62,7 +62,7 @@ def output_never_fires(wiring: Wiring) -> Iterator[Finding]:
     """A chain hangs on an output that its task never fires: Div's Sync, ForEach's OnFinished or Spawn's OnFailed."""
     for link in wiring.links:
         task, near = link.task, link.near
-        if near.type == EXECUTION and (fired := fired_outputs(type(task))) is not None and near.title not in fired:
+        if near.is_execution and (fired := fired_outputs(type(task))) is not None and near.title not in fired:
             message = f"{words(task)} never fires {near.title}, so what is linked to it never runs"
             yield Finding(_place(link), message, REMEDIES.get(type(task), "link the chain to another output"))
 
@@ -74,7 +74,7 @@ def execution_into_value(wiring: Wiring) -> Iterator[Finding]:
     The input gets null. If the output is the Sync of LogValue or Spawn, each read also runs that node again.
     """
     for link in wiring.links:
-        if link.far.type == EXECUTION and isinstance(link.near, Input):
+        if isinstance(link.far, Output) and link.far.is_execution:
             effect = "gets null" if link.fault else "runs that node at each read, and gets no value"
             message = (
                 f"{port_words(link.near)} is linked to the execution output {port_words(link.far)}, so it {effect}"
@@ -86,7 +86,7 @@ def execution_into_value(wiring: Wiring) -> Iterator[Finding]:
 def value_into_execution(wiring: Wiring) -> Iterator[Finding]:
     """A value output is linked to an execution input. Nothing fires a value, so the node does not run."""
     for link in wiring.links:
-        if link.near.type != EXECUTION and isinstance(link.near, Output):
+        if isinstance(link.near, Output) and not link.near.is_execution:
             message = f"{port_words(link.near)} is a value, so it never runs {port_words(link.far)}"
             yield Finding(_place(link), message, "link an execution output to that input")
 
@@ -95,7 +95,7 @@ def value_into_execution(wiring: Wiring) -> Iterator[Finding]:
 def execution_linked_twice(one_sided: OneSided) -> Iterator[Finding]:
     """An execution output was linked to a second node. Only that one runs, though the first still looks connected."""
     for output, port in one_sided.on_input:
-        if port.type == EXECUTION and output.input:
+        if port.is_execution and output.input:
             yield Finding(
                 at(port, "output"),
                 f"{port_words(port)} looks connected, but {port_words(output)} now runs {port_words(output.input)}",
@@ -107,7 +107,7 @@ def execution_linked_twice(one_sided: OneSided) -> Iterator[Finding]:
 def value_used_twice(one_sided: OneSided) -> Iterator[Finding]:
     """A value output feeds several inputs. That works, but the editor draws only the last wire."""
     for output, port in one_sided.on_input:
-        if port.type != EXECUTION and output.input:
+        if not port.is_execution and output.input:
             message = f"{port_words(port)} reads {port_words(output)} through a wire that is not drawn"
             yield Finding(at(port, "output"), message, "to see each wire, give each input a node of its own")
 
@@ -121,14 +121,14 @@ def one_sided_link(one_sided: OneSided) -> Iterator[Finding]:
     """
     remedy = "draw the link again"
     for output, port in one_sided.on_output:
-        works = port.type == EXECUTION
+        works = port.is_execution
         fix = None if port.output else Fix({at(port, "output"): output}, unsafe=True)
         effect = "runs, but that input does not name it" if works else "is drawn, but that input does not read it"
         message = f"the wire from {port_words(output)} to {port_words(port)} {effect}"
         yield Finding(at(output, "input"), message, remedy, Severity.NOTE if works else None, fix)
     for output, port in one_sided.on_input:
         if output.input is None:
-            works = port.type != EXECUTION
+            works = not port.is_execution
             effect = "works, but is not drawn" if works else "is not drawn, and does not run"
             message = f"the link from {port_words(output)} to {port_words(port)} {effect}"
             fix = Fix({at(output, "input"): port}, unsafe=True)
@@ -156,8 +156,7 @@ def link_without_task(wiring: Wiring) -> Iterator[Finding]:
     If both ports of an execution link lack their task, set-up throws, and this is an error.
     """
     for link in wiring.faults:
-        if link.fault is Fault.NO_TASK:
-            throws = isinstance(link.near, Output) and wiring.lacks_task(link.near)
+        if (throws := link.fault is Fault.NO_TASK_AT_EITHER_END) or link.fault is Fault.NO_TASK:
             lost = f"{words(link.far.task)}, whose script is missing" if link.far.task else "a port that has no task"
             yield Finding(
                 _place(link),
@@ -190,13 +189,12 @@ def endless_cycle(flow: Flow) -> Iterator[Finding]:
     through an arm of a Branch, or through the execution ports of your own task, is a loop and no finding.
     """
     for first, calls in flow.cycles.items():
-        names = [words(task) for task, _ in calls[:_LONGEST_CYCLE_SHOWN]] + ["..."] * (
-            len(calls) > _LONGEST_CYCLE_SHOWN
-        )
+        names = [words(task) for task, _ in calls[:_LONGEST_CYCLE_SHOWN]]
+        rest = " -> ..." if len(calls) > _LONGEST_CYCLE_SHOWN else ""
         is_certain = first in flow.reached and not any(flow.calls[call].guessed for call in calls)
         yield Finding(
             at(first[0]),
-            f"{' -> '.join(names)} -> {names[0]} is a circle, so the stack "
+            f"{' -> '.join(names)}{rest} -> {names[0]} is a circle, so the stack "
             + ("overflows" if is_certain else "may overflow"),
             "remove one of its links",
             None if is_certain else Severity.WARNING,

@@ -10,7 +10,7 @@ from pyruntime.graph.tasks import Composite, Start
 from pyruntime.schema import Serialized
 from unity_bridge.structure import Finding, Fix, Severity, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow, declared
-from unity_bridge.systems.graph.rules.wiring import EXECUTION, Wiring
+from unity_bridge.systems.graph.rules.wiring import Wiring
 from unity_bridge.systems.graph.rules.wording import node_words, relisting, words
 
 
@@ -160,7 +160,7 @@ class _Drawing:
         for task in wiring.tasks:
             wires = [(output, output.input) for output in task.outputs if output and output.input]
             for output, port in wires + [(port.output, port) for port in task.inputs if port and port.output]:
-                if output.task and port.task and port.type == EXECUTION:
+                if output.task and port.task and port.is_execution:
                     self._onward[output.task].append(_Use(port.task, pulls=True, fires=True))
                     self.led_to.add(port.task)
                 elif output.task and port.task:

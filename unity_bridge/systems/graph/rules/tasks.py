@@ -10,7 +10,7 @@ from pyruntime.schema.records import per_class
 from pyruntime.vars import ValueType
 from unity_bridge.structure import Finding, Severity, Site, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow
-from unity_bridge.systems.graph.rules.wiring import EXECUTION, Wiring
+from unity_bridge.systems.graph.rules.wiring import Wiring
 from unity_bridge.systems.graph.rules.wording import REMEDIES, words
 
 _Shape = tuple[str, str, ValueType]
@@ -132,4 +132,4 @@ def _class_shapes(cls: type[Task]) -> list[_Shape]:
 
 def _port(shape: _Shape) -> str:
     side, title, value_type = shape
-    return f"the {'execution' if value_type == EXECUTION else value_type.label} {side} {title}"
+    return f"the {'execution' if value_type == ValueType.NONE else value_type.label} {side} {title}"

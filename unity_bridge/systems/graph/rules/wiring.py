@@ -1,20 +1,17 @@
 """What set-up makes of a graph. Unlike the C#, this goes on after a fault, and keeps the port that is at fault."""
 
-from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
-from pyruntime.graph import Graph, Input, Output, Task, tasks
-from pyruntime.graph.binding import INHERITED
+from pyruntime.graph import Graph, Task, tasks
+from pyruntime.graph.binding import Fault, LinkChecker
+from pyruntime.graph.model import Port
 from pyruntime.graph.tasks import Composite
 from pyruntime.graph.working import WorkingTask
 from pyruntime.schema.scripts import CS_FILE_ID
-from pyruntime.vars import ValueType
 from unity_bridge.structure import Site, analysis
 
 if TYPE_CHECKING:
     from unity_bridge.project.csharp.tasks import TaskScript
-
-EXECUTION = ValueType.NONE
 
 Call = tuple[Task, str]
 """A task and the name of one of its handlers."""
@@ -23,23 +20,17 @@ _BUILT_IN = {getattr(tasks, name) for name in tasks.__all__}
 _BUILT_IN_TITLES = {cls.default_title for cls in _BUILT_IN}
 
 
-class Fault(Enum):
-    NO_TASK = auto()
-    OUTSIDE = auto()
-    NO_HANDLER = auto()
-
-
 class Link(NamedTuple):
     """A link as set-up follows it: execution from its output, and a value from its input."""
 
     task: Task
-    near: Input | Output
-    far: Input | Output
+    near: Port
+    far: Port
     fault: Fault | None
 
 
 @analysis
-class Wiring:
+class Wiring(LinkChecker):
     def __init__(self, graph: Graph, site: Site) -> None:
         self.graph, self._site = graph, site
         top = graph.root.task if graph.root else None
@@ -63,41 +54,24 @@ class Wiring:
             self._bind(task, self.tasks)
         self.faults = [link for link in self.links if link.fault]
 
-    def lacks_task(self, port: Input | Output) -> bool:
-        return port.task is None or self._is_gone(port.task)
+    def lacks_task(self, port: Port) -> bool:
+        """A port in another file has a task, though it is not loaded. A task whose script is gone loads as null."""
+        return not port.external_ref and (port.task is None or self._is_gone(port.task))
 
-    def _bind(self, task: Task, members: dict[Task, None]) -> None:
-        for output in task.outputs:
-            if output and output.input and output.input.type == EXECUTION:
-                self._follow(task, output, output.input, members, self.fires)
-        for port in task.inputs:
-            if port and port.output and port.type != EXECUTION:
-                self._follow(task, port, port.output, members, self.pulls)
-
-    def _follow(
-        self,
-        task: Task,
-        near: Input | Output,
-        far: Input | Output,
-        members: dict[Task, None],
-        bound: dict[tuple[Task, str], Call],
-    ) -> None:
-        target, fault = far.task, None
-        if target is None or (target not in members and self._is_gone(target)):
-            fault = Fault.OUTSIDE if far.external_ref else Fault.NO_TASK
-        elif target not in members:
-            fault = Fault.OUTSIDE
-        elif self._has_handler(target, far.title):
-            bound[task, near.title] = target, far.title
-        else:
-            fault = Fault.NO_HANDLER
-        self.links.append(Link(task, near, far, fault))
-
-    def _has_handler(self, task: Task, name: str) -> bool:
+    def has_handler(self, task: Task, name: str) -> bool:
         """The C# decides, where there is any. A task of which nothing is known gets the benefit of the doubt."""
         if script := self.scripts.get(task):
-            return name in script.methods or name in INHERITED or not script.complete
-        return task.unknown or name in task.handlers or name in INHERITED
+            return name in script.methods or not script.complete
+        return task.unknown or name in task.handlers
+
+    def _bind(self, task: Task, members: dict[Task, None]) -> None:
+        for ports, bound in ((task.outputs, self.fires), (task.inputs, self.pulls)):
+            for near in ports:
+                if near and (far := near.followed):
+                    fault = self.fault(near, far, members)
+                    self.links.append(Link(task, near, far, fault))
+                    if far.task and not fault:
+                        bound[task, near.title] = far.task, far.title
 
     def _script(self, task: Task) -> "TaskScript | None":
         guid, file_id, _ = task.script

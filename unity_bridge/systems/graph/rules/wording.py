@@ -1,6 +1,6 @@
 """Nodes and ports as a designer sees them."""
 
-from pyruntime.graph import Input, Node, Output, Task
+from pyruntime.graph.model import Node, Port, Task
 from pyruntime.graph.tasks import Composite, Delay, Div, End, ForEach, If, Random, SetVar, Spawn
 from pyruntime.graph.tasks.variables import VariableTask
 
@@ -42,5 +42,5 @@ def relisting(task: Task | None, root: Composite | None) -> str | None:
     return None
 
 
-def port_words(port: Input | Output) -> str:
+def port_words(port: Port) -> str:
     return f"{port.title} of {words(port.task) if port.task else 'a missing task'}"
