@@ -1,21 +1,23 @@
 """Where each node of a graph is, and what each port is linked to. No edit here has to search the graph."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from pyruntime.errors import BridgeError
 from pyruntime.graph.model import Input, Node, Output, Port, Task
 from pyruntime.graph.tasks import Composite
+from pyruntime.vars.nodes import breadth_first
 
 
 def groups_under(top: Node | None) -> list[Node]:
     """The nodes with a Composite, from `top` down. Each comes once, even in a damaged file."""
-    found = [top] if top and isinstance(top.task, Composite) else []
-    seen = set(found)
-    for group in found:
-        nested = [node for node in children(group) if isinstance(node.task, Composite) and node not in seen]
-        seen.update(nested)
-        found += nested
-    return found
+    tops = [top] if top and isinstance(top.task, Composite) else []
+    return list(breadth_first(tops, lambda group: [n for n in children(group) if isinstance(n.task, Composite)]))
+
+
+def nodes_under(top: Node | None) -> Iterator[Node]:
+    """The nodes in `top` and in the groups under it."""
+    for group in groups_under(top):
+        yield from children(group)
 
 
 def children(group: Node) -> list[Node]:
@@ -104,8 +106,8 @@ class Canvas:
             return True
         if source is None or target is None or (not executes and (source.is_step or target.is_step)):
             return False
-        onward = _walk(target, lambda task: neighbours(task, Output))
-        backward = _walk(source, lambda task: neighbours(task, Input))
+        onward = breadth_first([target], lambda task: neighbours(task, Output))
+        backward = breadth_first([source], lambda task: neighbours(task, Input))
         return any(ahead is source or behind is target for ahead, behind in zip(onward, backward, strict=False))
 
 
@@ -117,13 +119,3 @@ def as_link(one: Port, other: Port) -> tuple[Output, Input]:
 
 def _named_end(port: Port) -> Port | None:
     return port.output if isinstance(port, Input) else port.input
-
-
-def _walk(start: Task, neighbours: Callable[[Task], Iterator[Task]]) -> Iterator[Task]:
-    queue, seen = [start], {start}
-    for task in queue:
-        yield task
-        for neighbour in neighbours(task):
-            if neighbour not in seen:
-                seen.add(neighbour)
-                queue.append(neighbour)

@@ -8,7 +8,7 @@ from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.graph import tasks
 from pyruntime.graph.blocks import Blocks, places_under
-from pyruntime.graph.canvas import Canvas, as_link, children, groups_under, port_name, ports_of
+from pyruntime.graph.canvas import Canvas, as_link, children, groups_under, nodes_under, port_name, ports_of
 from pyruntime.graph.expressions import Expression, Formula, Variable, Wire, carried_type, fits, split_settings
 from pyruntime.graph.layout import START, Layout, is_floating, size_for
 from pyruntime.graph.model import In, Input, Node, Out, Output, Port, Task
@@ -16,6 +16,7 @@ from pyruntime.graph.variables import VariableEditor
 from pyruntime.schema import Rect, Serialized, Struct, kinds
 from pyruntime.schema.scripts import declared_classes
 from pyruntime.vars import ValueType
+from pyruntime.vars.nodes import only_match
 
 Position = tuple[float, float]
 _EXIT = (540.0, 200.0)
@@ -48,20 +49,16 @@ class GraphEditor(VariableEditor, abstract=True):
 
     def nodes(self, what: type[Task] | str | None = None) -> list[Node]:
         """The nodes, nested ones included, with this task class, class name or title. By default, all."""
-        found = [node for group in groups_under(self._top) for node in children(group)]
+        found = list(nodes_under(self._top))
         if isinstance(what, type):
             return [node for node in found if isinstance(node.task, what)]
         return [node for node in found if what is None or what in _labels(node)]
 
     def node(self, what: type[Task] | str) -> Node:
         """The one node that `nodes` finds."""
-        found, name = self.nodes(what), what.__name__ if isinstance(what, type) else what
-        if not found:
-            choices = did_you_mean(name, (label for node in self.nodes() for label in _labels(node) if label))
-            raise BridgeError(f"there is no node {name!r}; {choices}", path=self.path)
-        if len(found) > 1:
-            raise BridgeError(f"{len(found)} nodes match {name!r}", path=self.path, help="pick one from graph.nodes")
-        return found[0]
+        name = what.__name__ if isinstance(what, type) else what
+        labels = (label for node in nodes_under(self._top) for label in _labels(node) if label)
+        return only_match(name, self.nodes(what), labels, path=self.path)
 
     def add(
         self,
@@ -300,7 +297,7 @@ def _new_task(cls: type[Task], fields: dict[str, Any], node: Node) -> Task:
 
 def _contents(top: Node) -> list[Serialized]:
     """All that goes when a node loses its task."""
-    inner = [node for group in groups_under(top) for node in children(group)]
+    inner = list(nodes_under(top))
     owned = [node.task for node in (top, *inner) if node.task]
     return [*inner, *owned, *(port for task in owned for port in ports_of(task))]
 

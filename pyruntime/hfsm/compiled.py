@@ -9,6 +9,7 @@ from pyruntime.hfsm.model import Node, Transition
 from pyruntime.hfsm.states import IService
 from pyruntime.running import MAX_DEPTH
 from pyruntime.vars.conditions import Test, compile_conditions
+from pyruntime.vars.nodes import shapes_under
 from pyruntime.vars.services import period_of
 from pyruntime.vars.variables import VariableTable
 
@@ -104,24 +105,10 @@ def check_size(root: Node) -> None:
 
     The exception for a cycle also holds the group that closes it, and the one that it lists.
     """
-    sizes: dict[Node, int] = {}
-    depths: dict[Node, int] = {}
-    open_groups: set[Node] = set()
-    pending: list[tuple[Node, Node | None]] = [(root, root)]
-    while pending:
-        group, owner = pending.pop()
-        if owner is None:  # All its children are done.
-            open_groups.remove(group)
-            sizes[group] = min(1 + sum(sizes.get(child, 1) for child in group.children), MAX_NODES + 1)
-            depths[group] = 1 + max((depths.get(child, 1) for child in group.children), default=0)
-        elif group in open_groups:
-            raise StackOverflowException(f"the group {group.label!r} contains itself", owner, group)
-        elif group not in sizes:
-            open_groups.add(group)
-            pending += [(group, None), *((child, group) for child in group.children if child.is_group)]
-    if depths[root] > MAX_DEPTH:
+    size, height, _ = shapes_under(root, lambda node: reversed(node.children))[root]
+    if height > MAX_DEPTH:
         raise StackOverflowException(f"groups are nested deeper than {MAX_DEPTH:,} levels")
-    if sizes[root] > MAX_NODES:
+    if size > MAX_NODES:
         raise LimitError(
             f"the machine has more than the limit of {MAX_NODES:,} nodes",
             help="look for groups that are listed more than once, as each listing counts",

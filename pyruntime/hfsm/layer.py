@@ -1,21 +1,13 @@
 """The main object of a state machine asset."""
 
 from collections.abc import Callable, Collection, Iterator
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar
 
-from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.errors import BridgeError
 from pyruntime.hfsm.model import ROLES, Node, Transition
 from pyruntime.hfsm.states import IBaseState, IComposedState, IService
 from pyruntime.vars.authoring import AuthoredLayer, ConditionList
-from pyruntime.vars.nodes import parents_from
-
-
-class _Titled(Protocol):
-    @property
-    def label(self) -> str: ...
-
-
-TitledT = TypeVar("TitledT", bound=_Titled)
+from pyruntime.vars.nodes import LabelledT, only_match, parents_from
 
 
 class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Behaviours.HFSM.Layer"):
@@ -47,8 +39,8 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
 
     def condition_lists(self) -> Iterator[ConditionList]:
         for node in self.nodes()[1:]:
-            for way in filter(None, node.transitions):
-                yield ConditionList(way.conditions, way.label_from(node), way)
+            for transition in filter(None, node.transitions):
+                yield ConditionList(transition.conditions, transition.label_from(node), transition)
 
     def add(self, title: str, state: IBaseState | None = None) -> Node:
         return self._root().add(title, state)
@@ -62,16 +54,16 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
             raise BridgeError(f"only a node, a transition or a service can be removed, not {part!r}", path=self.path)
         if part is self.root or part not in self.owned_objects():
             raise BridgeError(f"{part!r} is the root or is not in this asset, so it cannot be removed", path=self.path)
-        nodes = self.nodes()
-        roles = [(group, role, getattr(group, role)) for group in nodes if part in group.children for role in ROLES]
-        gone = {part, *(way for node in nodes for way in node.transitions if way and way.node is part)}
-        for node in nodes:
-            node.transitions = [way for way in node.transitions if way not in gone]
+        gone = {part}
+        for node in self.nodes():
+            gone.update(transition for transition in node.transitions if transition and transition.node is part)
+            node.transitions = [transition for transition in node.transitions if transition not in gone]
             node.services = [service for service in node.services if service is not part]
-        for group, _, _ in roles:
-            group.group().nodes = [child for child in group.group().nodes if child is not part]
-        for group, role, holder in roles:
-            setattr(group, role, None if holder is part else holder)
+            if part in node.children:
+                holders = {role: getattr(node, role) for role in ROLES}
+                node.group().nodes = [child for child in node.group().nodes if child is not part]
+                for role, holder in holders.items():
+                    setattr(node, role, None if holder is part else holder)
         self.discard(*gone)
 
     def _root(self) -> Node:
@@ -80,21 +72,21 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
         return self.root
 
 
-def find(path: str, nodes: Collection[TitledT], parent_of: Callable[[TitledT], TitledT | None], what: str) -> TitledT:
-    """A whole path from the root wins over the end of a longer one."""
+def find(
+    path: str, nodes: Collection[LabelledT], parent_of: Callable[[LabelledT], LabelledT | None], what: str
+) -> LabelledT:
+    """The node whose path is, or else ends with, the given one."""
     paths = {node: path_of(node, parent_of) for node in nodes if path.endswith(node.label)}
     found = [node for node, whole in paths.items() if whole == path]
     found = found or [node for node, whole in paths.items() if whole.endswith(f"/{path}")]
-    if not found:
-        raise BridgeError(f"there is no {what} {path!r}; {did_you_mean(path, (node.label for node in nodes))}")
     if len(found) > 1:
         listed = ", ".join(repr(paths[node]) for node in found[:5])
         raise BridgeError(f"{len(found)} nodes match {path!r}: {listed}", help="give the whole path, or rename one")
-    return found[0]
+    return only_match(path, found, (node.label for node in nodes), what)
 
 
-def path_of(node: TitledT, parent_of: Callable[[TitledT], TitledT | None]) -> str:
-    """`Combat/Aim`. The root's title is left out of its descendants' paths."""
+def path_of(node: LabelledT, parent_of: Callable[[LabelledT], LabelledT | None]) -> str:
+    """The titles that lead to a node, such as `Combat/Aim`. The root's is left out of its descendants' paths."""
     titles = [node.label]
     while (parent := parent_of(node)) and parent_of(parent):
         titles.append(parent.label)

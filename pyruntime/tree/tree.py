@@ -2,11 +2,11 @@
 
 from typing import Any, ClassVar
 
-from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.errors import BridgeError
 from pyruntime.schema import Rect, kinds
 from pyruntime.tree.model import Composite, IService, Node, Task
 from pyruntime.vars.authoring import AuthoredLayer
-from pyruntime.vars.nodes import parents_from
+from pyruntime.vars.nodes import only_match, parents_from
 
 
 class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behaviours.BT.Tree"):
@@ -31,12 +31,7 @@ class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behav
     def node(self, label: str) -> Node:
         """The one node with this title or, if it is untitled, this class of task."""
         nodes = self.nodes()
-        found = [node for node in nodes if node.label == label]
-        if not found:
-            raise BridgeError(f"there is no node {label!r}; {did_you_mean(label, (node.label for node in nodes))}")
-        if len(found) > 1:
-            raise BridgeError(f"{len(found)} nodes are called {label!r}", help="pick one from nodes(), or rename one")
-        return found[0]
+        return only_match(label, [node for node in nodes if node.label == label], (node.label for node in nodes))
 
     def remove(self, part: Node | IService) -> None:
         """Removes it with all that it owns. Unlike the editor, this leaves no service behind."""

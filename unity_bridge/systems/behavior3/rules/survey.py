@@ -1,8 +1,9 @@
 """What the rules share: a file's nodes, and the links between them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 
-from pyruntime.behavior3 import COMPOSITE, Behavior3Model, NodeSpec
+from pyruntime.behavior3 import COMPOSITE, Behavior3Model, NodeSpec, TreeSpec
+from pyruntime.vars.nodes import depth_first
 from unity_bridge.structure import Place, analysis, at_json
 
 
@@ -18,33 +19,25 @@ class Survey:
         self.cycles: list[tuple[NodeSpec, NodeSpec]] = []
         """Each link that leads back to a node above it."""
         self._finished: dict[NodeSpec, None] = {}
-        self._search(self.by_tree[tree].get(tree.root) for tree in self.trees if tree.root is not None)
+        depth_first(filter(None, map(self._root_of, self.trees)), self._visit, self._finished)
         self.connected = list(self._finished)
         """What a root leads to, children before their parents."""
-        self._search(self.nodes)
+        depth_first(self.nodes, self._visit, self._finished)
+
+    def _root_of(self, tree: TreeSpec) -> NodeSpec | None:
+        return None if tree.root is None else self.by_tree[tree].get(tree.root)
 
     def _below(self, node: NodeSpec) -> list[NodeSpec | None]:
         if tree := node.subtree:
-            return [None if tree.root is None else self.by_tree[tree].get(tree.root)]
+            return [self._root_of(tree)]
         return [self.by_tree[node.tree].get(key) for key in self.links[node]]
 
-    def _search(self, starts: Iterable[NodeSpec | None]) -> None:
-        """Depth first, and without recursion, as chains can be long."""
-        path: dict[NodeSpec, Iterator[NodeSpec | None]] = {}
-        stack: list[NodeSpec] = []
-        tops = iter(starts)
-        while True:
-            ahead = path[stack[-1]] if stack else tops
-            if (node := next((far for far in ahead if far and far not in self._finished), None)) is None:
-                if not stack:
-                    return
-                del path[stack[-1]]
-                self._finished[stack.pop()] = None
-            elif node in path:
-                self.cycles.append((stack[-1], node))
-            else:
-                stack.append(node)
-                path[node] = iter(self.below[node])
+    def _visit(self, node: NodeSpec, path: Container[NodeSpec]) -> Iterator[NodeSpec]:
+        for far in filter(None, self.below[node]):
+            if far in path:
+                self.cycles.append((node, far))
+            yield far
+        self._finished[node] = None
 
 
 def at_node(node: NodeSpec, *steps: str | int) -> Place:

@@ -1,6 +1,9 @@
 """Which handlers a run reaches, and what they are given, worked out without running anything."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import takewhile
+from operator import ne
 from typing import NamedTuple
 
 from pyruntime.graph import In, Out, Output, Task, working
@@ -10,6 +13,7 @@ from pyruntime.graph.tasks.variables import VariableTask
 from pyruntime.schema.records import per_class
 from pyruntime.vars import Value, ValueType
 from pyruntime.vars.model import type_of
+from pyruntime.vars.nodes import depth_first
 from unity_bridge.structure import Severity, analysis
 from unity_bridge.systems.graph.rules.wiring import Call, Wiring
 from unity_bridge.systems.graph.rules.wording import words
@@ -97,21 +101,17 @@ class Flow:
         """Every handler that some link leads to."""
         self.cycles: dict[Call, list[Call]] = {}
         """Handlers that always call each other, by the one that closes the circle."""
-        self.depth = 0
         self._early: set[tuple[Call, Call]] = set()
         self._depths: dict[Call, int] = {}
         self._perhaps: list[Call] = []
         self._stored: set[Task] = set()
         if wiring.start:
-            self._walk((wiring.start, _STARTS))
-            for call in self._perhaps:
-                self._walk(call)
-            self.depth = max(self._depths.values())
+            depth_first([(wiring.start, _STARTS)], self._visit, self.calls)
+            depth_first(self._perhaps, self._visit, self.calls)
+        self.depth = max(self._depths.values(), default=0)
         self.reached = set(self.calls)
         self._entered = set(self._stored)
-        for call in (*wiring.fires.values(), *wiring.pulls.values()):
-            if call not in self.calls:
-                self._walk(call)
+        depth_first((*wiring.fires.values(), *wiring.pulls.values()), self._visit, self.calls)
 
     def severity(self, call: Call) -> Severity:
         """For a handler that throws."""
@@ -148,30 +148,19 @@ class Flow:
             return Gives(type_of(items[0]))
         return Gives() if source and self.calls[source].guessed else Gives(null_because=f"{words(loop)} has no element")
 
-    def _walk(self, top: Call) -> None:
-        """Depth first, as a run goes, but each handler once. What is only perhaps called waits for a later walk."""
-        if top in self.calls:
-            return
-        path, steps, open_at = [top], [self._steps(top)], {top: 0}
-        depths = self._depths
-        depths[top] = 1
-        while path:
-            call = next(steps[-1], None)
-            if call is None:
-                call = path.pop()
-                del steps[-1], open_at[call]
-            elif call in open_at:
-                self.cycles[call] = self.cycles.get(call) or path[open_at[call] :]
-                continue
-            elif call not in depths:
-                depths[call], open_at[call] = 1, len(path)
-                path.append(call)
-                steps.append(self._steps(call))
-                continue
-            if path and depths[path[-1]] <= depths[call]:
-                depths[path[-1]] = depths[call] + 1
+    def _visit(self, call: Call, path: dict[Call, None]) -> Iterator[Call]:
+        """Follows a handler's calls as a run does. What is only perhaps called waits for a later walk."""
+        depth = 0
+        for callee in self._callees(call):
+            if callee not in path:
+                yield callee
+                depth = max(depth, self._depths[callee])
+            elif callee not in self.cycles:
+                since = list(takewhile(partial(ne, callee), reversed(path)))
+                self.cycles[callee] = [callee, *reversed(since)]
+        self._depths[call] = depth + 1
 
-    def _steps(self, call: Call) -> Iterator[Call]:
+    def _callees(self, call: Call) -> Iterator[Call]:
         task, pulls, fires = call[0], self.wiring.pulls, self.wiring.fires
         does = self.calls[call] = does_of(call)
         for title in does.pulls:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pyruntime.graph import Graph, In, Task
-from pyruntime.graph.canvas import children, groups_under
+from pyruntime.graph.canvas import nodes_under
 from pyruntime.graph.tasks import ForEach, LogValue, Random, VarFloat
 from pyruntime.graph.tasks.variables import VariableTask
 from pyruntime.graph.working import WorkingTask
@@ -153,10 +153,9 @@ def sets_non_float(flow: Flow) -> Iterator[Finding]:
 def unused_variable(graph: Graph) -> Iterator[Finding]:
     """No node names a variable. The game's own code may still use it."""
     unused = {value.name: value for value in reversed(graph.values) if value and not value.external_ref}
-    for group in groups_under(graph.root) if unused else ():
-        for node in children(group):
-            for name in _names_in(node.task) if node.task else ():
-                unused.pop(name, None)
+    for node in nodes_under(graph.root) if unused else ():
+        for name in _names_in(node.task) if node.task else ():
+            unused.pop(name, None)
     for name, value in unused.items():
         yield Finding(at(value, "name"), f"no node uses the variable {name!r}", "remove it, unless your code reads it")
 

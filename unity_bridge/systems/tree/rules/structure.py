@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from pyruntime.dotnet import StackOverflowException
-from pyruntime.running import MAX_CALLS
+from pyruntime.running import MAX_CALLS, MAX_DEPTH
 from pyruntime.tree import CheckBool, Composite, Tree
-from pyruntime.tree.shape import measure
+from pyruntime.vars.nodes import shapes_under
 from unity_bridge.structure import Finding, Fix, Severity, at, rule
 from unity_bridge.structure.findings import add_or_pick
 from unity_bridge.systems.tree.rules.flow import Flow, is_predictable
@@ -76,7 +76,7 @@ def node_under_itself(tree: Tree) -> Iterator[Finding]:
     A tree that is too deep, or whose nodes are listed too many times over, to be run here is reported too.
     """
     try:
-        shapes = measure(tree.root, skip_nulls=True) if tree.root else {}
+        shapes = shapes_under(tree.root, lambda node: filter(None, node.children), MAX_DEPTH) if tree.root else {}
     except StackOverflowException as overflow:
         message, parent, child = overflow.args
         yield Finding(at(parent.task, "nodes", parent.children.index(child)), message, "remove this entry")
