@@ -6,8 +6,9 @@ from typing import NamedTuple
 from pyruntime.vars import Condition, Operation, Value, ValueType
 from pyruntime.vars.authoring import AuthoredLayer
 from pyruntime.vars.conditions import can_compare, split
-from unity_bridge.structure import Finding, Fix, Severity, analysis, at, rule
+from unity_bridge.structure import Finding, Severity, analysis, at, rule
 from unity_bridge.structure.findings import add_or_pick
+from unity_bridge.systems.vars.checks import null_entry, null_indexes
 
 
 class Use(NamedTuple):
@@ -39,11 +40,8 @@ class Conditions:
 def null_condition(found: Conditions) -> Iterator[Finding]:
     """A list of conditions has a null entry, so building the asset throws `NullReferenceException`."""
     for conditions, label, owner, steps in found.lists:
-        for index, condition in enumerate(conditions):
-            if condition is None:
-                place = at(owner, *steps, index)
-                fix = Fix(remove=[place], unsafe=True)
-                yield Finding(place, f"{label} has a null condition", "remove the entry", fix=fix)
+        for index in null_indexes(conditions):
+            yield null_entry(at(owner, *steps, index), f"{label} has a null condition")
 
 
 @rule("VAR011", "condition-without-variable", Severity.ERROR)

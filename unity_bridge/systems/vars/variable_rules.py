@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pyruntime.graph import Graph
 from pyruntime.vars import ILayer
 from pyruntime.vars.model import SLOTS
-from unity_bridge.structure import Finding, Fix, Severity, at, rule
+from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.systems.vars.checks import null_entry, null_indexes, repeats
 
 
 @rule("VAR001", "null-variable", Severity.ERROR)
@@ -14,15 +15,9 @@ def null_variable(layer: ILayer) -> Iterator[Finding]:
 
     `--unsafe-fixes` drops the entry.
     """
-    for index, value in enumerate(layer.values):
-        if value is None:
-            place = at(layer, "values", index)
-            yield Finding(
-                place,
-                f"variable {index + 1} of {len(layer.values)} is null, so set-up throws",
-                "restore the variable, or remove the entry",
-                fix=Fix(remove=[place], unsafe=True),
-            )
+    for index in null_indexes(layer.values):
+        message = f"variable {index + 1} of {len(layer.values)} is null, so set-up throws"
+        yield null_entry(at(layer, "values", index), message, "restore the variable, or remove the entry")
 
 
 @rule("VAR002", "duplicate-variable", Severity.WARNING)
@@ -31,12 +26,10 @@ def duplicate_variable(graph: Graph) -> Iterator[Finding]:
 
     The editor names each new variable `value`.
     """
-    names = set()
-    for value in filter(None, graph.values):
-        if value.name in names and not value.external_ref:
+    for _, value, _ in repeats(graph.values, lambda value: value.name):
+        if not value.external_ref:
             message = f"there is an earlier variable named {value.name!r}, so this one is never used"
             yield Finding(at(value, "name"), message, "rename it, or remove it")
-        names.add(value.name)
 
 
 @rule("VAR003", "valueless-variable", Severity.WARNING)

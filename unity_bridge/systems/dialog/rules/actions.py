@@ -1,15 +1,18 @@
 """Actions that throw, or that do nothing."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pyruntime.dialog import Action, Dialog, Effect, EffectType, Input, Set, Talk, TalkMultiple
 from pyruntime.dialog.actions import STORED_TYPES
 from pyruntime.vars import ValueType
-from unity_bridge.structure import Finding, Fix, Place, Severity, at, rule
+from unity_bridge.structure import Finding, Place, Severity, at, rule
 from unity_bridge.structure.findings import add_or_pick
 from unity_bridge.systems.dialog.json.format import import_of
+from unity_bridge.systems.vars.checks import null_entry, null_indexes, repeats
 from unity_bridge.systems.vars.condition_rules import Conditions
+
+ActionT = TypeVar("ActionT", bound=Action)
 
 
 class Write(NamedTuple):
@@ -20,15 +23,14 @@ class Write(NamedTuple):
     label: str
 
 
-def actions_of(dialog: Dialog) -> Iterator[tuple[str, Action]]:
+def actions_of(dialog: Dialog, cls: type[ActionT]) -> Iterator[tuple[str, ActionT]]:
     for number, option in enumerate(dialog.options):
-        yield from ((f"option {number}", action) for action in option.actions if action)
+        yield from ((f"option {number}", action) for action in option.actions if isinstance(action, cls))
 
 
 def writes_of(dialog: Dialog) -> Iterator[Write]:
-    for label, action in actions_of(dialog):
-        if isinstance(action, Set):
-            yield Write(action.var_name, STORED_TYPES, at(action, "var_name"), label)
+    for label, action in actions_of(dialog, Set):
+        yield Write(action.var_name, STORED_TYPES, at(action, "var_name"), label)
     for label, effect, place in _effects(dialog):
         if effect.type == EffectType.CHANGE_VALUE:
             yield Write(effect.var_name, (ValueType.BOOL,), place, label)
@@ -38,11 +40,8 @@ def writes_of(dialog: Dialog) -> Iterator[Write]:
 def null_action(dialog: Dialog) -> Iterator[Finding]:
     """An option lists a null action, so playing it throws `NullReferenceException`, and so does an export."""
     for number, option in enumerate(dialog.options):
-        for index, action in enumerate(option.actions):
-            if action is None:
-                place = at(dialog, "options", number, "actions", index)
-                fix = Fix(remove=[place], unsafe=True)
-                yield Finding(place, f"option {number} has a null action", "remove the entry", fix=fix)
+        for index in null_indexes(option.actions):
+            yield null_entry(at(dialog, "options", number, "actions", index), f"option {number} has a null action")
 
 
 @rule("DLG002", "write-without-effect", Severity.WARNING)
@@ -63,20 +62,17 @@ def write_without_effect(dialog: Dialog, found: Conditions) -> Iterator[Finding]
 @rule("DLG003", "repeated-choice", Severity.WARNING)
 def repeated_choice(dialog: Dialog) -> Iterator[Finding]:
     """Two choices of a question have the same text. Answers are matched by text, so the second cannot be picked."""
-    for label, action in actions_of(dialog):
-        seen = set()
-        for index, choice in enumerate(action.options if isinstance(action, Input) else ()):
-            if choice.text in seen:
-                message = f"{label} offers {choice.text!r} twice, and both do what the first does"
-                yield Finding(at(action, "options", index, "text"), message, "give each choice its own text")
-            seen.add(choice.text)
+    for label, action in actions_of(dialog, Input):
+        for index, choice, _ in repeats(action.options, lambda choice: choice.text):
+            message = f"{label} offers {choice.text!r} twice, and both do what the first does"
+            yield Finding(at(action, "options", index, "text"), message, "give each choice its own text")
 
 
 @rule("DLG004", "question-without-choices", Severity.WARNING)
 def question_without_choices(dialog: Dialog) -> Iterator[Finding]:
     """An Input action has no choices, so the player can only dismiss it."""
-    for label, action in actions_of(dialog):
-        if isinstance(action, Input) and not action.options:
+    for label, action in actions_of(dialog, Input):
+        if not action.options:
             message = f"{label} asks {action.prompt!r} with no choices"
             yield Finding(at(action, "options"), message, "add a choice, or use a Talk action")
 
@@ -96,7 +92,7 @@ def empty_choice_action(dialog: Dialog) -> Iterator[Finding]:
 @rule("DLG006", "odd-subtitle", Severity.NOTE)
 def odd_subtitle(dialog: Dialog) -> Iterator[Finding]:
     """A subtitle is empty, lasts no time, or has a duration that its clip's length replaces."""
-    for label, action in actions_of(dialog):
+    for label, action in actions_of(dialog, Action):
         lines: list[tuple[str, float, Place]] = []
         if isinstance(action, TalkMultiple):
             lines = [(line.text, line.duration, at(action, "entries", n)) for n, line in enumerate(action.entries)]
@@ -113,7 +109,7 @@ def odd_subtitle(dialog: Dialog) -> Iterator[Finding]:
 
 
 def _effects(dialog: Dialog) -> Iterator[tuple[str, Effect, Place]]:
-    for label, action in actions_of(dialog):
-        for number, choice in enumerate(action.options if isinstance(action, Input) else ()):
+    for label, action in actions_of(dialog, Input):
+        for number, choice in enumerate(action.options):
             for index, effect in enumerate(choice.actions):
                 yield f"{choice.text!r} in {label}", effect, at(action, "options", number, "actions", index)

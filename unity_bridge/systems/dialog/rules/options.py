@@ -28,7 +28,7 @@ def shadowed_option(dialog: Dialog, regions: Regions) -> Iterator[Finding]:
     The package leaves the picking to the game. The search stops after 300,000 comparisons of similar options.
     """
     for number, culprits in regions.shadowed:
-        earlier = " or ".join(map(str, culprits[:8])) + " or another" * (len(culprits) > 8)
+        earlier = " or ".join(map(str, [*culprits[:8], "another"] if len(culprits) > 8 else culprits))
         message = f"option {number} never plays, since option {earlier} is always eligible before it"
         yield Finding(at(dialog, "options", number), message, "move it up, or narrow the earlier conditions")
 
@@ -52,7 +52,7 @@ def silent_state(dialog: Dialog, found: Conditions, walk: Walk) -> Iterator[Find
     if walk.silence is not None:
         values, tested = values_to_json(walk.silence), dict.fromkeys(use.name for use in found.uses)
         state = ", ".join(f"{name} = {json.dumps(values.get(name), ensure_ascii=False)}" for name in list(tested)[:8])
-        message = f"no option is eligible{state and ' when '}{state}"
+        message = f"no option is eligible when {state}" if state else "no option is eligible"
         yield Finding(at(dialog, "options"), message, "add a last option with no conditions")
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pyruntime.graph import Input, Output, Task
 from pyruntime.graph.binding import INHERITED, Fault
 from pyruntime.running import MAX_DEPTH
-from pyruntime.schema.scripts import is_built_in
 from unity_bridge.structure import Finding, Fix, Place, Severity, analysis, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow, fired_outputs
 from unity_bridge.systems.graph.rules.wiring import Link, Wiring
 from unity_bridge.systems.graph.rules.wording import REMEDIES, port_words, relisting, words
+from unity_bridge.systems.vars.checks import is_predictable, null_entry, null_indexes
 
 _LONGEST_CYCLE_SHOWN = 6
 
@@ -175,10 +175,9 @@ def null_port(wiring: Wiring) -> Iterator[Finding]:
     """
     for task in {wiring.root: None, **wiring.tasks} if wiring.root else ():
         for side, ports in (("inputs", task.inputs), ("outputs", task.outputs)):
-            for index in range(len(ports)) if None in ports else ():
-                if ports[index] is None:
-                    place, message = at(task, side, index), f"one of the {side} of {words(task)} is null"
-                    yield Finding(place, message, "set the node's script again", fix=Fix(remove=[place], unsafe=True))
+            for index in null_indexes(ports):
+                message = f"one of the {side} of {words(task)} is null"
+                yield null_entry(at(task, side, index), message, "set the node's script again")
 
 
 @rule("GRF112", "endless-cycle", Severity.ERROR)
@@ -225,6 +224,6 @@ def _place(link: Link) -> Place:
 def _remedy(task: Task, method: str) -> str:
     if type(task) in REMEDIES:
         return REMEDIES[type(task)]
-    if task.unknown or not is_built_in(type(task)):
+    if not is_predictable(task):
         return f"give the class a non-public instance method named {method}, or retitle the port"
     return "set the node's script again, which renews its ports"

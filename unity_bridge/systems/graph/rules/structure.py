@@ -1,17 +1,17 @@
 """The root, the Start node and the list of nodes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyruntime.graph import Graph, Node, Task
-from pyruntime.graph.canvas import children, groups_under
+from pyruntime.graph import Graph, Task
+from pyruntime.graph.canvas import children, nodes_under
 from pyruntime.graph.tasks import Composite, Start
-from pyruntime.schema import Serialized
 from unity_bridge.structure import Finding, Fix, Severity, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow, declared
 from unity_bridge.systems.graph.rules.wiring import Wiring
 from unity_bridge.systems.graph.rules.wording import node_words, relisting, words
+from unity_bridge.systems.vars.checks import null_entry, null_indexes, repeats, stale_reference, stale_references
 
 
 @rule("GRF001", "no-root", Severity.ERROR)
@@ -61,22 +61,18 @@ def null_node(wiring: Wiring) -> Iterator[Finding]:
 
     `--unsafe-fixes` drops the entry.
     """
-    for index, node in enumerate(wiring.root.nodes if wiring.root else ()):
-        if node is None and wiring.root:
-            place, remedy = at(wiring.root, "nodes", index), "restore the node, or remove the entry"
-            message = f"node {index + 1} of {len(wiring.root.nodes)} is null, so set-up throws"
-            yield Finding(place, message, remedy, fix=Fix(remove=[place], unsafe=True))
+    if root := wiring.root:
+        for index in null_indexes(root.nodes):
+            message = f"node {index + 1} of {len(root.nodes)} is null, so set-up throws"
+            yield null_entry(at(root, "nodes", index), message, "restore the node, or remove the entry")
 
 
 @rule("GRF006", "node-listed-twice", Severity.NOTE)
 def node_listed_twice(wiring: Wiring) -> Iterator[Finding]:
     """A node is in the root's list twice, as after a merge. Set-up logs its lines twice, and that is all."""
-    seen = set()
-    for index, node in enumerate(wiring.root.nodes if wiring.root else ()):
-        if node and node in seen and wiring.root:
-            message = f"{node_words(node)} is listed twice"
-            yield Finding(at(wiring.root, "nodes", index), message, "remove one of the entries")
-        seen.add(node)
+    if (root := wiring.root) and len(root.nodes) > len(wiring.nodes):
+        for index, node, _ in repeats(root.nodes, id):
+            yield Finding(at(root, "nodes", index), f"{node_words(node)} is listed twice", "remove one of the entries")
 
 
 @rule("GRF007", "empty-node", Severity.NOTE)
@@ -114,12 +110,11 @@ def stale_back_reference(graph: Graph) -> Iterator[Finding]:
 
     `--fix` fixes them. An empty `Output.inputs` is how the editor saves a new link, and is not a finding.
     """
-    parents, holders = _holders(graph)
-    for node, expected in parents.items():
-        yield from _stale(node, "graph", [graph])
-        yield from _stale(node, "parent", expected)
-    for task, nodes in holders.items():
-        yield from _stale(task, "node", nodes)
+    nodes = dict.fromkeys([graph.root, *nodes_under(graph.root)] if graph.root else ())
+    for part, field, owner in stale_references(graph, "graph", nodes, children, lambda node: [node.task]):
+        if not part.external_ref:
+            yield stale_reference(part, field, owner, words(part) if isinstance(part, Task) else node_words(part))
+    for task in dict.fromkeys(node.task for node in nodes if node.task):
         for output in task.outputs:
             if output and output.inputs and output.inputs != [output.input]:
                 linked = (port for port in output.inputs if port and (port is output.input or port.output is output))
@@ -180,26 +175,6 @@ class _Drawing:
         new = {use.task for use in queue if use.task in self._members} - self.seen
         self.seen |= new
         return len(new)
-
-
-def _holders(graph: Graph) -> tuple[dict[Node, list[Node | None]], dict[Task, list[Node]]]:
-    """The nodes that list each node, and those that have each task, at any depth."""
-    parents: dict[Node, list[Node | None]] = {graph.root: [None]} if graph.root else {}
-    for group in groups_under(graph.root):
-        for child in children(group):
-            parents.setdefault(child, []).append(group)
-    holders: dict[Task, list[Node]] = {}
-    for node in parents:
-        if node.task:
-            holders.setdefault(node.task, []).append(node)
-    return parents, holders
-
-
-def _stale(owner: Node | Task, name: str, expected: Sequence[Serialized | None]) -> Iterator[Finding]:
-    if getattr(owner, name) not in expected and not owner.external_ref:
-        place = at(owner, name)
-        what = words(owner) if isinstance(owner, Task) else node_words(owner)
-        yield Finding(place, f"{what} names the wrong {name}", "--fix fixes it", fix=Fix({place: expected[0]}))
 
 
 def _is_unlinked(start: Task) -> bool:

@@ -9,13 +9,13 @@ from pyruntime.graph.tasks import ForEach, LogValue, Random, VarFloat
 from pyruntime.graph.tasks.variables import VariableTask
 from pyruntime.graph.working import WorkingTask
 from pyruntime.schema.records import per_class
-from pyruntime.schema.scripts import is_built_in
 from pyruntime.vars import ValueType
 from unity_bridge.structure import Finding, Place, Severity, analysis, at, rule
 from unity_bridge.structure.findings import add_or_pick
 from unity_bridge.systems.graph.rules.flow import Does, Flow, Gives
 from unity_bridge.systems.graph.rules.wiring import Call
 from unity_bridge.systems.graph.rules.wording import words
+from unity_bridge.systems.vars.checks import is_predictable
 
 _EMPTY_SLOTS = {
     ValueType.BOOL: "false",
@@ -189,6 +189,6 @@ def _names_in(task: Task) -> list[str]:
     """The variables that a task may use. One of the user's own can name a variable in any text field."""
     if isinstance(task, VariableTask):
         return [task.value_id]
-    if not task.unknown and is_built_in(type(task)):
+    if is_predictable(task):
         return []
     return [value for value in (*(task.raw or {}).values(), *vars(task).values()) if isinstance(value, str)]

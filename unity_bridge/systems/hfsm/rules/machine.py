@@ -122,6 +122,10 @@ class Machine:
         return Dead.ENDLESS_GROUP if source in self._endless else None
 
 
+def parts_of(node: Node) -> list[IBaseState | IService]:
+    return [part for part in (node.state, *node.services) if part]
+
+
 def is_immediate(way: Transition) -> bool:
     """Whatever its node's ratio."""
     return not way.has_exit_time or way.exit_time <= 0

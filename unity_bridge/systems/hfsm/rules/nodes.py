@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from pyruntime.hfsm import ITimedState, Node, Timeout
-from pyruntime.schema.scripts import is_built_in
+from pyruntime.hfsm import ITimedState, Timeout
 from unity_bridge.structure import Finding, Severity, at, rule
-from unity_bridge.systems.hfsm.rules.machine import Machine, is_instant
+from unity_bridge.systems.hfsm.rules.machine import Machine, is_instant, parts_of
+from unity_bridge.systems.vars.checks import is_predictable, lacks_source, repeats
 from unity_bridge.systems.vars.condition_rules import Conditions
 
 
@@ -58,8 +58,7 @@ def unreachable_state(machine: Machine) -> Iterator[Finding]:
 @rule("HSM024", "untested-variable", Severity.NOTE)
 def untested_variable(machine: Machine, conditions: Conditions) -> Iterator[Finding]:
     """No condition tests a variable. Machines with their own states or services are exempt: those may read it."""
-    parts = [part for node in machine.parents for part in (node.state, *node.services) if part]
-    if not any(part.unknown or not is_built_in(type(part)) for part in parts):
+    if all(is_predictable(part) for node in machine.parents for part in parts_of(node)):
         tested = {use.name for use in conditions.uses}
         for name, value in conditions.variables.items():
             if name not in tested:
@@ -80,9 +79,8 @@ def zero_duration(machine: Machine) -> Iterator[Finding]:
 def duplicate_state_title(machine: Machine) -> Iterator[Finding]:
     """Two nodes of a group have one title, so `Play` finds only the first."""
     for group in machine.groups:
-        first: dict[str, Node] = {}
-        for node in group.children:
-            if not node.unknown and first.setdefault(node.label, node) is not node:
+        for _, node, first in repeats((node for node in group.children if not node.unknown), lambda node: node.label):
+            if node is not first:
                 yield Finding(at(node, "title"), f"group {group.label!r} has two nodes {node.label!r}", "rename one")
 
 
@@ -94,8 +92,7 @@ def state_without_source(machine: Machine) -> Iterator[Finding]:
     is missing, that is reported as an error of its own.
     """
     for node in machine.parents:
-        for part in filter(None, (node.state, *node.services)):
-            if part.unknown and not (part.external_ref or part.script.name):
-                kind, effect = ("state", "the node has none") if part is node.state else ("service", "the build throws")
-                message = f"the script of the {kind} on {node.label!r} was not found; without it {effect}"
-                yield Finding(at(part, "m_Script"), message, "validate the file inside the project that has the script")
+        for part in filter(lacks_source, parts_of(node)):
+            kind, effect = ("state", "the node has none") if part is node.state else ("service", "the build throws")
+            message = f"the script of the {kind} on {node.label!r} was not found; without it {effect}"
+            yield Finding(at(part, "m_Script"), message, "validate the file inside the project that has the script")

@@ -7,9 +7,9 @@ from pyruntime.errors import LimitError
 from pyruntime.hfsm import Layer, Node
 from pyruntime.hfsm.compiled import check_size
 from pyruntime.hfsm.model import ROLES
-from unity_bridge.structure import Finding, Fix, Severity, at, rule
-from unity_bridge.systems.hfsm.rules.machine import Machine
-from unity_bridge.systems.vars.owners import Ownership, stale
+from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.systems.hfsm.rules.machine import Machine, parts_of
+from unity_bridge.systems.vars.checks import null_entry, null_indexes, stale_reference, stale_references
 
 
 @rule("HSM001", "root-is-no-group", Severity.ERROR)
@@ -31,11 +31,8 @@ def null_transition_or_service(machine: Machine) -> Iterator[Finding]:
     """
     for node, parent in machine.parents.items():
         for field in ("transitions", "services") if parent else ("services",):
-            for index, entry in enumerate(getattr(node, field)):
-                if entry is None:
-                    place = at(node, field, index)
-                    message = f"{node.label!r} has a null {field.removesuffix('s')}"
-                    yield Finding(place, message, "remove the entry", fix=Fix(remove=[place], unsafe=True))
+            for index in null_indexes(getattr(node, field)):
+                yield null_entry(at(node, field, index), f"{node.label!r} has a null {field.removesuffix('s')}")
 
 
 @rule("HSM003", "default-state-out-of-range", Severity.ERROR)
@@ -115,10 +112,9 @@ def shifted_role(machine: Machine) -> Iterator[Finding]:
 def null_state_entry(machine: Machine) -> Iterator[Finding]:
     """A group lists a null node. A run skips it, but it still counts in the default, any and exit indexes."""
     for group in machine.groups:
-        for index, node in enumerate(group.group().nodes):
-            if node is None:
-                message = f"group {group.label!r} lists a null node"
-                yield Finding(at(group.group(), "nodes", index), message, "remove it, and then check the group's roles")
+        for index in null_indexes(group.group().nodes):
+            message = f"group {group.label!r} lists a null node"
+            yield Finding(at(group.group(), "nodes", index), message, "remove it, and then check the group's roles")
 
 
 @rule("HSM008", "stale-state-owner", Severity.NOTE)
@@ -127,17 +123,8 @@ def stale_state_owner(layer: Layer, machine: Machine) -> Iterator[Finding]:
 
     A run ignores these, except that a leaf with no `parent` raises no `OnRuntimeNodeChanged`.
     """
-    for part, field, owner in stale(_ownerships(layer, machine)):
-        name = part.label if isinstance(part, Node) else part.name or part.script.short_name
-        changes_events = field == "parent" and getattr(part, field) is None
-        fix = Fix(assign={at(part, field): owner}, unsafe=changes_events)
-        yield Finding(at(part, field), f"the `{field}` of {name!r} is not its owner", "point it there", fix=fix)
-
-
-def _ownerships(layer: Layer, machine: Machine) -> Iterator[Ownership]:
-    for node, parent in machine.parents.items():
-        yield node, "layer", layer
-        if parent is None:
-            yield node, "parent", None
-        yield from ((child, "parent", node) for child in node.children)
-        yield from ((part, "node", node) for part in (node.state, *node.services) if part)
+    for part, field, owner in stale_references(layer, "layer", machine.parents, lambda n: n.children, parts_of):
+        if not part.unknown:
+            name = part.label if isinstance(part, Node) else part.name or part.script.short_name
+            changes_events = field == "parent" and part.parent is None
+            yield stale_reference(part, field, owner, repr(name), unsafe=changes_events)

@@ -1,7 +1,5 @@
 """Which results each node of a tree can give, and what its parent does with them."""
 
-from pyruntime.schema import Serialized
-from pyruntime.schema.scripts import is_built_in
 from pyruntime.tree import (
     FAILED,
     RUNNING,
@@ -26,6 +24,7 @@ from pyruntime.tree import (
     Wait,
 )
 from unity_bridge.structure import analysis
+from unity_bridge.systems.vars.checks import is_predictable
 
 _ANY_RESULT = frozenset(State)
 _RESULTS: dict[type, set[State]] = {
@@ -89,11 +88,6 @@ class Flow:
         if not is_predictable(parent.task):
             return set(State)
         return {result for result in State if _passed_on(parent, index, result) in (None, *self.acted_on[parent])}
-
-
-def is_predictable(part: Serialized | None) -> bool:
-    """Whether it runs none of the project's own code."""
-    return part is None or (not part.unknown and is_built_in(type(part)))
 
 
 def _own_results(part: Task | IService | None) -> frozenset[State]:

@@ -6,7 +6,8 @@ from pyruntime.dotnet import float32
 from pyruntime.tree import FAILED, RUNNING, IService, Node, Timeout
 from pyruntime.tree.model import class_name
 from unity_bridge.structure import Finding, Severity, at, rule
-from unity_bridge.systems.tree.rules.flow import Flow, is_predictable
+from unity_bridge.systems.tree.rules.flow import Flow
+from unity_bridge.systems.vars.checks import is_predictable
 
 
 @rule("TRE020", "timeout-ignores-result", Severity.WARNING)

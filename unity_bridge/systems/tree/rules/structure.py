@@ -6,10 +6,10 @@ from pyruntime.dotnet import StackOverflowException
 from pyruntime.running import MAX_CALLS, MAX_DEPTH
 from pyruntime.tree import CheckBool, Composite, Tree
 from pyruntime.vars.nodes import shapes_under
-from unity_bridge.structure import Finding, Fix, Severity, at, rule
+from unity_bridge.structure import Finding, Severity, at, rule
 from unity_bridge.structure.findings import add_or_pick
-from unity_bridge.systems.tree.rules.flow import Flow, is_predictable
-from unity_bridge.systems.vars.owners import Ownership, stale
+from unity_bridge.systems.tree.rules.flow import Flow
+from unity_bridge.systems.vars.checks import is_predictable, null_entry, null_indexes, stale_reference, stale_references
 
 
 @rule("TRE001", "tree-without-root", Severity.ERROR)
@@ -29,12 +29,10 @@ def null_child_or_service(flow: Flow) -> Iterator[Finding]:
     It throws even if the node is never reached.
     """
     for node in flow.parents:
-        for owner, field, noun in ((node.task, "nodes", "child"), (node, "services", "service")):
-            for index, entry in enumerate(node.services if owner is node else node.children):
-                if owner and entry is None:
-                    place = at(owner, field, index)
-                    fix = Fix(remove=[place], unsafe=True)
-                    yield Finding(place, f"{node.label!r} has a null {noun}", "remove the entry", fix=fix)
+        for index in null_indexes(node.children):
+            yield null_entry(at(node.task or node, "nodes", index), f"{node.label!r} has a null child")
+        for index in null_indexes(node.services):
+            yield null_entry(at(node, "services", index), f"{node.label!r} has a null service")
 
 
 @rule("TRE003", "empty-composite", Severity.ERROR)
@@ -92,15 +90,7 @@ def stale_tree_owner(tree: Tree, flow: Flow) -> Iterator[Finding]:
 
     Paste and Encapsulate leave these behind. A run ignores them.
     """
-    for part, field, owner in stale(_ownerships(tree, flow)):
-        message = f"the `{field}` of {getattr(part, 'label', part.name)!r} is not its owner"
-        yield Finding(at(part, field), message, "point it at the owner", fix=Fix({at(part, field): owner}))
-
-
-def _ownerships(tree: Tree, flow: Flow) -> Iterator[Ownership]:
-    if tree.root:
-        yield tree.root, "parent", None
-    for node in flow.parents:
-        yield node, "tree", tree
-        yield from ((child, "parent", node) for child in node.children if child)
-        yield from ((part, "node", node) for part in (node.task, *node.services) if part)
+    stale = stale_references(tree, "tree", flow.parents, lambda node: node.children, lambda n: (n.task, *n.services))
+    for part, field, owner in stale:
+        if not part.unknown:
+            yield stale_reference(part, field, owner, repr(getattr(part, "label", part.name)))

@@ -17,7 +17,8 @@ from pyruntime.tree import (
 from pyruntime.tree.model import class_name
 from pyruntime.vars import ValueType
 from unity_bridge.structure import Finding, Severity, at, rule
-from unity_bridge.systems.tree.rules.flow import Flow, is_predictable
+from unity_bridge.systems.tree.rules.flow import Flow
+from unity_bridge.systems.vars.checks import is_predictable, lacks_source
 
 
 @rule("TRE010", "check-of-non-bool", Severity.WARNING)
@@ -49,7 +50,7 @@ def task_without_source(flow: Flow) -> Iterator[Finding]:
     Where the project proves that the script is missing, that is reported as an error of its own.
     """
     for node in flow.parents:
-        if (task := node.task) and task.unknown and not (task.external_ref or task.script.name):
+        if (task := node.task) and lacks_source(task):
             message = f"the script of {class_name(task)!r} was not found; without it the node is Running for ever"
             yield Finding(at(task, "m_Script"), message, "validate the tree inside the project that has the script")
 
@@ -144,7 +145,7 @@ def zero_probability(flow: Flow) -> Iterator[Finding]:
     """A `CheckProbability` is at 0, its default, or below. At 0 it still succeeds on a draw of exactly 0."""
     for node in flow.parents:
         if isinstance(task := node.task, CheckProbability) and not task.probability > 0:
-            message = f"{node.label!r} {'almost ' * (task.probability == 0)}never succeeds"
+            message = f"{node.label!r} {'almost never' if task.probability == 0 else 'never'} succeeds"
             yield Finding(at(task, "probability"), message, "set a probability between 0 and 1, or use Fail")
 
 
