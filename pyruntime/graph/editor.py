@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Any, cast
+from functools import cached_property
+from typing import Any, cast
 
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, did_you_mean
@@ -24,11 +25,6 @@ _EXIT = (540.0, 200.0)
 
 class GraphEditor(VariableEditor, abstract=True):
     root: Node | None
-
-    if TYPE_CHECKING:
-        _known_canvas: Canvas | None
-
-    _known_canvas = None
 
     def __init__(self, name: str = "", **values: Any) -> None:
         """A graph as Behaviour > Graph > Create Graph Asset makes it: a root Composite that holds a Start."""
@@ -170,11 +166,9 @@ class GraphEditor(VariableEditor, abstract=True):
             raise BridgeError("the graph has no root Composite", path=self.path, help="start again from Graph(name)")
         return self.root
 
-    @property
+    @cached_property
     def _canvas(self) -> Canvas:
-        if self._known_canvas is None:
-            self._known_canvas = Canvas(self._top)
-        return self._known_canvas
+        return Canvas(self._top)
 
     def _checked(
         self, task: type[Task] | str | None, settings: Mapping[str, Any], group: Node, replacing: Task | None = None
@@ -243,7 +237,8 @@ class GraphEditor(VariableEditor, abstract=True):
         if check_types and not fits(given, input.type):
             others = [port for port in ports_of(input.task) if isinstance(port, Input) and fits(given, port.type)]
             choices = ", ".join(repr(port.title) for port in others) or "none"
-            convert = "put a ToFloat between them; " if (given, input.type) == _INTEGER_AS_FLOAT else ""
+            is_number = (given, input.type) == (ValueType.INTEGER, ValueType.FLOAT)
+            convert = "put a ToFloat between them; " if is_number else ""
             return f"it gives {_carries(given)}, not {_carries(input.type)}", f"{convert}inputs that fit: {choices}"
         if following := output.followed:
             used = f"it already leads to {port_name(following)}, and an execution output runs one thing"
@@ -265,9 +260,6 @@ class GraphEditor(VariableEditor, abstract=True):
             self._canvas.rescan()
 
 
-_INTEGER_AS_FLOAT = (ValueType.INTEGER, ValueType.FLOAT)
-
-
 def task_class(task: object) -> type[Task]:
     if isinstance(task, str):
         declared = [cls for cls in declared_classes() if issubclass(cls, Task)]
@@ -281,7 +273,7 @@ def task_class(task: object) -> type[Task]:
 
 
 def declared_ports(cls: type[Task]) -> tuple[list[In], list[Out]]:
-    """As the editor lists them: inputs by `order`, and outputs as they are declared."""
+    """A class's ports as the editor lists them: inputs by `order`, and outputs as they are declared."""
     inputs = sorted((port for port in cls.ports if isinstance(port, In)), key=lambda port: port.order)
     return inputs, [port for port in cls.ports if isinstance(port, Out)]
 

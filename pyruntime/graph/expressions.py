@@ -1,6 +1,6 @@
 """Formulas such as `hp - 12.5 * power`. One makes no nodes until it is used, and then makes its own for each use."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from numbers import Real
 from os import PathLike
 from typing import Any, NoReturn
@@ -33,6 +33,36 @@ _CONSTANTS: dict[type, type[Task]] = {
 }
 
 
+_Method = Callable[["Expression", Any], "Expression"]
+
+
+def _operator(task: type[Task], right: str = "B") -> tuple[_Method, _Method]:
+    """The method for a binary operator that a task works out, and its reflection, such as `__radd__`."""
+
+    def apply(a: Any, b: Any) -> "Expression":
+        formula = Formula(task, {"A": a, right: b})
+        formula.is_whole = task in (tasks.Add, tasks.Sub, tasks.Mul) and _is_whole(a) and _is_whole(b)
+        return formula
+
+    return apply, lambda b, a: apply(a, b)
+
+
+def _comparison(operation: Operation) -> _Method:
+    """The method for a comparison operator."""
+
+    def compare(a: "Expression", other: Any) -> "Expression":
+        b = converted(other, FLOAT) if a.value_type == FLOAT and _is_number(other) else expression(other)
+        known = [working.FAMILIES.get(side.value_type) for side in (a, b) if side.value_type != UNKNOWN]
+        if known and not working.can_compare(known[0], operation, known[-1]):
+            raise BridgeError(
+                f"cannot compare {a!r} and {b!r} with {working.COMPARISONS[operation][0]}",
+                help="two numbers take ==, !=, <, <=, > and >=; two Bools or two texts take == and !=",
+            )
+        return Formula(working.Compare, {"operation": operation, "A": a, "B": b})
+
+    return compare
+
+
 class Expression:
     """A value that the graph works out afresh each time it is used."""
 
@@ -41,74 +71,27 @@ class Expression:
     is_whole = False
     """Whether it is a Float made only of whole numbers, added, subtracted and multiplied."""
 
-    def __add__(self, other: Any) -> "Expression":
-        return _arithmetic(tasks.Add, self, other)
-
-    def __radd__(self, other: Any) -> "Expression":
-        return _arithmetic(tasks.Add, other, self)
-
-    def __sub__(self, other: Any) -> "Expression":
-        return _arithmetic(tasks.Sub, self, other)
-
-    def __rsub__(self, other: Any) -> "Expression":
-        return _arithmetic(tasks.Sub, other, self)
-
-    def __mul__(self, other: Any) -> "Expression":
-        return _arithmetic(tasks.Mul, self, other)
-
-    def __rmul__(self, other: Any) -> "Expression":
-        return _arithmetic(tasks.Mul, other, self)
+    __add__, __radd__ = _operator(tasks.Add)
+    __sub__, __rsub__ = _operator(tasks.Sub)
+    __mul__, __rmul__ = _operator(tasks.Mul)
+    __truediv__, __rtruediv__ = _operator(working.Divide)
+    __pow__, __rpow__ = _operator(tasks.Pow, right="Power")
+    __and__, __rand__ = _operator(working.And)
+    __or__, __ror__ = _operator(working.Or)
+    __eq__ = _comparison(Operation.IS)  # type: ignore[assignment]
+    __ne__ = _comparison(Operation.IS_NOT)  # type: ignore[assignment]
+    __gt__ = _comparison(Operation.IS_GREATER)
+    __ge__ = _comparison(Operation.IS_GREATER_OR_EQUAL)
+    __lt__ = _comparison(Operation.IS_LESS)
+    __le__ = _comparison(Operation.IS_LESS_OR_EQUAL)
+    __hash__ = object.__hash__
+    __array_ufunc__ = None  # Makes a NumPy number on the left of an operator hand over to this class.
 
     def __neg__(self) -> "Expression":
         return self * -1
 
-    def __truediv__(self, other: Any) -> "Expression":
-        return Formula(working.Divide, {"A": self, "B": other})
-
-    def __rtruediv__(self, other: Any) -> "Expression":
-        return Formula(working.Divide, {"A": other, "B": self})
-
-    def __pow__(self, other: Any) -> "Expression":
-        return Formula(tasks.Pow, {"A": self, "Power": other})
-
-    def __rpow__(self, other: Any) -> "Expression":
-        return Formula(tasks.Pow, {"A": other, "Power": self})
-
-    def __and__(self, other: Any) -> "Expression":
-        return Formula(working.And, {"A": self, "B": other})
-
-    def __rand__(self, other: Any) -> "Expression":
-        return Formula(working.And, {"A": other, "B": self})
-
-    def __or__(self, other: Any) -> "Expression":
-        return Formula(working.Or, {"A": self, "B": other})
-
-    def __ror__(self, other: Any) -> "Expression":
-        return Formula(working.Or, {"A": other, "B": self})
-
     def __invert__(self) -> "Expression":
         return Formula(working.Not, {"Value": self})
-
-    def __eq__(self, other: Any) -> "Expression":  # type: ignore[override]
-        return _compare(self, Operation.IS, other)
-
-    def __ne__(self, other: Any) -> "Expression":  # type: ignore[override]
-        return _compare(self, Operation.IS_NOT, other)
-
-    def __gt__(self, other: Any) -> "Expression":
-        return _compare(self, Operation.IS_GREATER, other)
-
-    def __ge__(self, other: Any) -> "Expression":
-        return _compare(self, Operation.IS_GREATER_OR_EQUAL, other)
-
-    def __lt__(self, other: Any) -> "Expression":
-        return _compare(self, Operation.IS_LESS, other)
-
-    def __le__(self, other: Any) -> "Expression":
-        return _compare(self, Operation.IS_LESS_OR_EQUAL, other)
-
-    __hash__ = object.__hash__
-    __array_ufunc__ = None  # Makes a NumPy number on the left of an operator hand over to this class.
 
     def __bool__(self) -> NoReturn:
         raise BridgeError(
@@ -279,25 +262,8 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, (float, int, Real)) and not isinstance(value, bool)
 
 
-def _arithmetic(task: type[Task], a: Any, b: Any) -> Expression:
-    formula = Formula(task, {"A": a, "B": b})
-    formula.is_whole = _is_whole(a) and _is_whole(b)
-    return formula
-
-
 def _is_whole(value: Any) -> bool:
     if _is_number(value):
         return bool(value % 1 == 0)
     given = expression(value)
     return given.is_whole or given.value_type == INTEGER
-
-
-def _compare(a: Expression, operation: Operation, other: Any) -> Expression:
-    b = converted(other, FLOAT) if a.value_type == FLOAT and _is_number(other) else expression(other)
-    known = [working.FAMILIES.get(side.value_type) for side in (a, b) if side.value_type != UNKNOWN]
-    if known and not working.can_compare(known[0], operation, known[-1]):
-        raise BridgeError(
-            f"cannot compare {a!r} and {b!r} with {working.COMPARISONS[operation][0]}",
-            help="two numbers take ==, !=, <, <=, > and >=; two Bools or two texts take == and !=",
-        )
-    return Formula(working.Compare, {"operation": operation, "A": a, "B": b})

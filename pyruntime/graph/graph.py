@@ -19,16 +19,18 @@ from pyruntime.graph.expressions import (
     random_range,
 )
 from pyruntime.graph.model import Input, Node, Output
-from pyruntime.graph.steps import Chain, Steps, ends_of, way_in, way_out
+from pyruntime.graph.steps import Chain, Steps, ends_of, entry_port, exit_port
 from pyruntime.schema import AssetRef
 from pyruntime.schema.kinds import from_numpy
 from pyruntime.vars import ValueType
 
 
 class Graph(GraphEditor, guid="576c896acca526743abbc1922eaf983f", csharp="Behaviours.Graph.Graph"):
-    """g = Graph("Damage")
-    hp = g.var("hp", 100.0)
-    g.start >> g.set(hp, hp - 12.5) >> g.log(hp)
+    """A Behaviour Graph asset: its variables, its nodes and the methods that build them.
+
+    >>> g = Graph("Damage")
+    >>> hp = g.var("hp", 100.0)
+    >>> steps = g.start >> g.set(hp, hp - 12.5) >> g.log(hp)
     """
 
     system: ClassVar[str] = "graph"
@@ -62,7 +64,7 @@ class Graph(GraphEditor, guid="576c896acca526743abbc1922eaf983f", csharp="Behavi
         body = self._free_arms({"Sync": do})
         loop = self.add(working.Loop, Array=items)
         assignment = self._with_arms(self.set(target, Wire(loop.output("Value"), element)), body)
-        return self._with_arms(loop, {"Tick": way_in(assignment)})
+        return self._with_arms(loop, {"Tick": entry_port(assignment)})
 
     def sequence(self, *parts: Steps) -> Chain:
         """A step that runs each part to its end, in order."""
@@ -84,19 +86,19 @@ class Graph(GraphEditor, guid="576c896acca526743abbc1922eaf983f", csharp="Behavi
         """Links steps in order, as `>>` does."""
         steps = (first, *rest)
         for before, after in pairwise(steps):
-            self.link(way_out(before), way_in(after))
+            self.link(exit_port(before), entry_port(after))
         return Chain(self, ends_of(first)[0], ends_of(steps[-1])[1])
 
     def insert(self, steps: Steps, *, after: Steps) -> None:
         """Puts new steps between a step and whatever follows it."""
-        output, (input,) = way_out(after), self._free_arms({"": steps}).values()
+        output, (input,) = exit_port(after), self._free_arms({"": steps}).values()
         following = output.input
         if following:
             self._canvas.disconnect(output, following)
         try:
             self.link(output, input)
             if following:
-                self.link(way_out(steps), following)
+                self.link(exit_port(steps), following)
         except BridgeError:
             self.unlink(input)
             if following:
@@ -104,8 +106,8 @@ class Graph(GraphEditor, guid="576c896acca526743abbc1922eaf983f", csharp="Behavi
             raise
 
     def _free_arms(self, arms: dict[str, Steps | None]) -> dict[str, Input]:
-        """The way into each arm, checked before the node that leads to them is made."""
-        inputs = {title: way_in(arm) for title, arm in arms.items() if arm is not None}
+        """The execution input of each arm, checked before the node that leads to them is made."""
+        inputs = {title: entry_port(arm) for title, arm in arms.items() if arm is not None}
         seen = {}
         for title, input in inputs.items():
             if input in seen or self._canvas.ends(input):

@@ -62,7 +62,7 @@ class Layout:
         stack, unvisited = [head], set(operands)
         while stack:
             node = stack.pop()
-            row = self._cells[node][1] + (node is head and previous is not None)
+            row = self._cells[node][1] + (1 if node is head and previous else 0)
             sources = [source for source in dict.fromkeys(self._blocks.sources[node]) if source in unvisited]
             unvisited.difference_update(sources)
             for source in sources:

@@ -1,7 +1,7 @@
 """What `>>` joins: nodes, execution ports, and chains of them."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyruntime.errors import BridgeError
 from pyruntime.graph.model import Input, Node, Output, Port, PortT, Task
@@ -32,20 +32,14 @@ def ends_of(steps: Steps) -> tuple[Node | Port, Node | Port]:
     return steps, steps
 
 
-def way_in(steps: Steps) -> Input:
+def entry_port(steps: Steps) -> Input:
     first = ends_of(steps)[0]
-    if isinstance(first, Input):
-        return first
-    task = _task(first)
-    return usual_port(task.inputs) or _refuse(task, "input", task.inputs)
+    return first if isinstance(first, Input) else _sole_port(first, "input", lambda task: task.inputs)
 
 
-def way_out(steps: Steps) -> Output:
+def exit_port(steps: Steps) -> Output:
     last = ends_of(steps)[1]
-    if isinstance(last, Output):
-        return last
-    task = _task(last)
-    return usual_port(task.outputs) or _refuse(task, "output", task.outputs)
+    return last if isinstance(last, Output) else _sole_port(last, "output", lambda task: task.outputs)
 
 
 def usual_port(ports: Sequence[PortT | None]) -> PortT | None:
@@ -54,13 +48,11 @@ def usual_port(ports: Sequence[PortT | None]) -> PortT | None:
     return found[0] if len(found) == 1 else next((port for port in found if port.title in ("Sync", "Finished")), None)
 
 
-def _refuse(task: Task, side: str, ports: Sequence[Port | None]) -> NoReturn:
-    if titles := ", ".join(repr(port.title) for port in ports if port and port.is_execution):
+def _sole_port(end: Node | Port, side: str, ports_of: Callable[[Task], Sequence[PortT | None]]) -> PortT:
+    if (task := end.task) is None:
+        raise BridgeError("a node without a task cannot be a step", help="give it one with graph.set_task")
+    if usual := usual_port(ports_of(task)):
+        return usual
+    if titles := ", ".join(repr(port.title) for port in ports_of(task) if port and port.is_execution):
         raise BridgeError(f"{task.class_name} has the execution {side}s {titles}", help=f"pick one: node.{side}(title)")
     raise BridgeError(f"{task.class_name} has no execution {side}")
-
-
-def _task(end: Node | Port) -> Task:
-    if end.task is None:
-        raise BridgeError("a node without a task cannot be a step", help="give it one with graph.set_task")
-    return end.task
