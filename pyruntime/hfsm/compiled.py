@@ -46,7 +46,7 @@ Pass = tuple[tuple[Test, float | None, CompiledTransition], ...]
 
 
 class CompiledNode:
-    """A node where a group lists it. A node that is listed twice has two places, each with its own run state."""
+    """A node where a group lists it. A node that is listed twice is compiled twice, each with its own run state."""
 
     def __init__(self, node: Node, parent: "CompiledNode | None", index: int) -> None:
         self.node, self.parent, self.index = node, parent, index
@@ -70,7 +70,7 @@ class CompiledNode:
 
     @property
     def path(self) -> str:
-        return path_of(self, lambda place: place.parent)
+        return path_of(self, lambda node: node.parent)
 
     @property
     def is_any(self) -> bool:
@@ -81,27 +81,27 @@ class CompiledNode:
 
 
 def compile_nodes(root: Node | None, table: VariableTable) -> list[CompiledNode]:
-    """Depth first, the root first. Raises what the C# throws while it builds."""
+    """Compiles the nodes in pre-order, from the root. Raises what the C# throws while it builds."""
     if root is None or not root.is_group:
         raise NullReferenceException("the root is not a group" if root else "the layer has no root")
     check_size(root)
-    places: list[CompiledNode] = []
+    nodes: list[CompiledNode] = []
     pending: list[tuple[Node, CompiledNode | None, int]] = [(root, None, 0)]
     while pending:
         node, parent, position = pending.pop()
-        places.append(place := CompiledNode(node, parent, len(places)))
+        nodes.append(compiled := CompiledNode(node, parent, len(nodes)))
         if parent:
-            parent.children[position] = place
+            parent.children[position] = compiled
         if node.is_group:
-            pending += reversed([(child, place, at) for at, child in enumerate(node.group().nodes) if child])
-    for group in places:
+            pending += reversed([(child, compiled, at) for at, child in enumerate(node.group().nodes) if child])
+    for group in nodes:
         if group.children:
             _bind(group, table)
-    return places
+    return nodes
 
 
 def check_size(root: Node) -> None:
-    """Before anything is built: groups that share groups multiply, and one inside itself never ends.
+    """Refuses a machine that is too large to build. Shared groups multiply, and one inside itself never ends.
 
     The exception for a cycle also holds the group that closes it, and the one that it lists.
     """

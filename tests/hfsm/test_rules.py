@@ -130,7 +130,9 @@ def test_what_is_called_dead_never_happens(layer):
     machine, ids = Machine(layer, Conditions(layer)), layer.planned_file_ids()
     trace = ub.run(layer, RESTLESS)
     fired = [edge for frame in (trace.start, *trace.frames) for edge in frame.fired]
-    assert {ids[way.transition] for way in machine.ways if way.dead} & {edge.file_id for edge in fired} == set()
+    assert {ids[info.transition] for info in machine.transitions if info.dead} & {
+        edge.file_id for edge in fired
+    } == set()
     assert {ids[node] for node in machine.unreachable} & {edge.target.file_id for edge in fired} == set()
 
 

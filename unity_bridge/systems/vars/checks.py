@@ -1,6 +1,6 @@
 """The checks that the rules of several systems make, each under a code of its own."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyruntime.schema import Serialized
@@ -50,19 +50,19 @@ def lacks_source(part: Serialized) -> bool:
 def stale_references(
     asset: "Graph | Layer | Tree",
     asset_field: str,
-    nodes: Iterable[NodeT],
+    nodes: Collection[NodeT],
     children_of: Callable[[NodeT], Iterable[NodeT | None]],
-    parts_of: Callable[[NodeT], Iterable[Serialized | None]],
+    parts: Iterable[tuple[NodeT, Serialized | None]],
 ) -> list[tuple[Any, str, Serialized | None]]:
     """The back-references that do not name their owner, each as an object, its field and what that should name.
 
+    `parts` pairs each node with each task, state or service that it has.
     An object that is listed twice may name either owner. If it names neither, it should name the first.
     """
     owners: list[tuple[Serialized, str, Serialized | None]] = [(asset.root, "parent", None)] if asset.root else []
-    for node in nodes:
-        owners.append((node, asset_field, asset))
-        owners += [(child, "parent", node) for child in children_of(node) if child]
-        owners += [(part, "node", node) for part in parts_of(node) if part]
+    owners += [(node, asset_field, asset) for node in nodes]
+    owners += [(child, "parent", node) for node in nodes for child in children_of(node) if child]
+    owners += [(part, "node", node) for node, part in parts if part]
     wrong = {(part, field): owner for part, field, owner in reversed(owners) if getattr(part, field) is not owner}
     right = {(part, field) for part, field, owner in owners if getattr(part, field) is owner} if wrong else ()
     return [(part, field, owner) for (part, field), owner in wrong.items() if (part, field) not in right]

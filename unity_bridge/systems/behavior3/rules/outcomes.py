@@ -27,7 +27,7 @@ def is_repeater(node: NodeSpec) -> bool:
 
 
 def endless_repeaters(survey: Survey, *, conditions_answer_at_once: bool) -> list[NodeSpec]:
-    """The innermost ones only: a node that never returns can give nothing, so no loop above it goes round."""
+    """The innermost repeaters that loop for ever. Such a node never returns, so no loop above it goes round."""
     unbounded = {node for node in survey.connected if is_repeater(node) and _is_unbounded(node)}
     outcomes: dict[NodeSpec | None, set[Status]] = {}
     endless = []

@@ -51,6 +51,6 @@ def at_link(node: NodeSpec, index: int) -> Place:
 
 
 def named(node: NodeSpec) -> str:
-    """As in "the Wait 'Rest 5ms'", or just "the Sequence"."""
+    """Names a node, as in "the Wait 'Rest 5ms'", or just "the Sequence"."""
     kind = "subtree" if node.subtree else node.name
     return f"the {kind}" if node.label == kind else f"the {kind} {node.label!r}"

@@ -55,7 +55,7 @@ def dialog_name_shared(dialog: Dialog, project: Project) -> Iterator[Finding]:
 
 @lru_cache(maxsize=1)
 def _assets_by_name(project: Project) -> dict[str, list[str]]:
-    """Unity names a main object after its file."""
+    """The project's assets by the name of their main object, which Unity takes from the file."""
     found: dict[str, list[str]] = {}
     for path in project.guids.files(".asset"):
         found.setdefault(Path(path).stem, []).append(path)

@@ -27,7 +27,7 @@ class Does(NamedTuple):
     may_pull: tuple[str, ...] = ()
     may_fire: tuple[str, ...] = ()
     needs_values: bool = False
-    """It throws if a pull gives null."""
+    """Whether it throws if a pull gives null."""
     guessed: bool = False
 
 
@@ -114,7 +114,7 @@ class Flow:
         depth_first((*wiring.fires.values(), *wiring.pulls.values()), self._visit, self.calls)
 
     def severity(self, call: Call) -> Severity:
-        """For a handler that throws."""
+        """How bad it is that a handler throws: an error if a run reaches it, and otherwise a warning."""
         return Severity.ERROR if call in self.reached else Severity.WARNING
 
     def pulled(self, call: Call, title: str) -> Gives:

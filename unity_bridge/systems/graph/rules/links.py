@@ -37,8 +37,8 @@ def chain_stops(wiring: Wiring) -> Iterator[Finding]:
     Set-up logs an error. If, Delay, End, SetVar and a nested Composite all lack theirs. A task of your own is checked
     against its C#, and needs a non-public instance method named exactly as the input is.
     """
-    for link in wiring.faults:
-        if link.fault is Fault.NO_HANDLER and isinstance(link.far, Input) and (task := link.far.task):
+    for link in wiring.faults[Fault.NO_HANDLER]:
+        if isinstance(link.far, Input) and (task := link.far.task):
             message = f"the chain stops before {words(task)}, which has no method {link.far.title}"
             yield Finding(at(task), message, _remedy(task, link.far.title))
 
@@ -50,9 +50,8 @@ def output_gives_nothing(wiring: Wiring) -> Iterator[Finding]:
     Set-up logs an error. Random's `result`, Spawn's `gameObject` and a Composite's `Result` all lack theirs. A task of
     your own is checked against its C#.
     """
-    for link in wiring.faults:
-        far = link.far
-        if link.fault is Fault.NO_HANDLER and isinstance(far, Output) and not far.is_execution and far.task:
+    for link in wiring.faults[Fault.NO_HANDLER]:
+        if isinstance(far := link.far, Output) and not far.is_execution and far.task:
             message = f"{port_words(link.near)} gets null, as {words(far.task)} has no method {far.title}"
             yield Finding(at(far.task), message, _remedy(far.task, far.title))
 
@@ -141,12 +140,11 @@ def link_leaves_graph(wiring: Wiring) -> Iterator[Finding]:
 
     Set-up throws, even if no run would reach the link. A merge that drops an entry from `nodes` causes this.
     """
-    for link in wiring.faults:
-        if link.fault is Fault.OUTSIDE:
-            cause = "the root cannot be linked" if link.task is wiring.root else "that is not among the root's nodes"
-            message = f"{port_words(link.near)} is linked to {port_words(link.far)}, but {cause}, so set-up throws"
-            remedy = relisting(link.far.task, wiring.root) or "remove the link, or bring both nodes to the top level"
-            yield Finding(_place(link), message, remedy)
+    for link in wiring.faults[Fault.OUTSIDE]:
+        cause = "the root cannot be linked" if link.task is wiring.root else "that is not among the root's nodes"
+        message = f"{port_words(link.near)} is linked to {port_words(link.far)}, but {cause}, so set-up throws"
+        remedy = relisting(link.far.task, wiring.root) or "remove the link, or bring both nodes to the top level"
+        yield Finding(_place(link), message, remedy)
 
 
 @rule("GRF110", "link-without-task", Severity.WARNING)
@@ -155,16 +153,15 @@ def link_without_task(wiring: Wiring) -> Iterator[Finding]:
 
     If both ports of an execution link lack their task, set-up throws, and this is an error.
     """
-    for link in wiring.faults:
-        if (throws := link.fault is Fault.NO_TASK_AT_EITHER_END) or link.fault is Fault.NO_TASK:
-            lost = f"{words(link.far.task)}, whose script is missing" if link.far.task else "a port that has no task"
-            yield Finding(
-                _place(link),
-                f"{link.near.title} of {words(link.task)} is linked to {lost}, so "
-                + ("set-up throws" if throws else "the link is dropped"),
-                "restore the task and its script, or set the node's script again",
-                Severity.ERROR if throws else None,
-            )
+    for link in wiring.faults[Fault.NO_TASK] + wiring.faults[Fault.NO_TASK_AT_EITHER_END]:
+        lost = f"{words(link.far.task)}, whose script is missing" if link.far.task else "a port that has no task"
+        effect, severity = (
+            ("the link is dropped", None) if link.fault is Fault.NO_TASK else ("set-up throws", Severity.ERROR)
+        )
+        message = f"{link.near.title} of {words(link.task)} is linked to {lost}, so {effect}"
+        yield Finding(
+            _place(link), message, "restore the task and its script, or set the node's script again", severity
+        )
 
 
 @rule("GRF111", "null-port", Severity.WARNING)

@@ -111,7 +111,7 @@ def stale_back_reference(graph: Graph) -> Iterator[Finding]:
     `--fix` fixes them. An empty `Output.inputs` is how the editor saves a new link, and is not a finding.
     """
     nodes = dict.fromkeys([graph.root, *nodes_under(graph.root)] if graph.root else ())
-    for part, field, owner in stale_references(graph, "graph", nodes, children, lambda node: [node.task]):
+    for part, field, owner in stale_references(graph, "graph", nodes, children, ((node, node.task) for node in nodes)):
         if not part.external_ref:
             yield stale_reference(part, field, owner, words(part) if isinstance(part, Task) else node_words(part))
     for task in dict.fromkeys(node.task for node in nodes if node.task):
@@ -186,6 +186,6 @@ def _may_be_composite(task: Task | None) -> bool:
 
 
 def _may_be_start(task: Task) -> bool:
-    """A script of the user's own may derive from Start."""
+    """Whether the task has the ports of a Start and a script of the user's own, which may derive from it."""
     outputs = [(output.title, output.type) for output in task.outputs if output]
     return task.unknown and not task.inputs and outputs == [port[:2] for port in Start.ports]

@@ -1,5 +1,6 @@
 """What set-up makes of a graph. Unlike the C#, this goes on after a fault, and keeps the port that is at fault."""
 
+from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyruntime.graph import Graph, Task, tasks
@@ -46,13 +47,13 @@ class Wiring(LinkChecker):
         start_node = self.root.start_node if self.root else None
         self.start = start_node.task if start_node else None
         self.links: list[Link] = []
+        self.faults: dict[Fault, list[Link]] = defaultdict(list)
         self.fires: dict[tuple[Task, str], Call] = {}
         self.pulls: dict[tuple[Task, str], Call] = {}
         if self.root:
             self._bind(self.root, {})  # Before there are any members.
         for task in self.tasks:
             self._bind(task, self.tasks)
-        self.faults = [link for link in self.links if link.fault]
 
     def lacks_task(self, port: Port) -> bool:
         """A port in another file has a task, though it is not loaded. A task whose script is gone loads as null."""
@@ -68,9 +69,11 @@ class Wiring(LinkChecker):
         for ports, bound in ((task.outputs, self.fires), (task.inputs, self.pulls)):
             for near in ports:
                 if near and (far := near.followed):
-                    fault = self.fault(near, far, members)
-                    self.links.append(Link(task, near, far, fault))
-                    if far.task and not fault:
+                    link = Link(task, near, far, self.fault(near, far, members))
+                    self.links.append(link)
+                    if link.fault:
+                        self.faults[link.fault].append(link)
+                    elif far.task:
                         bound[task, near.title] = far.task, far.title
 
     def _script(self, task: Task) -> "TaskScript | None":

@@ -23,7 +23,7 @@ REMEDIES: dict[type[Task], str] = {
 
 
 def words(task: Task) -> str:
-    """Such as `VarFloat [hp]`, or `If 'Low health?'` for a node that was given a title."""
+    """Names a task, as in `VarFloat [hp]`, or `If 'Low health?'` for a node that was given a title."""
     kind = task.title if task.unknown else task.script.short_name
     variable = f" [{task.value_id}]" if isinstance(task, VariableTask) else ""
     title = task.node.title if task.node else ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pyruntime.hfsm import ITimedState, Timeout
 from unity_bridge.structure import Finding, Severity, at, rule
-from unity_bridge.systems.hfsm.rules.machine import Machine, is_instant, parts_of
+from unity_bridge.systems.hfsm.rules.machine import Machine, is_instant
 from unity_bridge.systems.vars.checks import is_predictable, lacks_source, repeats
 from unity_bridge.systems.vars.condition_rules import Conditions
 
@@ -58,7 +58,7 @@ def unreachable_state(machine: Machine) -> Iterator[Finding]:
 @rule("HSM024", "untested-variable", Severity.NOTE)
 def untested_variable(machine: Machine, conditions: Conditions) -> Iterator[Finding]:
     """No condition tests a variable. Machines with their own states or services are exempt: those may read it."""
-    if all(is_predictable(part) for node in machine.parents for part in parts_of(node)):
+    if all(is_predictable(part) for _, part in machine.parts):
         tested = {use.name for use in conditions.uses}
         for name, value in conditions.variables.items():
             if name not in tested:
@@ -91,8 +91,8 @@ def state_without_source(machine: Machine) -> Iterator[Finding]:
     The node then has no state or, for a service, building the machine throws. Where the project proves that the script
     is missing, that is reported as an error of its own.
     """
-    for node in machine.parents:
-        for part in filter(lacks_source, parts_of(node)):
+    for node, part in machine.parts:
+        if lacks_source(part):
             kind, effect = ("state", "the node has none") if part is node.state else ("service", "the build throws")
             message = f"the script of the {kind} on {node.label!r} was not found; without it {effect}"
             yield Finding(at(part, "m_Script"), message, "validate the file inside the project that has the script")

@@ -8,7 +8,7 @@ from pyruntime.hfsm import Layer, Node
 from pyruntime.hfsm.compiled import check_size
 from pyruntime.hfsm.model import ROLES
 from unity_bridge.structure import Finding, Severity, at, rule
-from unity_bridge.systems.hfsm.rules.machine import Machine, parts_of
+from unity_bridge.systems.hfsm.rules.machine import Machine
 from unity_bridge.systems.vars.checks import null_entry, null_indexes, stale_reference, stale_references
 
 
@@ -75,13 +75,13 @@ def group_contains_itself(layer: Layer) -> Iterator[Finding]:
 @rule("HSM005", "target-outside-group", Severity.ERROR)
 def target_outside_group(machine: Machine) -> Iterator[Finding]:
     """A transition's target is null or is in another group, so taking it leaves the group with no current node."""
-    for way in machine.ways:
-        target = way.transition.node
-        if way.leaves_group:
-            where = f"{target.label!r}, which is not in group {way.group.label!r}" if target else "nothing"
+    for info in machine.transitions:
+        target = info.transition.node
+        if info.leaves_group:
+            where = f"{target.label!r}, which is not in group {info.group.label!r}" if target else "nothing"
             yield Finding(
-                at(way.transition, "node"),
-                f"a transition from {way.source.label!r} leads to {where}",
+                at(info.transition, "node"),
+                f"a transition from {info.source.label!r} leads to {where}",
                 "pick a node of the same group; to leave a group, lead to its exit node",
             )
 
@@ -123,7 +123,7 @@ def stale_state_owner(layer: Layer, machine: Machine) -> Iterator[Finding]:
 
     A run ignores these, except that a leaf with no `parent` raises no `OnRuntimeNodeChanged`.
     """
-    for part, field, owner in stale_references(layer, "layer", machine.parents, lambda n: n.children, parts_of):
+    for part, field, owner in stale_references(layer, "layer", machine.parents, lambda n: n.children, machine.parts):
         if not part.unknown:
             name = part.label if isinstance(part, Node) else part.name or part.script.short_name
             changes_events = field == "parent" and part.parent is None

@@ -9,9 +9,10 @@ from unity_bridge.systems.hfsm.rules.machine import Dead, Machine, TransitionInf
 _NO_EXIT_TIME = "turn off Has Exit Time"
 
 
-def _never(way: TransitionInfo, cause: str, help: str) -> Finding:
-    message = f"{way.label} never fires: it waits for its exit time, but {way.source.label!r} {cause}"
-    return Finding(at(way.transition, "has_exit_time"), message, help)
+def _never(machine: Machine, cause: Dead, reason: str, help: str) -> Iterator[Finding]:
+    for info in machine.dead(cause):
+        message = f"{info.label} never fires: it waits for its exit time, but {info.source.label!r} {reason}"
+        yield Finding(at(info.transition, "has_exit_time"), message, help)
 
 
 @rule("HSM010", "exit-time-without-state", Severity.WARNING)
@@ -21,19 +22,16 @@ def exit_time_without_state(machine: Machine) -> Iterator[Finding]:
     Such a node never finishes and its ratio stays 0. The editor creates nodes with no state, and transitions with Has
     Exit Time on, so this is what a first machine does.
     """
-    for way in machine.dead(Dead.FROM_ANY):
-        yield _never(way, "is the Any node, which never runs", _NO_EXIT_TIME)
-    for way in machine.dead(Dead.STATELESS):
-        yield _never(way, "has no state that could finish", f"{_NO_EXIT_TIME}, or give the node a state")
+    yield from _never(machine, Dead.FROM_ANY, "is the Any node, which never runs", _NO_EXIT_TIME)
+    remedy = f"{_NO_EXIT_TIME}, or give the node a state"
+    yield from _never(machine, Dead.STATELESS, "has no state that could finish", remedy)
 
 
 @rule("HSM011", "timer-never-finishes", Severity.WARNING)
 def timer_never_finishes(machine: Machine) -> Iterator[Finding]:
     """A transition waits for a timed state that loops or has a negative duration, so it never fires."""
-    for way in machine.dead(Dead.LOOP):
-        yield _never(way, "loops", f"{_NO_EXIT_TIME} or Loop")
-    for way in machine.dead(Dead.NEGATIVE_DURATION):
-        yield _never(way, "has a negative duration", "make the duration positive")
+    yield from _never(machine, Dead.LOOP, "loops", f"{_NO_EXIT_TIME} or Loop")
+    yield from _never(machine, Dead.NEGATIVE_DURATION, "has a negative duration", "make the duration positive")
 
 
 @rule("HSM012", "group-never-finishes", Severity.WARNING)
@@ -42,36 +40,34 @@ def group_never_finishes(machine: Machine) -> Iterator[Finding]:
 
     A group finishes when it enters its exit node, when it has no current node, or when one of its services finishes.
     """
-    for way in machine.dead(Dead.ENDLESS_GROUP):
-        yield _never(
-            way, "never reaches an exit node", f"add a transition to the group's exit node, or {_NO_EXIT_TIME}"
-        )
+    remedy = f"add a transition to the group's exit node, or {_NO_EXIT_TIME}"
+    return _never(machine, Dead.ENDLESS_GROUP, "never reaches an exit node", remedy)
 
 
 @rule("HSM013", "weightless-transition", Severity.WARNING)
 def weightless_transition(machine: Machine) -> Iterator[Finding]:
     """A transition's weight is 0 or less, so it never fires. A transition made by a script starts with weight 0."""
-    for way in machine.ways:
-        if not way.transition.weight > 0:
-            message = f"{way.label} never fires: its weight is {way.transition.weight:g}"
-            yield Finding(at(way.transition, "weight"), message, "set the weight to 1")
+    for info in machine.transitions:
+        if not info.transition.weight > 0:
+            message = f"{info.label} never fires: its weight is {info.transition.weight:g}"
+            yield Finding(at(info.transition, "weight"), message, "set the weight to 1")
 
 
 @rule("HSM014", "any-always-fires", Severity.WARNING)
 def any_always_fires(machine: Machine) -> Iterator[Finding]:
     """A transition from Any has no condition, so it restarts its target on every update and nothing else runs."""
-    for way in _from_any(machine):
-        if not way.transition.conditions:
-            yield Finding(at(way.transition, "conditions"), f"{way.label} fires on every update", "add a condition")
+    for info in _from_any(machine):
+        if not info.transition.conditions:
+            yield Finding(at(info.transition, "conditions"), f"{info.label} fires on every update", "add a condition")
 
 
 @rule("HSM015", "transition-never-tested", Severity.WARNING)
 def transition_never_tested(machine: Machine) -> Iterator[Finding]:
     """The root or an exit node has transitions, which a run never reads."""
-    for way in machine.dead(Dead.FROM_EXIT):
+    for info in machine.dead(Dead.FROM_EXIT):
         yield Finding(
-            at(way.transition),
-            f"{way.label} never fires: {way.source.label!r} is the exit node of group {way.group.label!r}",
+            at(info.transition),
+            f"{info.label} never fires: {info.source.label!r} is the exit node of group {info.group.label!r}",
             "start the transition at the group itself, with an exit time of 1",
         )
     for node, parent in machine.parents.items():
@@ -85,11 +81,11 @@ def any_restarts_target(machine: Machine) -> Iterator[Finding]:
 
     A trigger holds for four updates, so it starts the target four times.
     """
-    for way in _from_any(machine):
-        if way.transition.conditions and way.transition.node is not way.group.exit and not way.leaves_group:
+    for info in _from_any(machine):
+        if info.transition.conditions and info.transition.node is not info.group.exit and not info.leaves_group:
             yield Finding(
-                at(way.transition, "conditions"),
-                f"{way.label} fires again on every update while its conditions hold",
+                at(info.transition, "conditions"),
+                f"{info.label} fires again on every update while its conditions hold",
                 "have the target clear the variable, or start the transition at particular nodes",
             )
 
@@ -97,11 +93,11 @@ def any_restarts_target(machine: Machine) -> Iterator[Finding]:
 @rule("HSM017", "beaten-transition", Severity.NOTE)
 def beaten_transition(machine: Machine) -> Iterator[Finding]:
     """A transition always loses to one with no conditions. The greatest weight wins, and the first wins a tie."""
-    for way in machine.ways:
-        if rival := way.beaten_by:
+    for info in machine.transitions:
+        if rival := info.beaten_by:
             yield Finding(
-                at(way.transition, "weight"),
-                f"{way.label} never fires: {rival.label_from(way.source)} has no conditions and always wins",
+                at(info.transition, "weight"),
+                f"{info.label} never fires: {rival.label_from(info.source)} has no conditions and always wins",
                 "give the other one a condition or an exit time, or this one a greater weight",
             )
 
@@ -113,17 +109,17 @@ def misleading_exit_time(machine: Machine) -> Iterator[Finding]:
     Above 1 it is the same as 1. A fraction means "on finish" for a group, whose ratio is always 0, and "at once" for a
     state that finishes on its first update. A looping state can step over a fraction and start again.
     """
-    for way in machine.ways:
-        if not way.dead and not is_immediate(way.transition) and (meaning := _meaning(way)):
-            message = f"the exit time {way.transition.exit_time:g} of {way.label} {meaning}"
-            yield Finding(at(way.transition, "exit_time"), message, f"use 1, or {_NO_EXIT_TIME}")
+    for info in machine.transitions:
+        if not info.dead and not is_immediate(info.transition) and (meaning := _meaning(info)):
+            message = f"the exit time {info.transition.exit_time:g} of {info.label} {meaning}"
+            yield Finding(at(info.transition, "exit_time"), message, f"use 1, or {_NO_EXIT_TIME}")
 
 
-def _meaning(way: TransitionInfo) -> str:
-    exit_time, state = way.transition.exit_time, way.source.state
+def _meaning(info: TransitionInfo) -> str:
+    exit_time, state = info.transition.exit_time, info.source.state
     if exit_time >= 1:
         return "is the same as 1" if exit_time > 1 else ""
-    if way.source.is_group:
+    if info.source.is_group:
         return "means when the group finishes"
     if is_instant(state):
         return "means at once"
@@ -132,5 +128,7 @@ def _meaning(way: TransitionInfo) -> str:
 
 def _from_any(machine: Machine) -> Iterator[TransitionInfo]:
     return (
-        way for way in machine.ways if way.source is way.group.any and not way.dead and is_immediate(way.transition)
+        info
+        for info in machine.transitions
+        if info.source is info.group.any and not info.dead and is_immediate(info.transition)
     )

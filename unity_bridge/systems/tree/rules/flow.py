@@ -1,5 +1,7 @@
 """Which results each node of a tree can give, and what its parent does with them."""
 
+from typing import TypeVar
+
 from pyruntime.tree import (
     FAILED,
     RUNNING,
@@ -26,6 +28,8 @@ from pyruntime.tree import (
 from unity_bridge.structure import analysis
 from unity_bridge.systems.vars.checks import is_predictable
 
+TaskT = TypeVar("TaskT", bound=Task)
+
 _ANY_RESULT = frozenset(State)
 _RESULTS: dict[type, set[State]] = {
     type(None): {RUNNING},
@@ -42,10 +46,13 @@ _RESULTS: dict[type, set[State]] = {
 
 @analysis
 class Flow:
-    """A user's own task or service is assumed to be able to do anything."""
+    """The results that each node can give. A user's own task or service is assumed to be able to do anything."""
 
     def __init__(self, tree: Tree) -> None:
         self.parents = {node: parent for node, parent in tree.parents().items() if not node.unknown}
+        listed = [(node, service) for node in self.parents for service in node.services if service]
+        self.services = [(node, service) for node, service in listed if not service.external_ref]
+        self.timeouts = [(node, service) for node, service in self.services if type(service) is Timeout]
         self.task_results: dict[Node, frozenset[State]] = {}
         self.results: dict[Node | None, frozenset[State]] = {}
         self.live_counts: dict[Node, int] = {}
@@ -63,6 +70,10 @@ class Flow:
                 if child and child not in self.acted_on:
                     self.acted_on[child] = self._acted_on(node, index)
                     queue.append(child)
+
+    def tasks(self, *classes: type[TaskT]) -> list[tuple[Node, TaskT]]:
+        """The nodes whose task is of one of these classes, each with its task."""
+        return [(node, node.task) for node in self.parents if isinstance(node.task, classes)]
 
     def _live_count(self, node: Node) -> int:
         if node.task and node.task.runs_first_child_only:

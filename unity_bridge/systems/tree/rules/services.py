@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pyruntime.dotnet import float32
-from pyruntime.tree import FAILED, RUNNING, IService, Node, Timeout
+from pyruntime.tree import FAILED, RUNNING
 from pyruntime.tree.model import class_name
 from unity_bridge.structure import Finding, Severity, at, rule
 from unity_bridge.systems.tree.rules.flow import Flow
@@ -13,7 +13,7 @@ from unity_bridge.systems.vars.checks import is_predictable
 @rule("TRE020", "timeout-ignores-result", Severity.WARNING)
 def timeout_ignores_result(flow: Flow) -> Iterator[Finding]:
     """A tree's `Timeout` has a `timeoutResult` other than Failed. The C# never reads it, and always fails."""
-    for node, timeout in _timeouts(flow):
+    for node, timeout in flow.timeouts:
         if timeout.timeout_result != FAILED:
             message = f"the Timeout on {node.label!r} gives Failed, not {timeout.timeout_result.label}"
             yield Finding(at(timeout, "timeout_result"), message, "set it to Failed, and put the node under a Convert")
@@ -25,7 +25,7 @@ def timeout_below_period(flow: Flow) -> Iterator[Finding]:
 
     With the default `ticksPerSecond` of 1, no timeout fires before 1 s.
     """
-    for node, timeout in _timeouts(flow):
+    for node, timeout in flow.timeouts:
         limit, rate = min(timeout.timeout_time_min, timeout.timeout_time_max), timeout.ticks_per_second
         if rate > 0 and limit < float32(1 / rate):
             message = f"the Timeout of {limit:g} s on {node.label!r} cannot fire before {1 / rate:g} s"
@@ -38,7 +38,7 @@ def timeout_ends_nothing(flow: Flow) -> Iterator[Finding]:
 
     The tree then reports Failed in the frames in which the service ticks, and Running between them.
     """
-    for node, timeout in _timeouts(flow):
+    for node, timeout in flow.timeouts:
         if FAILED not in flow.acted_on.get(node, [FAILED]) and RUNNING in flow.task_results[node]:
             message = f"{node.label!r} goes on running after its Timeout, since nothing above it ends it"
             yield Finding(at(timeout), message, "put it under a Repeat, or before another child of a Selector")
@@ -51,7 +51,7 @@ def service_on_instant_task(flow: Flow) -> Iterator[Finding]:
     It still starts and ends, and a `Timeout` still draws a random number. That may be all that a service of the
     project's own is for, so there it is only a note.
     """
-    for node, service in _services(flow):
+    for node, service in flow.services:
         if RUNNING not in flow.task_results[node]:
             message = f"the {class_name(service)} on {node.label!r} never ticks, since that task finishes at once"
             severity = None if is_predictable(service) else Severity.NOTE
@@ -64,18 +64,8 @@ def bad_tick_rate(flow: Flow) -> Iterator[Finding]:
 
     With a negative rate a `Timeout` counts backwards, and never reaches a positive limit.
     """
-    for node, service in _services(flow):
+    for node, service in flow.services:
         if (rate := service.ticks_per_second) <= 0:
             effect = "ticks in every frame, with a negative period" if rate else "never ticks"
             message = f"the {class_name(service)} on {node.label!r} {effect}"
             yield Finding(at(service, "ticks_per_second"), message, "set ticksPerSecond to 1 or more")
-
-
-def _services(flow: Flow) -> Iterator[tuple[Node, IService]]:
-    return (
-        (node, service) for node in flow.parents for service in node.services if service and not service.external_ref
-    )
-
-
-def _timeouts(flow: Flow) -> Iterator[tuple[Node, Timeout]]:
-    return ((node, service) for node, service in _services(flow) if type(service) is Timeout)

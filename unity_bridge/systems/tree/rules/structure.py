@@ -41,14 +41,11 @@ def empty_composite(flow: Flow) -> Iterator[Finding]:
 
     A new tree's root is such a composite. One that can never start gets a warning.
     """
-    for node in flow.parents:
-        if isinstance(node.task, Composite) and is_predictable(node.task) and not node.children:
-            yield Finding(
-                at(node.task, "nodes"),
-                f"the composite {node.label!r} has no children",
-                "add a child, or delete the node",
-                None if node in flow.acted_on else Severity.WARNING,
-            )
+    for node, task in flow.tasks(Composite):
+        if is_predictable(task) and not task.nodes:
+            message = f"the composite {node.label!r} has no children"
+            severity = None if node in flow.acted_on else Severity.WARNING
+            yield Finding(at(task, "nodes"), message, "add a child, or delete the node", severity)
 
 
 @rule("TRE004", "check-of-unknown-variable", Severity.ERROR)
@@ -58,13 +55,10 @@ def check_of_unknown_variable(tree: Tree, flow: Flow) -> Iterator[Finding]:
     The tree loads and starts without complaint. Renaming a variable does not rename its checks.
     """
     names = dict.fromkeys(value.name for value in tree.values if value)
-    for node in () if any(value and value.external_ref for value in tree.values) else flow.parents:
-        if isinstance(task := node.task, CheckBool) and task.var_name not in names:
-            yield Finding(
-                at(task, "var_name"),
-                f"{node.label!r} checks {task.var_name!r}, and there is no such variable",
-                add_or_pick(task.var_name, names),
-            )
+    for node, task in () if any(value and value.external_ref for value in tree.values) else flow.tasks(CheckBool):
+        if task.var_name not in names:
+            message = f"{node.label!r} checks {task.var_name!r}, and there is no such variable"
+            yield Finding(at(task, "var_name"), message, add_or_pick(task.var_name, names))
 
 
 @rule("TRE005", "node-under-itself", Severity.ERROR)
@@ -90,7 +84,7 @@ def stale_tree_owner(tree: Tree, flow: Flow) -> Iterator[Finding]:
 
     Paste and Encapsulate leave these behind. A run ignores them.
     """
-    stale = stale_references(tree, "tree", flow.parents, lambda node: node.children, lambda n: (n.task, *n.services))
-    for part, field, owner in stale:
+    parts = ((node, part) for node in flow.parents for part in (node.task, *node.services))
+    for part, field, owner in stale_references(tree, "tree", flow.parents, lambda node: node.children, parts):
         if not part.unknown:
             yield stale_reference(part, field, owner, repr(getattr(part, "label", part.name)))

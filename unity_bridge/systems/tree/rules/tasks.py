@@ -12,6 +12,7 @@ from pyruntime.tree import (
     ICondition,
     Repeat,
     Sequence,
+    Task,
     Tree,
 )
 from pyruntime.tree.model import class_name
@@ -25,8 +26,8 @@ from unity_bridge.systems.vars.checks import is_predictable, lacks_source
 def check_of_non_bool(tree: Tree, flow: Flow) -> Iterator[Finding]:
     """A `CheckBool` names a variable that is not a Bool, and so reads false unless the game calls `setBool` on it."""
     types = {value.name: value.type for value in tree.values if value}
-    for node in flow.parents:
-        if isinstance(task := node.task, CheckBool) and types.get(task.var_name, ValueType.BOOL) != ValueType.BOOL:
+    for node, task in flow.tasks(CheckBool):
+        if types.get(task.var_name, ValueType.BOOL) != ValueType.BOOL:
             message = f"{node.label!r} checks the {types[task.var_name].label} {task.var_name!r} as a Bool"
             yield Finding(at(task, "var_name"), message, "check a Bool variable")
 
@@ -49,8 +50,8 @@ def task_without_source(flow: Flow) -> Iterator[Finding]:
 
     Where the project proves that the script is missing, that is reported as an error of its own.
     """
-    for node in flow.parents:
-        if (task := node.task) and lacks_source(task):
+    for _, task in flow.tasks(Task):
+        if lacks_source(task):
             message = f"the script of {class_name(task)!r} was not found; without it the node is Running for ever"
             yield Finding(at(task, "m_Script"), message, "validate the tree inside the project that has the script")
 
@@ -61,10 +62,10 @@ def extra_children(flow: Flow) -> Iterator[Finding]:
 
     A new tree's root is a plain `Composite`.
     """
-    for node in flow.parents:
-        if node.task and node.task.runs_first_child_only and len(node.children) > 1:
+    for node, task in flow.tasks(Task):
+        if task.runs_first_child_only and len(node.children) > 1:
             message = f"{node.label!r} runs only the first of its {len(node.children)} children"
-            yield Finding(at(node.task, "nodes", 1), message, "put them under a Sequence or a Selector")
+            yield Finding(at(task, "nodes", 1), message, "put them under a Sequence or a Selector")
 
 
 @rule("TRE014", "unreachable-sibling", Severity.WARNING)
@@ -108,20 +109,20 @@ def misleading_convert(flow: Flow) -> Iterator[Finding]:
     With the same state it has no effect. From Running, it cuts its child off at the first update. To Running, it polls
     its finished child and does not restart it; that suits a condition, and is only a note there.
     """
-    for node in flow.parents:
-        if type(task := node.task) is Convert:
-            source, target = task.from_state, task.to_state
-            if source == target or RUNNING in (source, target):
-                effect = "has no effect" if source == target else "cuts its child off at once"
-                polls = source != target == RUNNING
-                waits_for_condition = polls and any(at and isinstance(at.task, ICondition) for at in node.children)
-                yield Finding(
-                    at(task, "to_state" if polls else "from_state"),
-                    f"{node.label!r} turns {source.label} into {target.label}, "
-                    f"which {'polls its child without restarting it' if polls else effect}",
-                    "use a Repeat to run the child again" if polls else "convert between Success and Failed",
-                    Severity.NOTE if waits_for_condition else None,
-                )
+    for node, task in flow.tasks(Convert):
+        source, target = task.from_state, task.to_state
+        if type(task) is not Convert:
+            continue
+        turns = f"{node.label!r} turns {source.label} into {target.label}"
+        if source in (target, RUNNING):
+            effect = "has no effect" if source == target else "cuts its child off at once"
+            yield Finding(at(task, "from_state"), f"{turns}, which {effect}", "convert between Success and Failed")
+        elif target == RUNNING:
+            message = f"{turns}, which polls its child without restarting it"
+            severity = (
+                Severity.NOTE if any(child and isinstance(child.task, ICondition) for child in task.nodes) else None
+            )
+            yield Finding(at(task, "to_state"), message, "use a Repeat to run the child again", severity)
 
 
 @rule("TRE017", "state-out-of-range", Severity.WARNING)
@@ -131,10 +132,9 @@ def state_out_of_range(flow: Flow) -> Iterator[Finding]:
     A `Selector` takes such a result for Success, while `Sequence` and `Invert` return Failed. Such a `Repeat` never
     stops.
     """
-    for node in flow.parents:
-        task = node.task
-        for field in ("from_state", "to_state", "until") if isinstance(task, Convert | Repeat) else ():
-            if task and (value := getattr(task, field, RUNNING)).name not in type(value).__members__:
+    for node, task in flow.tasks(Convert, Repeat):
+        for field in ("from_state", "to_state") if isinstance(task, Convert) else ("until",):
+            if (value := getattr(task, field)).name not in type(value).__members__:
                 names = ", ".join(member.label for member in type(value).__members__.values())
                 message = f"{node.label!r} has {task.fields()[field].key} {value.label}, which means nothing"
                 yield Finding(at(task, field), message, f"choose one of {names}")
@@ -143,8 +143,8 @@ def state_out_of_range(flow: Flow) -> Iterator[Finding]:
 @rule("TRE018", "zero-probability", Severity.WARNING)
 def zero_probability(flow: Flow) -> Iterator[Finding]:
     """A `CheckProbability` is at 0, its default, or below. At 0 it still succeeds on a draw of exactly 0."""
-    for node in flow.parents:
-        if isinstance(task := node.task, CheckProbability) and not task.probability > 0:
+    for node, task in flow.tasks(CheckProbability):
+        if not task.probability > 0:
             message = f"{node.label!r} {'almost never' if task.probability == 0 else 'never'} succeeds"
             yield Finding(at(task, "probability"), message, "set a probability between 0 and 1, or use Fail")
 
@@ -153,7 +153,7 @@ def zero_probability(flow: Flow) -> Iterator[Finding]:
 def unchecked_variable(tree: Tree, flow: Flow) -> Iterator[Finding]:
     """No task of a tree checks a variable. A tree with tasks or services of the project's own is not judged."""
     if all(is_predictable(part) for node in tree.nodes() for part in (node, node.task, *node.services)):
-        checked = {node.task.var_name for node in flow.parents if isinstance(node.task, CheckBool)}
+        checked = {task.var_name for _, task in flow.tasks(CheckBool)}
         for value in tree.values:
             if value and not value.unknown and value.name not in checked:
                 yield Finding(at(value), f"no task checks {value.name!r}", "delete it, unless the game reads it")
