@@ -17,7 +17,7 @@ from pyruntime.graph import Task
 from pyruntime.registry import scope
 from pyruntime.schema.scripts import Script, class_of
 from unity_bridge.assets.plugins import import_tasks, imported
-from unity_bridge.structure import rules
+from unity_bridge.structure.rules import declaring as rules
 from unity_bridge.validation import workers
 
 RULE = """

@@ -10,6 +10,7 @@ from pyruntime.dialog.speaker import CompiledOption, FindExternal, Speaker
 from pyruntime.dialog.stubs import stub_for
 from pyruntime.dialog.trace import DialogTrace
 from pyruntime.running import AgentOptions
+from pyruntime.running.events import Subject
 from pyruntime.vars.conditions import compile_conditions
 from pyruntime.vars.plan import LayerPlan
 from pyruntime.vars.variables import VariableTable
@@ -33,11 +34,10 @@ class Plan(LayerPlan[Dialog, Speaker, DialogTrace]):
 
     def _compile(self, model: Dialog) -> None:
         table = self._table = VariableTable(model.values)
+        ids = map(model.option_id, range(len(model.options)))
         self._options = [
-            CompiledOption(
-                model.option_id(index), f"option {index}", compile_conditions(each.conditions, table), each.actions
-            )
-            for index, each in enumerate(model.options)
+            CompiledOption(Subject(label, label), compile_conditions(option.conditions, table), option.actions)
+            for label, option in zip(ids, model.options, strict=True)
         ]
 
     def _new_trace(self, options: AgentOptions) -> DialogTrace:

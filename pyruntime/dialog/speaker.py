@@ -22,8 +22,7 @@ Pick = int | Literal["all"] | None
 
 
 class CompiledOption(NamedTuple):
-    element_id: str
-    label: str
+    subject: Subject
     test: Test
     actions: Sequence[Action | None]
 
@@ -47,6 +46,8 @@ class Speaker(Component[DialogTrace]):
         self.notes: dict[str, None] = {}
         self._panel = self.host if isinstance(self.host, Host) else None
         self._action_runs: dict[Action, ActionRun] = {}
+        self._remembering: dict[ActionRun, None] = {}
+        """Those that have used their memory, which are all that a checkpoint has to look at."""
         self._progress: _Progress | None = None
 
     def eligible(self) -> list[int]:
@@ -69,7 +70,7 @@ class Speaker(Component[DialogTrace]):
         if option == "all":
             picked = (index for index, each in enumerate(self._options) if each.test(self.slots))
         for index in eligible if self.emit else ():
-            self._tell_of("eligible", self._options[index])
+            self._tell_of("eligible", self._options[index].subject)
         now = self._progress = _Progress(choose, cancel_at_wait)
         try:
             for index in picked if play else ():
@@ -84,7 +85,7 @@ class Speaker(Component[DialogTrace]):
         if self.recording:
             frame = DialogFrame()
             frame.turn = turn
-            self._record(frame, [self._options[index] for index in now.played], turn.values)
+            self._record(frame, [self._options[index].subject for index in now.played], turn.values)
         self.frame += 1
         return turn
 
@@ -115,18 +116,22 @@ class Speaker(Component[DialogTrace]):
     def _play(self, index: int, now: "_Progress") -> None:
         option = self._options[index]
         now.played.append(index)
-        self._tell_of("start", option)
+        self._tell_of("start", option.subject)
         for action in option.actions:
             if action is None:
                 raise NullReferenceException(f"the actions of option {index} have a null entry")
-            self._execute(action, now)
+            if (run := self._action_runs.get(action)) is None:
+                run = self._action_runs[action] = ActionRun(self, Subject(action.element_id, action.script.short_name))
+            try:
+                self._execute(action, run, now)
+            finally:
+                if run._memory is not None:
+                    self._remembering[run] = None
             if now.cancelled:
                 break
-        self._tell_of("end", option)
+        self._tell_of("end", option.subject)
 
-    def _execute(self, action: Action, now: "_Progress") -> None:
-        if (run := self._action_runs.get(action)) is None:
-            run = self._action_runs[action] = ActionRun(self, Subject(action.element_id, action.script.short_name))
+    def _execute(self, action: Action, run: ActionRun, now: "_Progress") -> None:
         run.answer, run.cancelled, now.action = None, False, run.subject
         self._tell_of("start", run.subject)
         for _ in action.execute(run) or ():
@@ -164,7 +169,7 @@ class Speaker(Component[DialogTrace]):
             self.tell(("ValueChanged", name))
 
     def _runs(self) -> Iterable[ActionRun]:
-        return self._action_runs.values()
+        return self._remembering
 
     def _save(self) -> tuple[Hashable, Any]:
         state, memory = super()._save()

@@ -6,7 +6,8 @@ from typing import Literal
 from pyruntime.graph.binding import Bindings, Target
 from pyruntime.graph.model import Task
 from pyruntime.graph.state import GraphRun, Link, Pull, TaskRun, Wiring, unbound
-from pyruntime.graph.trace import Call, RunningTask
+from pyruntime.graph.trace import Call
+from pyruntime.running.events import Subject
 from pyruntime.vars import Cell
 
 _BEYOND_ANY_LIMIT = 2**62  # Stacked diamonds double the count at each level.
@@ -20,7 +21,7 @@ class _Linker:
     def __init__(self, members: Mapping[Task, Bindings], emits: bool) -> None:
         self._members, self._emits = members, emits
         self._wirings = {
-            task: Wiring(slot, task.title, RunningTask(task.element_id, task.title, task), {}, {})
+            task: Wiring(slot, task.title, Subject(task.element_id, task.title), {}, {})
             for slot, task in enumerate(members)
         }
         self._links: dict[Target, Link] = {}
@@ -89,7 +90,7 @@ def _unlinked(task: Task, port: str) -> Link:
     return Link(lambda run: run.write_log(warning), calls=0, depth=0)
 
 
-def _emitting(enter: Pull, task: RunningTask, call: Call) -> Pull:
+def _emitting(enter: Pull, task: Subject, call: Call) -> Pull:
     start, is_pull = ("start", task, call), call.kind == "pull"
 
     def emit_around(run: GraphRun) -> Cell | None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pyruntime.blackboard import Blackboard
 from pyruntime.dotnet import NullReferenceException, StackOverflowException
 from pyruntime.errors import BridgeError, did_you_mean
-from pyruntime.graph.trace import Call, GraphTrace, RunningTask
+from pyruntime.graph.trace import Call, GraphTrace
 from pyruntime.randomness import RandomSource
 from pyruntime.running import (
     MAX_DEPTH,
@@ -20,7 +20,7 @@ from pyruntime.running import (
     allow_deep_recursion,
     too_many_calls,
 )
-from pyruntime.running.events import Emit
+from pyruntime.running.events import Emit, Subject
 from pyruntime.running.trace import RoutineLine
 from pyruntime.schema import AssetRef
 from pyruntime.vars import Cell
@@ -67,7 +67,7 @@ class Wiring(NamedTuple):
 
     slot: int
     title: str
-    subject: RunningTask
+    subject: Subject
     outputs: dict[str, Link]
     inputs: dict[str, Link]
 
@@ -227,6 +227,11 @@ class TaskRun:
 
     def log(self, message: str, level: Level = "log") -> None:
         self.graph.write_log(LogLine(level, message))
+
+    def emit(self, kind: str, value: Any) -> None:
+        """Adds an event of this task to the trace, if there is one."""
+        if self.graph.emit:
+            self.graph.emit((kind, self._wiring.subject, value))
 
     @property
     def random(self) -> RandomSource:

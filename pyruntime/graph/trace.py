@@ -5,9 +5,7 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from pyruntime.dotnet import StackOverflowException, float_to_json
-from pyruntime.graph.model import Task
 from pyruntime.running import Frame, Trace
-from pyruntime.running.trace import triples
 from pyruntime.vars import Cell
 
 
@@ -23,14 +21,6 @@ class Call(NamedTuple):
     """The element id of that port."""
 
 
-class RunningTask(NamedTuple):
-    """The subject of a task's events."""
-
-    element_id: str
-    label: str
-    task: Task
-
-
 class GraphTrace(Trace[Frame]):
     values: Sequence[Cell] = ()
     """Every variable's cell, hidden namesakes too."""
@@ -41,10 +31,6 @@ class GraphTrace(Trace[Frame]):
 
     def all_emitted(self) -> list[Any]:
         return list(chain(*(frame.emitted for frame in self.frames), self.emitted))
-
-    def tasks_started(self) -> list[Task]:
-        """As they ran, so with any stub in its task's place."""
-        return list({subject.task: None for kind, subject, _ in triples(self.all_emitted()) if kind == "start"})
 
     @property
     def variables(self) -> dict[str, Any]:

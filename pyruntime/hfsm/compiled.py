@@ -1,6 +1,6 @@
 """The compiled form of a state machine's nodes and transitions, which every instance shares."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyruntime.dotnet import NullReferenceException, StackOverflowException
 from pyruntime.errors import LimitError
@@ -33,6 +33,10 @@ class CompiledTransition(NamedTuple):
     @property
     def element_id(self) -> str:
         return self.transition.element_id
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A trace is pickled without the compiled tests, which are closures."""
+        return CompiledTransition, (*self[:3], None, self.threshold)
 
     def waits_at(self, ratio: float) -> bool:
         return self.transition.has_exit_time and not (self.threshold is not None and ratio >= self.threshold)
@@ -75,6 +79,9 @@ class CompiledNode:
     @property
     def is_any(self) -> bool:
         return self.parent is not None and self.parent.any is self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"immediate": (), "on_finish": ()}
 
     def __repr__(self) -> str:
         return f"<{self.path}>"

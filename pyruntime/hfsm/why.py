@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pyruntime.dotnet import float_to_json
 from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
 from pyruntime.hfsm.frames import Check, HfsmFrame
+from pyruntime.vars.conditions import compile_conditions
 from pyruntime.vars.variables import VariableTable, values_to_json
 
 
@@ -56,7 +57,7 @@ def verdict(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None
     own = next((check for done, check in checks.items() if edge.waits_at(check.ratio) == done), None)
     if any(fired is edge for fired in frame.fired):
         return Verdict(edge, Reason.FIRED, _tested(edge, own, table))
-    if own and not edge.test(own.slots):
+    if own and not compile_conditions(edge.transition.conditions, table)(own.slots):
         return Verdict(edge, Reason.CONDITIONS_FALSE, _tested(edge, own, table))
     if own:
         return (

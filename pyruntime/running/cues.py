@@ -54,9 +54,9 @@ class ScenarioReader(ABC):
         check_scenario(scenario, ("scenario", "set", *self.keys, *results, *others), "the scenario")
         self.notes: dict[str, None] = {}
         self.before_start = self._sets(scenario.get("set"), ("set",))
-        with self.at("scenario"):
-            self.entries: Sequence[Any] | None = scenario.get("scenario")
-            if not isinstance(self.entries, list | tuple | None):
+        self.entries: Sequence[Any] | None = scenario.get("scenario")
+        if not isinstance(self.entries, list | tuple | None):
+            with self.at("scenario"):
                 raise BridgeError("`scenario` must be a list of steps")
 
     def read_cues(self, entries: Sequence[Any]) -> list[Cue]:
@@ -92,11 +92,13 @@ class ScenarioReader(ABC):
         return self._sets(entry.get("set"), (*where, "set"))
 
     def _sets(self, given: Any, where: Where) -> list[Command]:
-        with self.at(*where):
-            if not isinstance(given, Mapping | None):
+        if given is None:
+            return []
+        if not isinstance(given, Mapping):
+            with self.at(*where):
                 raise BridgeError("`set` must map variable names to values", help="write `set: {speed: 1}`")
         commands = []
-        for name, value in (given or {}).items():
+        for name, value in given.items():
             if ("variable", name) not in self._foreign:
                 with self.at(*where, name):
                     commands.append(self._set(name, value, is_before_start=where == ("set",)))

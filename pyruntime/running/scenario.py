@@ -31,15 +31,17 @@ def error_location(scenario: Scenario, *keys: str | int) -> Iterator[None]:
 def check_scenario(scenario: Scenario, allowed: Collection[str], what: str) -> Scenario:
     """Checks the top of a scenario, which in any system may also have a version, a note and `recorded`."""
     check_entry(scenario, scenario, (*allowed, "version", "note", "recorded"), what)
-    with error_location(scenario, "version"):
-        if (version := scenario.get("version", 1)) != 1 or isinstance(version, bool):
+    if (version := scenario.get("version", 1)) != 1 or isinstance(version, bool):
+        with error_location(scenario, "version"):
             raise BridgeError(f"the scenario has version {version!r}, but only 1 can be read")
     return scenario
 
 
 def check_entry(scenario: Scenario, entry: Any, allowed: Collection[str], what: str, *keys: str | int) -> Scenario:
     """`check_keys`, for the mapping at `keys` in a scenario."""
-    unknown = _unknown_keys(entry, allowed) if isinstance(entry, Mapping) else []
+    unknown: list[str] = []
+    if isinstance(entry, Mapping) and not (unknown := _unknown_keys(entry, allowed)):
+        return entry
     with error_location(scenario, *keys, *unknown[:1]):
         return check_keys(entry, allowed, what)
 

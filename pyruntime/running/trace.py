@@ -1,7 +1,7 @@
 """What a run did."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from pyruntime.randomness import Draw
@@ -97,15 +97,15 @@ class Trace(ABC, Generic[FrameT]):
     def events(self) -> list[Event]:
         return [event for _, events in self.steps_with_events() for event in events]
 
-    def steps_with_events(self) -> Iterator[tuple[FrameT | None, list[Event]]]:
-        """Each frame with its events. Those of set-up, and of a step that did not end, come with None."""
+    def steps_with_events(self, skipped: Container[str] = ()) -> Iterator[tuple[FrameT | None, list[Event]]]:
+        """Each frame with its events, but for the kinds skipped. Those outside any frame come with None."""
         if self.set_up_log:
             yield None, [Event(-1, "log", None, line) for line in self.set_up_log]
         for frame in self.history:
-            yield frame, self._events(frame.number, frame.emitted) if frame.emitted else []
-        if self.emitted:
-            thrown_in = self.error and self.error.frame
-            yield None, self._events(len(self.frames) if thrown_in is None else thrown_in, self.emitted)
+            yield frame, self._events(frame.number, frame.emitted, skipped) if frame.emitted else []
+        thrown_in = self.error and self.error.frame
+        if unfinished := self._events(len(self.frames) if thrown_in is None else thrown_in, self.emitted, skipped):
+            yield None, unfinished
 
     def element_ids(self, subject: Any) -> Sequence[str | None]:
         """The elements that an event's subject stands for. Only the top node of a Behavior3 tree has several."""
@@ -118,10 +118,11 @@ class Trace(ABC, Generic[FrameT]):
     def to_dict(self) -> dict[str, Any]:
         """The result as a recorded case holds it."""
 
-    def _events(self, step: int, emitted: Sequence[Any]) -> list[Event]:
+    def _events(self, step: int, emitted: Sequence[Any], skipped: Container[str]) -> list[Event]:
         return [
             Event(step, kind, element, (subject, value) if kind == "value" else value)
             for kind, subject, value in triples(emitted)
+            if kind not in skipped
             for element in self.element_ids(subject)
         ]
 

@@ -224,7 +224,7 @@ def per_class(function: FunctionT) -> FunctionT:
 def shallow_copy(record: RecordT) -> RecordT:
     """As `copy.copy`, without its detour through the pickle protocol."""
     twin = object.__new__(type(record))
-    vars(twin).update(vars(record))
+    twin.__dict__.update(record.__dict__)
     return twin
 
 

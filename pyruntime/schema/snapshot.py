@@ -7,8 +7,8 @@ from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema.asset import Asset
 from pyruntime.schema.enums import unknown_enum_values
-from pyruntime.schema.kinds import AssetRef, from_numpy
-from pyruntime.schema.records import Field, Record, RecordT, Serialized, shallow_copy
+from pyruntime.schema.kinds import EXTERNAL, AssetRef, Inline, ListOf, Reference, from_numpy
+from pyruntime.schema.records import Field, Record, RecordT, Serialized, per_class, shallow_copy
 
 MissingScripts = Literal["error", "null"]
 Stubs = Mapping[Any, Any]
@@ -77,7 +77,7 @@ class _Copier:
         self._stub_for, self._stubs = stub_for, stubs
         self._unused = dict.fromkeys(key for key in stubs if key != "*")
         self._unfinished: list[Serialized] = []
-        self._back_references: list[tuple[Record, Field]] = []
+        self._back_references: list[tuple[dict[str, Any], str]] = []
 
     def copy_all(self, asset: AssetT) -> AssetT:
         copy = cast(AssetT, self._object(asset))
@@ -85,10 +85,11 @@ class _Copier:
         copy.forget_caches()
         for twin in self._unfinished:
             self._fill(twin)
-        for record, declared in self._back_references:
-            value = vars(record)[declared.name]
-            moved = [self._back(item) for item in value] if isinstance(value, list) else self._back(value)
-            vars(record)[declared.name] = moved
+        for values, name in self._back_references:
+            if isinstance(value := values[name], list):
+                values[name] = [self.copies.get(item, item) for item in value]
+            else:
+                values[name] = self.copies.get(value, value)
         return copy
 
     def refuse_unused_stubs(self, asset: Asset) -> None:
@@ -128,15 +129,16 @@ class _Copier:
 
     def _fill(self, twin: RecordT) -> RecordT:
         values = vars(twin)
-        for declared in twin.fields().values():
-            value = values[declared.name]
-            if declared.back:
-                self._back_references.append((twin, declared))
+        for name, declared in _owning_fields(type(twin)):
+            if isinstance(value := values[name], Serialized):
+                values[name] = self.copies.get(value) or self._object(value)
             elif isinstance(value, list):
                 # Assignments are checked as they happen, but appends are not.
-                values[declared.name] = [self._value(item) for item in twin.checked(declared, value)]
-            elif isinstance(value, (Record, AssetRef)):
-                values[declared.name] = self._value(value)
+                values[name] = [self._value(item) for item in twin.checked(declared, value)] if value else []
+            elif value is not None:
+                values[name] = self._value(value)
+        for name in _back_fields(type(twin)):
+            self._back_references.append((values, name))
         return twin
 
     def _value(self, value: Any) -> Any:
@@ -148,8 +150,18 @@ class _Copier:
             return None if self.absent[value] else value
         return self._fill(shallow_copy(value)) if isinstance(value, Record) else value
 
-    def _back(self, target: Serialized | None) -> Serialized | None:
-        return self.copies.get(target, target) if target else None
+
+@per_class
+def _owning_fields(cls: type[Record]) -> list[tuple[str, Field]]:
+    """Those whose values a shallow copy would share with its original."""
+    compound = (Reference, Inline, ListOf)
+    fields = [each for each in cls.fields().values() if isinstance(each.kind, compound) or each.kind is EXTERNAL]
+    return [(each.name, each) for each in fields if not each.back]
+
+
+@per_class
+def _back_fields(cls: type[Record]) -> list[str]:
+    return [each.name for each in cls.fields().values() if each.back]
 
 
 def _missing_error(missing: list[Serialized]) -> MissingScriptError:

@@ -5,10 +5,10 @@ from typing import Any
 
 from pyruntime.running import AgentOptions, Frame, too_many_calls
 from pyruntime.tree.model import RUNNING, Node, State
-from pyruntime.tree.shape import Shape
 from pyruntime.tree.state import TaskRun
 from pyruntime.tree.trace import TreeTrace
 from pyruntime.vars.component import Component, HookRun, bad_dt
+from pyruntime.vars.nodes import Shape
 from pyruntime.vars.variables import VariableTable
 
 

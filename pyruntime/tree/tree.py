@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from pyruntime.errors import BridgeError
+from pyruntime.layout import tree_grid
 from pyruntime.schema import Rect, kinds
 from pyruntime.tree.model import Composite, IService, Node, Task
 from pyruntime.vars.authoring import AuthoredLayer
@@ -44,15 +45,5 @@ class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behav
 
     def lay_out(self) -> None:
         """Gives each leaf a column and centres each parent, on the grid that the tree window uses."""
-        parents = self.parents()
-        children: dict[Node, list[Node]] = {node: [] for node in parents}
-        depths: dict[Node, int] = {}
-        for node, parent in parents.items():
-            depths[node] = depths[parent] + 1 if parent else 0
-            if parent:
-                children[parent].append(node)
-        columns: dict[Node, float] = {leaf: at for at, leaf in enumerate(n for n in parents if not children[n])}
-        for node in reversed(parents):
-            if below := children[node]:
-                columns[node] = (columns[below[0]] + columns[below[-1]]) / 2
-            node.rect = Rect(columns[node] * 215, depths[node] * 120, 200, 70)
+        for node, (lane, depth) in tree_grid(self.nodes(), lambda node: filter(None, node.children)).items():
+            node.rect = Rect(lane * 215, depth * 120, 200, 70)

@@ -122,18 +122,19 @@ def test_any_edit_is_refused_whole_or_leaves_a_model_that_saves_as_it_is(tmp_pat
     for _ in range(6):
         ids = st.sampled_from(list(ub.describe(model).by_id))
         place, position = st.none() | st.just((1, 2)), st.none() | st.integers(0, 3)
-        edit = data.draw(
-            st.builds(new._replace, parent=ids, place=place)
-            | st.builds(Add, st.sampled_from(["service", "option"]), ids, class_name=st.sampled_from(["Timeout", ""]))
-            | st.builds(Remove, ids)
-            | st.builds(Link, ids, ids)
-            | st.builds(Unlink, ids, ids)
-            | st.builds(
-                Set, ids, st.sampled_from([*new.fields, "when", "default", "nodes"]), st.sampled_from([1, None])
-            )
-            | st.builds(Move, ids, place, st.none() | ids, position)
-            | st.builds(Rename, ids, st.just("Other"))
-        )
+        kinds, classes = st.sampled_from(["service", "option", new.kind]), st.sampled_from(["Timeout", new.class_name])
+        fields, values = st.sampled_from([*new.fields, "when", "default", "nodes"]), st.sampled_from([1, None])
+        arguments = {
+            Add: (kinds, ids, st.just("New"), classes, st.just({}), place),
+            Remove: (ids,),
+            Link: (ids, ids),
+            Unlink: (ids, ids),
+            Set: (ids, fields, values),
+            Move: (ids, place, st.none() | ids, position),
+            Rename: (ids, st.just("Other")),
+        }
+        operation = data.draw(st.sampled_from(list(arguments)))
+        edit = operation(*data.draw(st.tuples(*arguments[operation])))
         before = state_of(model)
         try:
             ub.apply(model, edit)

@@ -1,7 +1,7 @@
 """What each system puts in its diagram and its replay."""
 
 import json
-from itertools import groupby
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -190,17 +190,21 @@ def test_a_tree_replays_the_active_path():
     path = DATA / "conformance" / "tree" / "quick-start.asset"
     recorded = expected(path)
     drawn = ub.view(path, recorded)
-    paths = [[drawn.diagram.box_of[node].number for node in frame["active"]] for frame in recorded["frames"]]
-    replayed = [list(step.states) for step in drawn.replay.steps]
-    assert [path for path, _ in groupby(replayed)] == [path for path, _ in groupby(paths)]
+    paths = [[drawn.diagram.box_of["", str(node)].number for node in frame["active"]] for frame in recorded["frames"]]
+    steps = {int(re.match(r"Frame (\d+)", step.title)[1]): step.states for step in drawn.replay.steps}
+    assert {frame for frame in range(1, len(paths)) if paths[frame] != paths[frame - 1]} <= steps.keys()
+    for frame, states in steps.items():
+        assert set(paths[frame]) <= states.keys()
+        assert {states[box] for box in states.keys() - paths[frame]} <= {"success", "failure"}
+    assert steps[3] == {0: "running", 1: "success", 2: "active"}
 
 
 def test_a_dialog_lights_the_option_that_plays():
     drawn = ub.view(FIXTURE / "Assets" / "Dialogs" / "Innkeeper.asset", {"scenario": [{}]})
     played = ub.run(ub.load(FIXTURE / "Assets" / "Dialogs" / "Innkeeper.asset"), {"scenario": [{}]}).steps[0].played
-    row = next(box for box in drawn.diagram.boxes if box.title == f"Option {played}").y
+    row = next(box for box in drawn.diagram.boxes if box.title == f"Option {played}")
     active = [drawn.diagram.boxes[box] for box, state in drawn.replay.steps[0].states.items() if state == "active"]
-    assert set(active) == {box for box in drawn.diagram.boxes if box.y == row}
+    assert set(active) == {box for box in drawn.diagram.boxes if box.y + box.height / 2 == row.y + row.height / 2}
 
 
 def test_an_arrow_bends_around_a_state_in_its_way():

@@ -65,7 +65,7 @@ def _alike(old: str, new: str) -> int:
 
 
 def _window(text: str, start: int, end: int) -> str:
-    return text and "..." * bool(start) + text[start:end] + "..." * (end < len(text))
+    return text and f"{'...' if start else ''}{text[start:end]}{'...' if end < len(text) else ''}"
 
 
 def _shortened(text: str) -> str:

@@ -151,8 +151,8 @@ class _Ports:
     """The ports that a task class declares, by direction and by what passes through them."""
 
     def __init__(self, task: type[Task]) -> None:
-        execution = [port for port in task.ports if port.type == ValueType.NONE]
-        values = [port for port in task.ports if port.type != ValueType.NONE]
+        execution = [port for port in task.ports if port.is_execution]
+        values = [port for port in task.ports if not port.is_execution]
         self.execution_inputs = [port for port in execution if isinstance(port, In)]
         self.execution_outputs = [port for port in execution if isinstance(port, Out)]
         self.value_inputs = [port for port in values if isinstance(port, In)]

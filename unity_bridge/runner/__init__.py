@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
+from pyruntime.allocation import collector_paused
 from pyruntime.blackboard import Blackboard
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import BasePlan, Scenario, Trace
@@ -71,7 +72,9 @@ def run(
     """
     subject = runnable(model)
     try:
-        trace, steps = play(subject, as_scenario(scenario), missing_scripts, options)
+        with collector_paused():  # Most of what a run allocates comes with its set-up.
+            trace, steps = play(subject, as_scenario(scenario), missing_scripts, options)
+            next(steps, None)
         for _ in steps:
             pass
     except BridgeError as error:

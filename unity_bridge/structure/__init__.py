@@ -1,7 +1,1 @@
-"""The contract between the systems and the tools. These names are all that a rule needs."""
-
-from unity_bridge.structure.findings import Finding, Fix, Place, Severity, at, at_json, at_line
-from unity_bridge.structure.rules import analysis, rule
-from unity_bridge.structure.site import Site
-
-__all__ = ["Finding", "Fix", "Place", "Severity", "Site", "analysis", "at", "at_json", "at_line", "rule"]
+"""The contract between the systems and the tools."""

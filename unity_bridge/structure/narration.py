@@ -1,6 +1,6 @@
 """A run in a designer's words, made from its events: as a report, and as the steps of a replay."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
@@ -8,6 +8,7 @@ from pyruntime.running import Event, Frame, LogLine
 from pyruntime.running.agent import TraceT
 from pyruntime.running.cues import SET, Command
 from pyruntime.running.trace import RoutineLine
+from pyruntime.vars.model import ILayer
 from pyruntime.vars.variables import SETTERS
 from unity_bridge.structure.elements import Structure, path_text
 from unity_bridge.structure.timeline import Moment, timeline
@@ -41,6 +42,8 @@ class Narrator(Generic[TraceT]):
     """Tells a run frame by frame. A system overrides what is particular to it."""
 
     unit = "frame"
+    unreported: Container[str] = ()
+    """The kinds of event that `frame_lines` does without."""
 
     def __init__(
         self, model: Any, structure: Structure | Callable[[], Structure], trace: TraceT, verbose: bool
@@ -157,13 +160,13 @@ class Narrator(Generic[TraceT]):
         return states | results | dict.fromkeys(active, "active") | waiting | results
 
     def _moments(self) -> Iterator[Moment]:
-        variables = (element for element in self.structure.elements if element.kind == "variable")
-        values, before = {element.label: element.source.value for element in variables}, None
-        for frame, events in self.trace.steps_with_events():
+        declared = self.model.bound_variables() if isinstance(self.model, ILayer) else {}
+        values, before = {name: variable.value for name, variable in declared.items()}, None
+        for frame, events in self.trace.steps_with_events(self.unreported):
             inputs = [event.value for event in events if event.kind == "input"]
             lines = input_lines(inputs)
             if frame:
-                is_eventful = events or not before or frame.status is not before.status
+                is_eventful = frame.emitted or not before or frame.status is not before.status
                 lines += self.frame_lines(frame, events, before) if is_eventful or self.verbose else []
                 lines += [] if frame.values is values else _change_lines(values, frame.values, inputs)
                 values, before = frame.values, frame

@@ -18,7 +18,7 @@ def outline(file: UnityFile) -> list[str]:
 def object_name(entry: UnityObject) -> str:
     name = entry.fields.get("m_Name")
     quoted = f" {literal(name)}" if name and isinstance(name, str) else ""
-    return f"{entry.type_name}{quoted} &{entry.file_id}{' (stripped)' * entry.stripped}"
+    return f"{entry.type_name}{quoted} &{entry.file_id}{' (stripped)' if entry.stripped else ''}"
 
 
 def _target(reference: Fields, names: dict[str, str]) -> str:

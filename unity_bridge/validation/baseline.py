@@ -11,9 +11,9 @@ from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.assets.jsontext import parse_json
 from unity_bridge.project.project import absolute
-from unity_bridge.structure.findings import Diagnostic, Severity
-from unity_bridge.structure.rules import Rule, analyses, wants
-from unity_bridge.structure.site import Site
+from unity_bridge.structure.rules.declaring import Rule, analyses, wants
+from unity_bridge.structure.rules.findings import Diagnostic, Severity
+from unity_bridge.structure.rules.site import Site
 from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.discovery import META
 from unity_bridge.validation.inspection import Outcome

@@ -1,8 +1,8 @@
 """All the rules, and how a selector picks among them."""
 
 from pyruntime.errors import BridgeError, did_you_mean
-from unity_bridge.structure import rules as registry
-from unity_bridge.structure.rules import Rule
+from unity_bridge.structure.rules import declaring as registry
+from unity_bridge.structure.rules.declaring import Rule
 from unity_bridge.systems import SYSTEMS, system_named
 from unity_bridge.validation import rules as file_rules  # noqa: F401 - a system's own are loaded with its first file
 

@@ -17,8 +17,8 @@ from unity_bridge.assets.origin import Model
 from unity_bridge.assets.plugins import import_tasks
 from unity_bridge.project.evidence import Guids
 from unity_bridge.project.project import absolute
-from unity_bridge.structure.findings import Diagnostic
-from unity_bridge.structure.site import Site
+from unity_bridge.structure.rules.findings import Diagnostic
+from unity_bridge.structure.rules.site import Site
 from unity_bridge.validation.baseline import Baseline, Coverage
 from unity_bridge.validation.contents import Contents
 from unity_bridge.validation.discovery import META, discover

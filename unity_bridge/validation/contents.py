@@ -10,7 +10,7 @@ from unity_bridge.assets.formats import looks_like_json
 from unity_bridge.assets.origin import Model
 from unity_bridge.assets.reader import NotAModelError, read_asset
 from unity_bridge.storage.io import from_bytes
-from unity_bridge.structure.site import Site
+from unity_bridge.structure.rules.site import Site
 from unity_bridge.unityyaml import BinaryAssetError, UnityFile
 from unity_bridge.validation.discovery import ALWAYS_OURS, is_unity_text, may_be_our_json
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from pyruntime.errors import BridgeError
-from unity_bridge.structure import rules as registry
-from unity_bridge.structure.findings import Finding, Severity
-from unity_bridge.structure.rules import Rule
+from unity_bridge.structure.rules import declaring as registry
+from unity_bridge.structure.rules.declaring import Rule
+from unity_bridge.structure.rules.findings import Finding, Severity
 from unity_bridge.validation.rules.files import RULE_FAILED, RuleError
 from unity_bridge.validation.settings import Selection
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from pyruntime.schema import Serialized
-from unity_bridge.structure.findings import Fix, Place, Severity
+from unity_bridge.structure.rules.findings import Fix, Place, Severity
 from unity_bridge.unityyaml import UnityFile
 from unity_bridge.validation.contents import read, read_unity
 from unity_bridge.validation.inspection import Inspector, Target, findings_in

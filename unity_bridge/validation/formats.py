@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from unity_bridge.project.project import absolute
-from unity_bridge.structure.findings import Diagnostic, Severity
+from unity_bridge.structure.rules.findings import Diagnostic, Severity
 from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.junit import Case, junit_xml
 

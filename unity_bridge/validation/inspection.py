@@ -12,9 +12,9 @@ from unity_bridge import files
 from unity_bridge.project.evidence import Guids
 from unity_bridge.project.meta import is_guid
 from unity_bridge.project.project import Project, find_root
-from unity_bridge.structure.findings import Diagnostic, Finding
-from unity_bridge.structure.rules import Rule
-from unity_bridge.structure.site import Site
+from unity_bridge.structure.rules.declaring import Rule
+from unity_bridge.structure.rules.findings import Diagnostic, Finding
+from unity_bridge.structure.rules.site import Site
 from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import Fields, UnityFile
 from unity_bridge.unityyaml.errors import RESTORE

@@ -8,8 +8,8 @@ from pyruntime.schema import Record, Serialized, kinds
 from unity_bridge.assets.formats import json_text, looks_like_json
 from unity_bridge.assets.jsontext import JsonDocument
 from unity_bridge.assets.reader import script_of
-from unity_bridge.structure.findings import Diagnostic, Finding, Place
-from unity_bridge.structure.rules import Rule
+from unity_bridge.structure.rules.declaring import Rule
+from unity_bridge.structure.rules.findings import Diagnostic, Finding, Place
 from unity_bridge.unityyaml import FieldPath, UnityFile, UnityObject
 from unity_bridge.validation.settings import Selection
 

@@ -4,7 +4,7 @@ import sys
 from itertools import groupby
 
 from unity_bridge import files
-from unity_bridge.structure.rules import Rule
+from unity_bridge.structure.rules.declaring import Rule
 from unity_bridge.validation.catalogue import all_rules
 
 _FAMILIES = {

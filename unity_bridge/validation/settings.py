@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from unity_bridge import files
 from unity_bridge.project.project import absolute
-from unity_bridge.structure.findings import Severity
-from unity_bridge.structure.rules import Rule
+from unity_bridge.structure.rules.declaring import Rule
+from unity_bridge.structure.rules.findings import Severity
 from unity_bridge.validation.catalogue import matching, selects
 
 CONFIG_NAME = "unity-bridge.toml"

@@ -19,7 +19,7 @@ from pyruntime.errors import BridgeError
 from pyruntime.registry import BUILT_IN, PROCESS, Scope, active_scopes, is_ours, using
 from pyruntime.schema.scripts import declared_classes
 from unity_bridge.assets import plugins
-from unity_bridge.structure import rules as registry
+from unity_bridge.structure.rules import declaring as registry
 from unity_bridge.validation.discovery import ALWAYS_OURS
 from unity_bridge.validation.inspection import Inspector, Outcome, Target
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pyruntime.schema import Serialized
 from unity_bridge.structure.elements import Edge, Element, Structure
-from unity_bridge.structure.findings import Diagnostic, Severity
 from unity_bridge.structure.looks import FLOW, Flow, Look
+from unity_bridge.structure.rules.findings import Diagnostic, Severity
 from unity_bridge.structure.wording import literal
 from unity_bridge.views.layout import lay_out_tree, spread, unstack
 

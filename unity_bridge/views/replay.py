@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from heapq import merge
 from typing import Any, NamedTuple
 
+from pyruntime.allocation import collector_paused
 from unity_bridge.structure.narration import Highlight, Narrator
 from unity_bridge.structure.wording import literal
 from unity_bridge.views.diagram import Diagram
@@ -38,6 +39,7 @@ class Replay:
         self._variables = {name: text for name, _, text in diagram.variables}
         self._last: dict[str, ReplayStep] = {}
 
+    @collector_paused()
     def add_runs(self, runs: dict[str, Narrator[Any]], *, has_ended: bool) -> None:
         """Takes the run of each asset by its scope. Several go frame by frame, side by side."""
         diagram = self.diagram

@@ -20,8 +20,8 @@ from unity_bridge.runner import GivenScenario, RunOptions, as_scenario, play, ru
 from unity_bridge.runner.scenes import SceneTrace
 from unity_bridge.storage.scenes import LoadedScene
 from unity_bridge.structure.elements import Structure
-from unity_bridge.structure.findings import Diagnostic
 from unity_bridge.structure.looks import Look
+from unity_bridge.structure.rules.findings import Diagnostic
 from unity_bridge.structure.wording import paths_around
 from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile
@@ -140,7 +140,9 @@ def view(
         trace, stop = None, None
         try:
             if run:
-                trace, steps = play(loaded, scenario, missing_scripts, options)
+                with collector_paused():
+                    trace, steps = play(loaded, scenario, missing_scripts, options)
+                    next(steps, None)
                 deque(steps, maxlen=0)
         except BridgeError as error:
             if is_steered and not isinstance(error, MissingScriptError | LimitError):

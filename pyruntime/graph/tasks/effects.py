@@ -34,8 +34,7 @@ class Spawn(Task, guid="254b38512d4160040a3a3e85ea2e590b", csharp="Behaviours.Gr
             raise ArgumentException(f"{self.title}: there is no prefab to spawn")
         clone = run.memory["clone"] = Cell.typed(ValueType.OTHER)
         clone.p_value = run.host.instantiate(self.prefab)
-        if run.graph.emit:
-            run.graph.emit(("spawn", self, self.prefab))
+        run.emit("spawn", self.prefab)
         run.fire("Sync")
 
     @handles("Value")

@@ -16,7 +16,7 @@ from unity_bridge.cli.output import (
     print_written,
 )
 from unity_bridge.cli.progress import progress
-from unity_bridge.structure.rules import Rule
+from unity_bridge.structure.rules.declaring import Rule
 from unity_bridge.structure.wording import count
 from unity_bridge.validation import Severity
 from unity_bridge.validation.baseline import write_baseline

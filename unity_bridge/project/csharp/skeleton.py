@@ -9,7 +9,6 @@ from pyruntime.dotnet import CSharpEnum
 from pyruntime.graph import In, Out, Task
 from pyruntime.schema import Field, Record, Struct, added_fields, kinds
 from pyruntime.schema.kinds import Kind
-from pyruntime.vars import ValueType
 from unity_bridge.project.csharp import classes
 from unity_bridge.project.csharp.classes import Mirror, python_name
 from unity_bridge.project.csharp.tasks import TaskScript
@@ -56,7 +55,7 @@ class _Writer:
 
     def _port(self, port: In | Out) -> str:
         arguments = [text_literal(port.title)]
-        arguments += [self._value(port.type)] if port.type != ValueType.NONE else []
+        arguments += [self._value(port.type)] if not port.is_execution else []
         arguments += [f"order={port.order}"] if port.order != 1 else []
         return f"{self._name(type(port))}({', '.join(arguments)})"
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from pyruntime.behavior3 import BaseNode, Behavior3Trace, Limiter, TickRecord
+from pyruntime.behavior3.trace import EVENT_KINDS
 from pyruntime.running import Event
 from pyruntime.running.trace import triples
 from unity_bridge.structure.narration import Narrator, override
@@ -14,7 +15,7 @@ _MOST_LEAVES = 6
 
 
 class TickNarrator(Narrator[Behavior3Trace]):
-    unit = "tick"
+    unit, unreported = "tick", frozenset(EVENT_KINDS.values())
 
     @override
     def frame_lines(self, frame: TickRecord, events: Sequence[Event], before: TickRecord | None) -> list[str]:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from pyruntime.errors import StrPath
 from pyruntime.graph import Graph, Plan
 from unity_bridge.structure.elements import Structure
-from unity_bridge.structure.facts import Fact
 from unity_bridge.structure.system import System
 from unity_bridge.systems.graph.narration import GraphNarrator
 
 if TYPE_CHECKING:
     from unity_bridge.structure.edits import Edit
+    from unity_bridge.structure.facts import Fact
 
 
 def _load_rules() -> object:
@@ -32,7 +32,7 @@ def _outline(graph: Graph) -> list[str]:
     return outline(graph)
 
 
-def _facts(graph: Graph) -> Iterable[Fact]:
+def _facts(graph: Graph) -> "Iterable[Fact]":
     from unity_bridge.systems.graph.facts import facts
 
     return facts(graph)

@@ -2,7 +2,7 @@
 
 from pyruntime.errors import BridgeError
 from pyruntime.graph import Graph, Node, Task
-from pyruntime.graph.steps import way_in, way_out
+from pyruntime.graph.steps import entry_port, exit_port
 from pyruntime.schema import Serialized
 from unity_bridge.structure.edits import Add, Link, Unlink, refusal
 from unity_bridge.structure.elements import Element
@@ -28,8 +28,8 @@ class Editor(LayerEditor[Graph]):
     @override
     def link(self, source: Element, target: Element, edit: Link) -> None:
         one, other = _node(source), _node(target)
-        output = one.output(edit.output) if edit.output else way_out(one)
-        self.model.link(output, other.input(edit.input) if edit.input else way_in(other))
+        output = one.output(edit.output) if edit.output else exit_port(one)
+        self.model.link(output, other.input(edit.input) if edit.input else entry_port(other))
 
     @override
     def unlink(self, source: Element, target: Element, edit: Unlink) -> None:

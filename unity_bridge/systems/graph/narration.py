@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from pyruntime.graph import GraphTrace
+from pyruntime.graph.canvas import children
 from pyruntime.running import LogLine
 from pyruntime.running.trace import triples
 from unity_bridge.structure.narration import Highlight, Narrator, override
@@ -32,7 +33,12 @@ class GraphNarrator(Narrator[GraphTrace]):
     @override
     def notes(self) -> Iterable[str]:
         """The pitfalls of the tasks that ran, and of those that they are linked to but could not call."""
-        for task in self.trace.tasks_started():
+        tasks = [node.task for node in (children(self.model.root) if self.model.root else ()) if node.task]
+        if not any(task.pitfall for task in tasks):
+            return
+        ids = self.model.planned_file_ids()
+        started = {subject.element_id for kind, subject, _ in triples(self.trace.all_emitted()) if kind == "start"}
+        for task in (task for task in tasks if str(ids.get(task)) in started):
             ends = [*(port.input for port in task.execution_outputs), *(port.output for port in task.value_inputs)]
             yield from (each.pitfall for each in (task, *(end.task for end in ends if end)) if each and each.pitfall)
 

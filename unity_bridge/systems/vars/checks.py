@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import is_built_in
-from unity_bridge.structure import Finding, Fix, Place, at
+from unity_bridge.structure.rules import Finding, Fix, Place, at
 
 if TYPE_CHECKING:
     from pyruntime.graph import Graph

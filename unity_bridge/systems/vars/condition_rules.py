@@ -6,8 +6,8 @@ from typing import NamedTuple
 from pyruntime.vars import Condition, Operation, Value, ValueType
 from pyruntime.vars.authoring import AuthoredLayer
 from pyruntime.vars.conditions import can_compare, split
-from unity_bridge.structure import Finding, Severity, analysis, at, rule
-from unity_bridge.structure.findings import add_or_pick
+from unity_bridge.structure.rules import Finding, Severity, analysis, at, rule
+from unity_bridge.structure.rules.findings import add_or_pick
 from unity_bridge.systems.vars.checks import null_entry, null_indexes
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pyruntime.graph import Graph
 from pyruntime.vars import ILayer
 from pyruntime.vars.model import SLOTS
-from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Severity, at, rule
 from unity_bridge.systems.vars.checks import null_entry, null_indexes, repeats
 
 

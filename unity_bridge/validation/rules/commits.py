@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from unity_bridge.structure import Finding, Severity, at_line, rule
+from unity_bridge.structure.rules import Finding, Severity, at_line, rule
 
 
 class StagedWithoutMeta(NamedTuple):

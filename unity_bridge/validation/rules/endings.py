@@ -6,7 +6,7 @@ from typing import Any
 from pyruntime.schema import Asset, Record, kinds
 from pyruntime.schema.scripts import is_built_in
 from unity_bridge.assets.decoding import packed_code
-from unity_bridge.structure import Finding, Severity, at, at_line, rule
+from unity_bridge.structure.rules import Finding, Severity, at, at_line, rule
 from unity_bridge.unityyaml import UnityFile, UnityObject
 from unity_bridge.unityyaml.errors import RESTORE
 from unity_bridge.validation.contents import Contents

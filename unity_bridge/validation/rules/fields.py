@@ -7,7 +7,7 @@ from pyruntime.schema import Asset, added_fields
 from pyruntime.schema.enums import unknown_enum_values
 from pyruntime.schema.scripts import CS_FILE_ID, is_built_in
 from unity_bridge.project.project import Project
-from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Severity, at, rule
 from unity_bridge.unityyaml import UnityFile
 from unity_bridge.unityyaml.values import RepeatedKey
 from unity_bridge.validation.rules.wording import words

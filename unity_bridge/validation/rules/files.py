@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyruntime.errors import BridgeError
 from unity_bridge.files import portable
-from unity_bridge.structure import Finding, Severity, Site, at, at_line, rule
+from unity_bridge.structure.rules import Finding, Severity, Site, at, at_line, rule
 from unity_bridge.unityyaml import DuplicateFileIdError, MergeConflictError, UnityFile
 from unity_bridge.validation.contents import Contents
 from unity_bridge.validation.rules.subassets import main_file_id

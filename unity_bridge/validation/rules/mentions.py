@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pyruntime.schema import Asset
 from unity_bridge.project.prefabs import PREFAB_FILE_ID
-from unity_bridge.structure import analysis
+from unity_bridge.structure.rules import analysis
 from unity_bridge.unityyaml import FieldPath, Fields, UnityFile, UnityObject, references
 from unity_bridge.validation.contents import Contents
 

@@ -10,7 +10,7 @@ from unity_bridge.assets.reader import script_of
 from unity_bridge.project.behaviour_packages import PREFIX, SAMPLE_SCRIPTS, WORKING_TASKS, package_of
 from unity_bridge.project.meta import is_guid
 from unity_bridge.project.packages import MANIFEST
-from unity_bridge.structure import Finding, Severity, Site, analysis, at, rule
+from unity_bridge.structure.rules import Finding, Severity, Site, analysis, at, rule
 from unity_bridge.unityyaml import FieldPath, UnityFile, UnityObject, path_text
 from unity_bridge.validation.rules.mentions import NULL, Mentions
 from unity_bridge.validation.rules.wording import target_of, words

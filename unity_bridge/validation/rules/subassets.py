@@ -7,7 +7,7 @@ from pyruntime.schema.asset import MAIN_FILE_ID
 from pyruntime.schema.scripts import class_of
 from pyruntime.vars import Value
 from unity_bridge.assets.reader import main_class, script_of
-from unity_bridge.structure import Finding, Fix, Severity, Site, at, rule
+from unity_bridge.structure.rules import Finding, Fix, Severity, Site, at, rule
 from unity_bridge.unityyaml import Fields, UnityFile, UnityObject
 from unity_bridge.validation.rules.mentions import NULL, Mentions
 from unity_bridge.validation.rules.wording import words

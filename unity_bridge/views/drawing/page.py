@@ -6,7 +6,7 @@ from hashlib import sha256
 from string import Template
 from typing import Any
 
-from unity_bridge.structure.findings import Diagnostic
+from unity_bridge.structure.rules.findings import Diagnostic
 from unity_bridge.views.diagram import Box, Diagram, Wire
 from unity_bridge.views.drawing.geometry import box_area
 from unity_bridge.views.drawing.routes import Placed, place

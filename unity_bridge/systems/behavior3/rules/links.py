@@ -7,7 +7,7 @@ from pyruntime.behavior3 import COMPOSITE, DECORATOR, Document, NodeSpec
 from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.errors import did_you_mean
 from unity_bridge.assets.jsontext import JsonDocument
-from unity_bridge.structure import Finding, Severity, at_json, rule
+from unity_bridge.structure.rules import Finding, Severity, at_json, rule
 from unity_bridge.systems.behavior3.rules.survey import Survey, at_link, at_node, named
 
 _RECONNECT = "remove the id, or connect the node that was meant"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pyruntime.behavior3 import NodeSpec
 from pyruntime.behavior3.javascript import is_truthy
-from unity_bridge.structure import Finding, Severity, rule
+from unity_bridge.structure.rules import Finding, Severity, rule
 from unity_bridge.systems.behavior3.rules.outcomes import SETTINGS, endless_repeaters, is_repeater, setting
 from unity_bridge.systems.behavior3.rules.survey import Survey, at_node, named
 

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 
 from pyruntime.behavior3 import COMPOSITE, Behavior3Model, NodeSpec, TreeSpec
 from pyruntime.vars.nodes import depth_first
-from unity_bridge.structure import Place, analysis, at_json
+from unity_bridge.structure.rules import Place, analysis, at_json
 
 
 @analysis

@@ -9,7 +9,7 @@ from pyruntime.errors import BridgeError
 from pyruntime.vars import Operand
 from unity_bridge import files
 from unity_bridge.project.project import Project
-from unity_bridge.structure import Finding, Severity, at, at_json, rule
+from unity_bridge.structure.rules import Finding, Severity, at, at_json, rule
 from unity_bridge.systems.dialog.json.format import import_of
 
 

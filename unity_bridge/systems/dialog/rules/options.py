@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pyruntime.dialog import Dialog
 from pyruntime.vars.variables import values_to_json
-from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Severity, at, rule
 from unity_bridge.systems.dialog.rules.actions import writes_of
 from unity_bridge.systems.dialog.rules.regions import Regions
 from unity_bridge.systems.dialog.rules.walk import Walk

@@ -8,7 +8,7 @@ from typing import Any
 from pyruntime.dialog import Dialog
 from pyruntime.vars import Condition, Operation, ValueType
 from pyruntime.vars.conditions import can_compare, split
-from unity_bridge.structure import analysis
+from unity_bridge.structure.rules import analysis
 from unity_bridge.systems.vars.condition_rules import Conditions
 
 Box = dict[str, int]

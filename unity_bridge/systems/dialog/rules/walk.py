@@ -6,7 +6,7 @@ from pyruntime.dialog import Dialog, Input, Plan, Set, Speaker, Talk, TalkMultip
 from pyruntime.dotnet import DotNetException
 from pyruntime.errors import BridgeError
 from pyruntime.running import Checkpoint
-from unity_bridge.structure import analysis
+from unity_bridge.structure.rules import analysis
 
 _MAX_WORK = 1_000_000
 _WORK_PER_TURN = 40  # A turn takes as long as testing this many options.

@@ -14,7 +14,7 @@ from pyruntime.schema.records import per_class
 from pyruntime.vars import Value, ValueType
 from pyruntime.vars.model import type_of
 from pyruntime.vars.nodes import depth_first
-from unity_bridge.structure import Severity, analysis
+from unity_bridge.structure.rules import Severity, analysis
 from unity_bridge.systems.graph.rules.wiring import Call, Wiring
 from unity_bridge.systems.graph.rules.wording import words
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pyruntime.graph import Input, Output, Task
 from pyruntime.graph.binding import INHERITED, Fault
 from pyruntime.running import MAX_DEPTH
-from unity_bridge.structure import Finding, Fix, Place, Severity, analysis, at, rule
+from unity_bridge.structure.rules import Finding, Fix, Place, Severity, analysis, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow, fired_outputs
 from unity_bridge.systems.graph.rules.wiring import Link, Wiring
 from unity_bridge.systems.graph.rules.wording import REMEDIES, port_words, relisting, words

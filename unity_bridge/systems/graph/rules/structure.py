@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pyruntime.graph import Graph, Task
 from pyruntime.graph.canvas import children, nodes_under
 from pyruntime.graph.tasks import Composite, Start
-from unity_bridge.structure import Finding, Fix, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Fix, Severity, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow, declared
 from unity_bridge.systems.graph.rules.wiring import Wiring
 from unity_bridge.systems.graph.rules.wording import node_words, relisting, words

@@ -8,7 +8,7 @@ from pyruntime.graph.tasks import Div, ForEach, Pow, Spawn
 from pyruntime.schema import AssetRef
 from pyruntime.schema.records import per_class
 from pyruntime.vars import ValueType
-from unity_bridge.structure import Finding, Severity, Site, at, rule
+from unity_bridge.structure.rules import Finding, Severity, Site, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow
 from unity_bridge.systems.graph.rules.wiring import Wiring
 from unity_bridge.systems.graph.rules.wording import REMEDIES, words

@@ -10,8 +10,8 @@ from pyruntime.graph.tasks.variables import VariableTask
 from pyruntime.graph.working import WorkingTask
 from pyruntime.schema.records import per_class
 from pyruntime.vars import ValueType
-from unity_bridge.structure import Finding, Place, Severity, analysis, at, rule
-from unity_bridge.structure.findings import add_or_pick
+from unity_bridge.structure.rules import Finding, Place, Severity, analysis, at, rule
+from unity_bridge.structure.rules.findings import add_or_pick
 from unity_bridge.systems.graph.rules.flow import Does, Flow, Gives
 from unity_bridge.systems.graph.rules.wiring import Call
 from unity_bridge.systems.graph.rules.wording import words

@@ -9,7 +9,7 @@ from pyruntime.graph.model import Port
 from pyruntime.graph.tasks import Composite
 from pyruntime.graph.working import WorkingTask
 from pyruntime.schema.scripts import CS_FILE_ID
-from unity_bridge.structure import Site, analysis
+from unity_bridge.structure.rules import Site, analysis
 
 if TYPE_CHECKING:
     from unity_bridge.project.csharp.tasks import TaskScript

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pyruntime.hfsm import ColorState, IBaseState, IService, ITimedState, Layer, Node, Timeout, Transition
 from pyruntime.vars.conditions import split
 from pyruntime.vars.nodes import breadth_first
-from unity_bridge.structure import analysis
+from unity_bridge.structure.rules import analysis
 from unity_bridge.systems.vars.condition_rules import Conditions
 
 

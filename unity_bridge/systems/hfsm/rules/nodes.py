@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pyruntime.hfsm import ITimedState, Timeout
-from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Severity, at, rule
 from unity_bridge.systems.hfsm.rules.machine import Machine, is_instant
 from unity_bridge.systems.vars.checks import is_predictable, lacks_source, repeats
 from unity_bridge.systems.vars.condition_rules import Conditions

@@ -7,7 +7,7 @@ from pyruntime.errors import LimitError
 from pyruntime.hfsm import Layer, Node
 from pyruntime.hfsm.compiled import check_size
 from pyruntime.hfsm.model import ROLES
-from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Severity, at, rule
 from unity_bridge.systems.hfsm.rules.machine import Machine
 from unity_bridge.systems.vars.checks import null_entry, null_indexes, stale_reference, stale_references
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pyruntime.hfsm import ITimedState
-from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Severity, at, rule
 from unity_bridge.systems.hfsm.rules.machine import Dead, Machine, TransitionInfo, is_immediate, is_instant
 
 _NO_EXIT_TIME = "turn off Has Exit Time"

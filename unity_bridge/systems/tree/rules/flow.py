@@ -25,7 +25,7 @@ from pyruntime.tree import (
     Tree,
     Wait,
 )
-from unity_bridge.structure import analysis
+from unity_bridge.structure.rules import analysis
 from unity_bridge.systems.vars.checks import is_predictable
 
 TaskT = TypeVar("TaskT", bound=Task)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pyruntime.dotnet import float32
 from pyruntime.tree import FAILED, RUNNING
 from pyruntime.tree.model import class_name
-from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Severity, at, rule
 from unity_bridge.systems.tree.rules.flow import Flow
 from unity_bridge.systems.vars.checks import is_predictable
 

@@ -17,7 +17,7 @@ from pyruntime.tree import (
 )
 from pyruntime.tree.model import class_name
 from pyruntime.vars import ValueType
-from unity_bridge.structure import Finding, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Severity, at, rule
 from unity_bridge.systems.tree.rules.flow import Flow
 from unity_bridge.systems.vars.checks import is_predictable, lacks_source
 

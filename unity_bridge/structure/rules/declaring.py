@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pyruntime.errors import BridgeError
 from pyruntime.registry import Registry
-from unity_bridge.structure.findings import Finding, Severity
+from unity_bridge.structure.rules.findings import Finding, Severity
 
 CheckT = TypeVar("CheckT", bound=Callable[..., Iterable[Finding]])
 ClassT = TypeVar("ClassT", bound=type)
