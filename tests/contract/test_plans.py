@@ -210,3 +210,18 @@ def test_a_state_that_comes_round_again_has_an_equal_checkpoint():
         agent.update(1)
         marks.add(agent.checkpoint())
     assert len(marks) == 1
+
+
+def test_a_rewound_speaker_draws_and_remembers_as_it_did():
+    def count(run):
+        run.memory["turns"] = run.memory.get("turns", 0) + 1
+        seen.append((run.memory["turns"], run.random.value()))
+
+    seen, dialog = [], ub.Dialog("D")
+    dialog.option().say("Hello")
+    speaker = PACKAGES["dialog"].Plan(dialog, stubs={"DialogActionTalk": count}).create()
+    mark = speaker.checkpoint()
+    for _ in range(2):
+        speaker.step(), speaker.step()
+        speaker.rewind(mark)
+    assert seen[:2] == seen[2:] and seen[0] != seen[1]
