@@ -10,7 +10,7 @@ from pyruntime.behavior3.ids import derived_id
 from pyruntime.behavior3.nodes import BaseNode, Missing, reach
 from pyruntime.behavior3.status import COMPOSITE, DECORATOR
 from pyruntime.errors import BridgeError
-from pyruntime.layout import tree_grid
+from pyruntime.trees import tree_grid
 
 if TYPE_CHECKING:
     from pyruntime.behavior3.tree import BehaviorTree

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 from pyruntime.errors import BridgeError
 from pyruntime.hfsm.model import ROLES, Node, Transition
 from pyruntime.hfsm.states import IBaseState, IComposedState, IService
+from pyruntime.trees import parents_from
 from pyruntime.vars.authoring import AuthoredLayer, ConditionList
-from pyruntime.vars.nodes import LabelledT, only_match, parents_from
+from pyruntime.vars.nodes import LabelledT, only_match
 
 
 class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Behaviours.HFSM.Layer"):

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeVar, cast
 
-from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema.asset import Asset
 from pyruntime.schema.enums import unknown_enum_values
@@ -31,7 +30,6 @@ class MissingScriptError(BridgeError):
     pass
 
 
-@collector_paused()
 def snapshot(
     asset: AssetT, stub_for: StubMaker, missing_scripts: MissingScripts, stubs: Stubs | None, is_gone: IsGone | None
 ) -> AssetT:

@@ -3,11 +3,11 @@
 from typing import Any, ClassVar
 
 from pyruntime.errors import BridgeError
-from pyruntime.layout import tree_grid
 from pyruntime.schema import Rect, kinds
 from pyruntime.tree.model import Composite, IService, Node, Task
+from pyruntime.trees import parents_from, tree_grid
 from pyruntime.vars.authoring import AuthoredLayer
-from pyruntime.vars.nodes import only_match, parents_from
+from pyruntime.vars.nodes import only_match
 
 
 class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behaviours.BT.Tree"):

@@ -1,4 +1,4 @@
-"""Walking, measuring and finding nodes, for every system. Nothing here recurses, as chains can be long."""
+"""Searching, measuring and finding nodes, for every system. Nothing here recurses, as chains can be long."""
 
 import math
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
@@ -88,20 +88,6 @@ def _joined(branches: list[Shape]) -> Shape:
         return _LEAF
     *offsets, size = accumulate((branch.size for branch in branches), initial=1)
     return Shape(min(size, _HUGE), 1 + max(branch.height for branch in branches), tuple(offsets))
-
-
-def parents_from(
-    root: NodeT | None, children_of: Callable[[NodeT], Sequence[NodeT | None]]
-) -> dict[NodeT, NodeT | None]:
-    """Each node, once and in pre-order, with the first node that lists it."""
-    parents: dict[NodeT, NodeT | None] = {}
-    pending: list[tuple[NodeT | None, NodeT | None]] = [(root, None)]
-    while pending:
-        node, parent = pending.pop()
-        if node and node not in parents:
-            parents[node] = parent
-            pending += [(child, node) for child in reversed(children_of(node))]
-    return parents
 
 
 def only_match(

@@ -19,10 +19,11 @@ def play(
 ) -> DialogTrace:
     options["host"] = _Terminal(verbose)
     trace: DialogTrace = run(dialog, scenario, missing_scripts, **options)
-    lines = [f"{line.level}: {line.message}" for line in trace.log if verbose or line.level != "log"]
+    narrator = SYSTEM.narrate(dialog, trace, verbose=verbose)
+    lines = [f"{line.level}: {line.message}" for line in trace.log if narrator.shows(line)]
     if trace.steps and not trace.steps[-1].eligible:
         lines.append("no option is eligible")
-    print_text("\n".join(lines + SYSTEM.narrate(dialog, trace).ending()))
+    print_text("\n".join(lines + narrator.ending()))
     return trace
 
 

@@ -1,7 +1,7 @@
 """What an asset is made of, in terms that no system owns."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple
 
 from pyruntime.schema import Serialized
 from unity_bridge.structure.looks import LINK, Flow, Look
@@ -9,8 +9,6 @@ from unity_bridge.structure.wording import margin_at, setting_texts
 
 Kind = Literal["asset", "variable", "state", "transition", "service", "task", "node", "option", "action", "remark"]
 """A `task` is a Unity graph's or tree's, and a `node` is Behavior3's. A `remark` is only a line of the outline."""
-
-NodeT = TypeVar("NodeT")
 
 _LONGEST_PATH = 8
 
@@ -117,16 +115,3 @@ class Structure:
 
 def path_text(labels: Sequence[str]) -> str:
     return "/".join(labels if len(labels) <= _LONGEST_PATH else ["...", *labels[-_LONGEST_PATH:]])
-
-
-def descend(
-    tops: Sequence[NodeT], children_of: Callable[[NodeT], Sequence[NodeT]], seen: set[NodeT]
-) -> Iterator[tuple[NodeT, NodeT | None, bool]]:
-    """Parents first: each node, its parent, and whether it is in `seen` already, which leaves its children out."""
-    pending: list[tuple[NodeT, NodeT | None]] = [(top, None) for top in reversed(tops)]
-    while pending:
-        node, parent = pending.pop()
-        yield node, parent, node in seen
-        if node not in seen:
-            seen.add(node)
-            pending += [(child, node) for child in reversed(children_of(node))]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
-from pyruntime.layout import tree_grid
+from pyruntime.trees import tree_grid
 
 if TYPE_CHECKING:
     from unity_bridge.views.diagram import Box

@@ -6,7 +6,8 @@ from functools import partial
 
 from pyruntime.behavior3 import Behavior3Model, NodeSpec, TreeSpec
 from pyruntime.behavior3.builtin import BUILT_IN
-from unity_bridge.structure.elements import Edge, Element, Structure, descend
+from pyruntime.trees import descend
+from unity_bridge.structure.elements import Edge, Element, Structure
 from unity_bridge.structure.looks import Flow, Look, Shape
 
 Place = tuple[float, float]

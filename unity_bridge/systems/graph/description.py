@@ -5,8 +5,9 @@ from functools import partial
 from pyruntime.graph import Graph, Input, Node, Output, Task
 from pyruntime.graph.canvas import children, ports_of
 from pyruntime.graph.tasks import Composite, Start
+from pyruntime.trees import descend
 from pyruntime.vars import ValueType
-from unity_bridge.structure.elements import Edge, Element, Structure, descend
+from unity_bridge.structure.elements import Edge, Element, Structure
 from unity_bridge.structure.looks import FLOW, Look, Port
 from unity_bridge.structure.wording import setting_texts
 from unity_bridge.systems.vars.description import with_variables

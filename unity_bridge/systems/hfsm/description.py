@@ -4,7 +4,8 @@ from functools import partial
 
 from pyruntime.hfsm import IBaseState, IComposedState, IService, ITimedState, Layer, Node, Transition
 from pyruntime.hfsm.model import ROLES
-from unity_bridge.structure.elements import Edge, Element, Structure, descend
+from pyruntime.trees import descend
+from unity_bridge.structure.elements import Edge, Element, Structure
 from unity_bridge.structure.looks import Look
 from unity_bridge.structure.wording import class_name, literal, with_settings
 from unity_bridge.systems.vars.description import add_services, conditions_text, with_variables

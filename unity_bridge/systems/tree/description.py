@@ -6,7 +6,8 @@ from pyruntime import tree as trees
 from pyruntime.schema.scripts import is_built_in
 from pyruntime.tree import Composite, IService, Node, Task, Timeout, Tree
 from pyruntime.tree.model import class_name
-from unity_bridge.structure.elements import Edge, Element, Structure, descend
+from pyruntime.trees import descend
+from unity_bridge.structure.elements import Edge, Element, Structure
 from unity_bridge.structure.looks import Look
 from unity_bridge.structure.wording import literal, with_settings
 from unity_bridge.systems.vars.description import add_services, with_variables
