@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from unity_bridge.structure.facts import Fact
     from unity_bridge.structure.items import Items
     from unity_bridge.structure.samples import Generator
+    from unity_bridge.structure.targets import Criteria
 
 ModelT = TypeVar("ModelT")
 
@@ -32,6 +33,8 @@ class System(NamedTuple, Generic[ModelT]):
     load_rules: Callable[[], object]
     write_script: Callable[[ModelT, StrPath, bool], bytes]
     """Gives the Python that builds the model, for a file at the path. The flag allows losses."""
+    criteria: "Callable[[], type[Criteria]]"
+    """What there is to cover in a model."""
     own_format: Callable[[], Format] | None = None
     live_plan: "Callable[[], type[LivePlan]] | None" = None
     """What runs it in the user's C#."""

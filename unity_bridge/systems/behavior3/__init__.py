@@ -12,6 +12,7 @@ from unity_bridge.systems.behavior3.narration import TickNarrator
 
 if TYPE_CHECKING:
     from unity_bridge.structure.edits import Edit
+    from unity_bridge.structure.targets import Criteria
 
 
 def _load_rules() -> object:
@@ -38,6 +39,12 @@ def _write_script(model: Behavior3Model, path: StrPath, lossy: bool) -> bytes:
     return write(model, path, lossy)
 
 
+def _criteria() -> "type[Criteria]":
+    from unity_bridge.systems.behavior3.targets import TickCriteria
+
+    return TickCriteria
+
+
 SYSTEM: System[Behavior3Model] = System(
     "behavior3",
     Plan,
@@ -45,6 +52,7 @@ SYSTEM: System[Behavior3Model] = System(
     _apply,
     _load_rules,
     _write_script,
+    _criteria,
     narrator=TickNarrator,
     own_format=_own_format,
     facts=facts,

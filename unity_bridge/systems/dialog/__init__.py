@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.samples import Generator
+    from unity_bridge.structure.targets import Criteria
 
 
 def _load_rules() -> object:
@@ -51,6 +52,12 @@ def _generator() -> "type[Generator]":
     return DialogGenerator
 
 
+def _criteria() -> "type[Criteria]":
+    from unity_bridge.systems.dialog.targets import DialogCriteria
+
+    return DialogCriteria
+
+
 SYSTEM: System[Dialog] = System(
     "dialog",
     Plan,
@@ -58,6 +65,7 @@ SYSTEM: System[Dialog] = System(
     _apply,
     _load_rules,
     _write_script,
+    _criteria,
     narrator=DialogNarrator,
     own_format=_own_format,
     items=items,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.facts import Fact
     from unity_bridge.structure.samples import Generator
+    from unity_bridge.structure.targets import Criteria
 
 
 def _load_rules() -> object:
@@ -64,6 +65,12 @@ def _generator() -> "type[Generator]":
     return GraphGenerator
 
 
+def _criteria() -> "type[Criteria]":
+    from unity_bridge.systems.graph.targets import GraphCriteria
+
+    return GraphCriteria
+
+
 SYSTEM: System[Graph] = System(
     "graph",
     Plan,
@@ -71,6 +78,7 @@ SYSTEM: System[Graph] = System(
     _apply,
     _load_rules,
     _write_script,
+    _criteria,
     narrator=GraphNarrator,
     outline=_outline,
     facts=_facts,

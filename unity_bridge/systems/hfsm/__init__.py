@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.samples import Generator
+    from unity_bridge.structure.targets import Criteria
 
 
 def _load_rules() -> object:
@@ -44,6 +45,12 @@ def _generator() -> "type[Generator]":
     return MachineGenerator
 
 
+def _criteria() -> "type[Criteria]":
+    from unity_bridge.systems.hfsm.targets import MachineCriteria
+
+    return MachineCriteria
+
+
 SYSTEM: System[Layer] = System(
     "hfsm",
     Plan,
@@ -51,6 +58,7 @@ SYSTEM: System[Layer] = System(
     _apply,
     _load_rules,
     _write_script,
+    _criteria,
     narrator=MachineNarrator,
     live_plan=_live_plan,
     generator=_generator,

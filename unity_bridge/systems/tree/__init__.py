@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.samples import Generator
+    from unity_bridge.structure.targets import Criteria
 
 
 def _load_rules() -> object:
@@ -44,6 +45,12 @@ def _generator() -> "type[Generator]":
     return TreeGenerator
 
 
+def _criteria() -> "type[Criteria]":
+    from unity_bridge.systems.tree.targets import TreeCriteria
+
+    return TreeCriteria
+
+
 SYSTEM: System[Tree] = System(
     "tree",
     Plan,
@@ -51,6 +58,7 @@ SYSTEM: System[Tree] = System(
     _apply,
     _load_rules,
     _write_script,
+    _criteria,
     narrator=TreeNarrator,
     live_plan=_live_plan,
     generator=_generator,

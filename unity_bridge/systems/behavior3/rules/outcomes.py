@@ -34,7 +34,7 @@ def endless_repeaters(survey: Survey, *, conditions_answer_at_once: bool) -> lis
     for node in survey.connected if unbounded else ():
         below = [outcomes.get(far, _ANY) for far in survey.below[node]]
         if node.built_in:
-            outcomes[node] = _of_built_in(node, below)
+            outcomes[node] = of_built_in(node, below)
         elif node.subtree:
             outcomes[node] = below[0]
         elif conditions_answer_at_once and node.category == CONDITION:
@@ -48,7 +48,7 @@ def _is_unbounded(node: NodeSpec) -> bool:
     return setting(node) < 0 or setting(node) == math.inf
 
 
-def _of_built_in(node: NodeSpec, below: list[set[Status]]) -> set[Status]:
+def of_built_in(node: NodeSpec, below: list[set[Status]]) -> set[Status]:
     name = node.name
     if name in _CONSTANT:
         return {_CONSTANT[name]}

@@ -1,0 +1,65 @@
+"""What runs can reach in an asset, and how that shows in their events."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from typing import Any, Literal, NamedTuple
+
+from pyruntime.running import Event
+from unity_bridge.structure.elements import Element, Structure
+
+TargetKind = Literal["state", "transition", "task", "node", "result", "branch", "option", "action", "line", "choice"]
+
+Signal = tuple[Hashable, ...]
+"""What a run's events say has happened. Most are an event's kind and its element."""
+
+_RESULT_VERBS = {"success": "succeeded", "failure": "failed"}
+
+
+class Target(NamedTuple):
+    """One thing to cover: an element, or one outcome of it."""
+
+    id: str
+    """The element's id. An outcome comes after that and a colon."""
+    kind: TargetKind
+    label: str
+    element: str
+    outcome: str | None
+    name: str
+    """What a message calls the element: `state Combat/Aim`."""
+    never: str
+    """What follows the name if no run gets here: `was never entered`."""
+    signal: Signal
+
+
+class Criteria(ABC):
+    """A system's targets. It leaves out what an element's class rules out, so that a sound asset can reach them all."""
+
+    def __init__(self, model: Any, structure: Structure) -> None:
+        self.model, self.structure = model, structure
+
+    @abstractmethod
+    def targets(self) -> Iterable[Target]:
+        """In the order of the outline, each element before its outcomes."""
+
+    @staticmethod
+    def signals(events: Iterable[Event]) -> Iterator[Signal]:
+        """The events are those of whole steps."""
+        for _, kind, element, value in events:
+            yield (kind, element, value) if kind == "result" else (kind, element)
+
+
+def element_target(element: Element, kind: TargetKind, never: str, *, event: str = "start", name: str = "") -> Target:
+    name = name or element.name or element.label
+    return Target(element.id, kind, element.label, element.id, None, name, never, (event, element.id))
+
+
+def outcome_target(owner: Target, kind: TargetKind, outcome: str, never: str, signal: Signal) -> Target:
+    label = f"{owner.label}: {outcome}"
+    return Target(f"{owner.element}:{outcome}", kind, label, owner.element, outcome, owner.name, never, signal)
+
+
+def result_targets(owner: Target, results: Collection[str]) -> Iterator[Target]:
+    """Success and failure, where a node can give them. To keep running is no outcome, and an error is a fault."""
+    for result, verb in _RESULT_VERBS.items():
+        if result in results:
+            yield outcome_target(owner, "result", result, f"never {verb}", ("result", owner.element, result))
