@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pyruntime.schema import AssetRef as AssetRef
     from pyruntime.schema import MissingScriptError as MissingScriptError
     from pyruntime.tree import Tree as Tree
+    from unity_bridge.analysis.coverage import coverage as coverage
     from unity_bridge.assets.export import ProjectWarning as ProjectWarning
     from unity_bridge.assets.scenarios import load_scenario as load_scenario
     from unity_bridge.changes.diff import diff as diff
@@ -52,6 +53,7 @@ _HOMES = {
     "UnityObject": "unity_bridge.unityyaml",
     "apply": "unity_bridge.systems",
     "conform": "unity_bridge.conformance.conform",
+    "coverage": "unity_bridge.analysis.coverage",
     "describe": "unity_bridge.systems",
     "diff": "unity_bridge.changes.diff",
     "install": "unity_bridge.project.install",

@@ -14,6 +14,7 @@ from pyruntime.behavior3.tree import BehaviorTree, wall_clock
 from pyruntime.dotnet import StackOverflowException
 from pyruntime.errors import BridgeError
 from pyruntime.running import AgentOptions, BasePlan, PlanOptions, Scenario
+from pyruntime.running.observing import sink_for
 from pyruntime.running.plan import perform
 from pyruntime.running.scenario import error_location
 
@@ -34,6 +35,7 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
             if stubs:
                 self._tree.root = next(iter(stubbed(model.nodes(), stubs)), None)
         else:
+            self._sink = sink_for(model)
             try:
                 self._tree = model.build(tree, stubs=stubs, missing_scripts=missing_scripts)
             except LoadError as refusal:
@@ -76,7 +78,7 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
 
     def __getstate__(self) -> tuple[Any, dict[str, Any]]:
         """Children come first, so that `pickle` need not recurse down a deep tree."""
-        return self._tree.nodes()[::-1], vars(self)
+        return self._tree.nodes()[::-1], vars(self) | {"_sink": None}
 
     def __setstate__(self, state: tuple[Any, dict[str, Any]]) -> None:
         vars(self).update(state[1])

@@ -10,6 +10,7 @@ from pyruntime.randomness import RandomSource
 from pyruntime.running.checkpoints import Checkpoint, Frozen
 from pyruntime.running.events import HEARD_KINDS, Emit, Listener
 from pyruntime.running.limits import MAX_CALLS
+from pyruntime.running.observing import Tap
 from pyruntime.running.trace import Frame, LogLine, Trace
 
 TraceT = TypeVar("TraceT", bound=Trace[Any])
@@ -123,6 +124,8 @@ class Agent(ABC, Generic[TraceT]):
     def _tell_listener(self, event: tuple[str, Any, Any]) -> None:
         if self.recording:
             self.recording.emitted.extend(event)
+        if type(self._listener) is Tap:
+            self._listener.hear(self.frame, event)
         if event[0] in HEARD_KINDS and self._listener:
             self._listener(event[0], event[1])
 

@@ -9,7 +9,9 @@ from pyruntime.dotnet import DotNetException
 from pyruntime.randomness import ReplayedDraws
 from pyruntime.running.agent import Agent, AgentOptions, TraceT
 from pyruntime.running.cues import Command, InputName, ScenarioReader
+from pyruntime.running.observing import Sink, Tap
 from pyruntime.running.scenario import Scenario
+from pyruntime.running.trace import Trace
 from pyruntime.schema import AssetRef, MissingScripts, Stubs
 
 AgentT = TypeVar("AgentT", bound=Agent[Any])
@@ -38,6 +40,8 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
 
     _failure: Exception | None = None
     """What it throws while it builds."""
+    _sink: Sink | None = None
+    """Set for a plan that was made while coverage was measured."""
 
     @abstractmethod
     def __init__(self, model: Any, **options: Unpack[PlanOptions]) -> None: ...
@@ -75,7 +79,8 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
             options["random"] = ReplayedDraws(draws)
         options = self._options_from(reader, options)
         trace = self._new_trace(options)
-        return trace, self._steps(reader, trace, options)
+        steps = self._steps(reader, trace, options)
+        return trace, _observed(steps, trace, self._sink) if self._sink else steps
 
     def input_names(self) -> set[InputName]:
         """All that a scenario can name in this asset."""
@@ -104,17 +109,22 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
         )
 
     def _create(self, trace: TraceT | None, variables: Mapping[str, Any] | None, options: AgentOptions) -> AgentT:
-        if self._failure:
-            raise copy(self._failure)
-        agent = self._new_agent(trace, options)
+        if self._sink:
+            options = {**options, "listener": Tap(self._sink, self._new_trace(options), options.get("listener"))}
+        agent = self._built_agent(trace, options)
         for name, value in (variables or {}).items():
             agent[name] = value
         return agent
 
+    def _built_agent(self, trace: TraceT | None, options: AgentOptions) -> AgentT:
+        if self._failure:
+            raise copy(self._failure)
+        return self._new_agent(trace, options)
+
     def _steps(self, reader: ScenarioReader, trace: TraceT, options: AgentOptions) -> Iterator[None]:
         agent = None
         try:
-            agent = self._create(trace, None, options)
+            agent = self._built_agent(trace, options)
             self._begin(agent, reader)
             yield
             yield from self._advance(agent, reader, options)
@@ -133,6 +143,13 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
                 perform(agent, inputs)
             getattr(agent, method)(*arguments)
             yield
+
+
+def _observed(steps: Iterator[None], trace: Trace[Any], sink: Sink) -> Iterator[None]:
+    try:
+        yield from steps
+    finally:
+        sink(trace.events)
 
 
 def perform(agent: Agent[Any], commands: Sequence[Command]) -> None:

@@ -1,7 +1,7 @@
 """The private copy of an asset that a runner works from. No runner has to know of unknown scripts or stubs."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, Self, TypeVar, cast
 
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema.asset import Asset
@@ -28,6 +28,14 @@ _ABSENCES = {
 
 class MissingScriptError(BridgeError):
     pass
+
+
+class UnusedStubError(BridgeError):
+    key: object = None
+
+    def of(self, key: object) -> Self:
+        self.key = key
+        return self
 
 
 def snapshot(
@@ -62,7 +70,7 @@ def check_stand_ins(missing_scripts: str, stubs: Stubs | None) -> None:
 
 def unused_stub(key: object, labels: Iterable[str]) -> BridgeError:
     name = getattr(key, "__name__", str(key))
-    return BridgeError(f"the stub {name!r} matches nothing; {did_you_mean(name, labels)}")
+    return UnusedStubError(f"the stub {name!r} matches nothing; {did_you_mean(name, labels)}").of(key)
 
 
 class _Copier:

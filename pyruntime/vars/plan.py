@@ -9,6 +9,7 @@ from pyruntime.dotnet import DotNetException
 from pyruntime.running import BasePlan, Scenario
 from pyruntime.running.agent import TraceT
 from pyruntime.running.cues import InputName
+from pyruntime.running.observing import sink_for
 from pyruntime.running.plan import AgentT, OtherFiles
 from pyruntime.schema import MissingScripts, Serialized, Stubs, snapshot
 from pyruntime.schema.copies import flattened, unflattened
@@ -36,7 +37,7 @@ class LayerPlan(BasePlan[AgentT, TraceT], Generic[LayerT, AgentT, TraceT]):
         other_files: OtherFiles | None = None,
     ) -> None:
         is_gone = other_files.is_gone if other_files and self._nulls_gone_files else None
-        self._other_files = other_files
+        self._other_files, self._sink = other_files, sink_for(model)
         self._build(snapshot(model, self._stub_for, missing_scripts, stubs, is_gone))
 
     @staticmethod

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pyruntime.running import Event
 from unity_bridge.assets.origin import Model
+from unity_bridge.project.project import Project
 from unity_bridge.structure.targets import Signal, Target
 from unity_bridge.systems import describe, system_of
 
@@ -13,9 +14,10 @@ __all__ = ["Target", "Targets"]
 class Targets:
     """Iterates over a model's targets, in the order of its outline."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, project: Project | None = None) -> None:
+        """The project has the C# that tells which results its own classes give. By default it is the model's."""
         self.structure = describe(model)
-        criteria = system_of(model).criteria()(model, self.structure)
+        criteria = system_of(model).criteria()(model, self.structure, project or Project.find(model.path))
         self.by_id = {target.id: target for target in criteria.targets()}
         self._signals = criteria.signals
         self._ids: dict[Signal, str] = {target.signal: target.id for target in self}

@@ -30,7 +30,7 @@ class _Path(click.Path):
 PATH = _Path()  # It checks nothing: the library does, and says more than click would.
 
 
-def _expanded(ctx: click.Context, argument: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+def expand_wildcards(ctx: click.Context, argument: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
     """Expands wildcards, which Windows shells pass through unexpanded. Brackets are common in names, so they stay."""
     from glob import glob
 
@@ -38,7 +38,7 @@ def _expanded(ctx: click.Context, argument: click.Parameter, given: tuple[str, .
     return tuple(path for pattern, matches in zip(given, found, strict=True) for path in sorted(matches) or [pattern])
 
 
-paths = click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...", callback=_expanded)
+paths = click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...", callback=expand_wildcards)
 
 
 def output_format(*others: str) -> Callable[[CommandT], CommandT]:

@@ -13,6 +13,15 @@ _CSHARP_SETTINGS: list[tuple[str, str, Literal["bool", "paths", "string"]]] = [
     ("unity_assemblies", "a folder of assemblies for runs of the C#", "paths"),
     ("unity_engine", "the Unity installation whose engine runs of the C# use", "string"),
 ]
+_COVERAGE_SETTINGS: list[tuple[str, str, Literal["bool", "args", "string"]]] = [
+    ("unity_coverage", "report what the tests did not reach in the project's assets", "bool"),
+    ("unity_coverage_source", "a folder or file of assets to report on; by default the project", "args"),
+    ("unity_coverage_exclude", "a pattern for the paths of assets to leave out", "args"),
+    ("unity_coverage_fail_under", "fail if less than this percentage is covered", "string"),
+    ("unity_coverage_xml", "write Cobertura XML to this file", "string"),
+    ("unity_coverage_html", "write each asset's page, with what was missed dimmed, to this folder", "string"),
+]
+_COVERAGE_PLUGIN = "unity-bridge-coverage"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -21,13 +30,31 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("unity-bridge")
     group.addoption("--unity-recorded", action="store_true", help=recorded)
     group.addoption("--unity-missing-scripts", choices=["error", "null"], help=missing_scripts)
-    for name, explanation, kind in _CSHARP_SETTINGS:
-        action = {"bool": "store_true", "paths": "append", "string": "store"}[kind]
+    for name, explanation, kind in (*_CSHARP_SETTINGS, *_COVERAGE_SETTINGS):
+        action = {"bool": "store_true", "string": "store"}.get(kind, "append")
         group.addoption(f"--{name.replace('_', '-')}", action=action, help=explanation)
         parser.addini(name, explanation, type=kind)
     parser.addini("unity_recorded", recorded, type="bool", default=False)
     parser.addini("unity_missing_scripts", missing_scripts, default="error")
     parser.addini("unity_project", "the folder that the `unity` fixture's paths start from; by default the rootdir")
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """A `conftest.py` may make a plan as it is imported."""
+    _start_coverage(early_config, early_config.known_args_namespace)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    _start_coverage(config, config.option)
+
+
+def _start_coverage(config: pytest.Config, options: object) -> None:
+    """On the command line, any of the coverage options turns it on."""
+    is_wanted = any(getattr(options, name, None) for name, _, _ in _COVERAGE_SETTINGS)
+    if (is_wanted or config.getini("unity_coverage")) and not config.pluginmanager.has_plugin(_COVERAGE_PLUGIN):
+        from unity_bridge.conformance.pytest_coverage import CoveragePlugin
+
+        config.pluginmanager.register(CoveragePlugin(config), _COVERAGE_PLUGIN)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pyruntime.errors import BridgeError
 from pyruntime.schema import MissingScriptError, MissingScripts, Script
+from pyruntime.schema.snapshot import UnusedStubError
 from unity_bridge.live.game import Game
 from unity_bridge.project.components import finder_in
 from unity_bridge.project.evidence import Guids
@@ -113,7 +113,7 @@ class Documents:
 
 def refuse_unused(stubs: Collection[str]) -> None:
     for name in stubs:
-        raise BridgeError(
+        raise UnusedStubError(
             f"the stub {name!r} matches no script on a GameObject",
             help="with the C#, a stub only keeps such a script from getting Awake, Update and Unity's other messages",
-        )
+        ).of(name)

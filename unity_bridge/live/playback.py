@@ -11,6 +11,7 @@ from pyruntime.randomness import RandomSource
 from pyruntime.running import AgentOptions, Frame, LogLine, Thrown
 from pyruntime.running.agent import TraceT
 from pyruntime.running.cues import SET, Command
+from pyruntime.running.observing import sink_for
 from pyruntime.running.trace import RoutineLine
 from pyruntime.schema import Asset, Vector2, Vector3
 from pyruntime.vars import Cell, ValueType
@@ -110,7 +111,7 @@ class LivePlan(LayerPlan[Any, Any, Any]):
     playback: ClassVar[type[Playback[Any]]]
 
     def __init__(self, model: ILayer, world: World) -> None:
-        self._world, self._other_files = world, Externals(model.path)
+        self._world, self._other_files, self._sink = world, Externals(model.path), sink_for(model)
         self._build(world.add(model))
 
     def _compile(self, model: Any) -> None:

@@ -5,7 +5,10 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from pyruntime.running import Event
+from pyruntime.schema import Serialized
+from unity_bridge.project.project import Project
 from unity_bridge.structure.elements import Element, Structure
+from unity_bridge.structure.rules.findings import Place
 
 TargetKind = Literal["state", "transition", "task", "node", "result", "branch", "option", "action", "line", "choice"]
 
@@ -29,13 +32,15 @@ class Target(NamedTuple):
     never: str
     """What follows the name if no run gets here: `was never entered`."""
     signal: Signal
+    place: Place
+    """Where it is in the file."""
 
 
 class Criteria(ABC):
     """A system's targets. It leaves out what an element's class rules out, so that a sound asset can reach them all."""
 
-    def __init__(self, model: Any, structure: Structure) -> None:
-        self.model, self.structure = model, structure
+    def __init__(self, model: Any, structure: Structure, project: Project | None) -> None:
+        self.model, self.structure, self.project = model, structure, project
 
     @abstractmethod
     def targets(self) -> Iterable[Target]:
@@ -50,12 +55,13 @@ class Criteria(ABC):
 
 def element_target(element: Element, kind: TargetKind, never: str, *, event: str = "start", name: str = "") -> Target:
     name = name or element.name or element.label
-    return Target(element.id, kind, element.label, element.id, None, name, never, (event, element.id))
+    place = Place(element.source if isinstance(element.source, Serialized) else None)
+    return Target(element.id, kind, element.label, element.id, None, name, never, (event, element.id), place)
 
 
 def outcome_target(owner: Target, kind: TargetKind, outcome: str, never: str, signal: Signal) -> Target:
-    label = f"{owner.label}: {outcome}"
-    return Target(f"{owner.element}:{outcome}", kind, label, owner.element, outcome, owner.name, never, signal)
+    id, label = f"{owner.element}:{outcome}", f"{owner.label}: {outcome}"
+    return owner._replace(id=id, kind=kind, label=label, outcome=outcome, never=never, signal=signal)
 
 
 def result_targets(owner: Target, results: Collection[str]) -> Iterator[Target]:

@@ -30,15 +30,17 @@ def junit_xml(title: str, cases: Iterable[Case]) -> str:
         place = _attributes(name=case.name, classname=case.group, file=case.file, line=case.line)
         element = ElementTree.SubElement(suite, "testcase", place)
         if case.outcome != "passed":
-            ElementTree.SubElement(element, case.outcome, _attributes(message=case.message)).text = _text(case.detail)
+            ElementTree.SubElement(element, case.outcome, _attributes(message=case.message)).text = xml_text(
+                case.detail
+            )
     ElementTree.indent(suites)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(suites, encoding="unicode")
 
 
 def _attributes(**values: object) -> dict[str, str]:
-    return {name: _text(str(value)) for name, value in values.items() if value not in (None, "")}
+    return {name: xml_text(str(value)) for name, value in values.items() if value not in (None, "")}
 
 
-def _text(text: str) -> str:
+def xml_text(text: str) -> str:
     """Escapes control characters as Python does, since XML cannot hold them even as references."""
     return _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], text)

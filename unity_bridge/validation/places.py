@@ -27,7 +27,7 @@ class Locator:
         return [self._diagnostic(rule, finding) for rule, finding in found if selection.shows(rule, finding.severity)]
 
     def _diagnostic(self, rule: Rule, finding: Finding) -> Diagnostic:
-        line, column = self._position(finding.at)
+        line, column = self.position(finding.at)
         owner, fix = finding.at.owner, finding.fix if isinstance(self._document, UnityFile) else None
         source = self._lines[line - 1].rstrip() if line <= len(self._lines) else b""
         return Diagnostic(
@@ -45,7 +45,7 @@ class Locator:
             fix=("unsafe" if fix.unsafe else "safe") if fix else None,
         )
 
-    def _position(self, place: Place) -> tuple[int, int]:
+    def position(self, place: Place) -> tuple[int, int]:
         owner = place.owner
         if isinstance(self._document, UnityFile) and (source := source_of(owner, self._document)):
             return source.locate(*file_steps(place))

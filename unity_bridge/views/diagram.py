@@ -81,6 +81,10 @@ class Diagram:
         self.findings: list[tuple[Box | None, Diagnostic]] = []
         """The worst first."""
         self.notices: list[str] = []
+        self.gaps: list[tuple[Box | None, str]] | None = None
+        """In a diagram of coverage, what was missed at each box."""
+        self.missed_boxes: set[Box] = set()
+        self.missed_wires: set[int] = set()
         self.box_of: dict[tuple[str, str | None], Box] = {}
         """From the id of any object, as events and findings give it, to the box that shows the object."""
         self.wire_of: dict[tuple[str, str | None], int] = {}

@@ -46,6 +46,7 @@ class Method(NamedTuple):
     returns: str
     modifiers: frozenset[str]
     line: int
+    body: Node | None = None
 
 
 class Declaration(NamedTuple):
@@ -216,6 +217,7 @@ def _method(node: Node) -> Method:
         type_name(node.child_by_field_name("returns")),
         _modifiers(node),
         name.start_point[0] + 1,
+        node.child_by_field_name("body"),
     )
 
 

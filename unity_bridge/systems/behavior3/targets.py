@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from pyruntime.behavior3 import CONDITION, FAILURE, RUNNING, SUCCESS, NodeSpec, Status
+from pyruntime.behavior3.nodes import declared
+from unity_bridge.structure.returns import returned_results
 from unity_bridge.structure.targets import Criteria, Target, element_target, result_targets
 from unity_bridge.systems.behavior3.rules.outcomes import of_built_in
-from unity_bridge.systems.behavior3.rules.survey import Survey
+from unity_bridge.systems.behavior3.rules.survey import Survey, at_node
 
 _ANY = {SUCCESS, FAILURE, RUNNING}
 
@@ -15,7 +17,8 @@ class TickCriteria(Criteria):
         results = self._results()
         for element in self.structure.elements:
             if element.kind == "node":
-                yield (owner := element_target(element, "node", "never ran", event="enter"))
+                owner = element_target(element, "node", "never ran", event="enter")
+                yield (owner := owner._replace(place=at_node(element.source)))
                 yield from result_targets(owner, results.get(element.id, ()))
 
     def _results(self) -> dict[str, list[str]]:
@@ -27,4 +30,6 @@ class TickCriteria(Criteria):
 
 
 def _of_own(node: NodeSpec) -> set[Status]:
+    if (cls := declared.get(node.name)) and (results := returned_results(cls.tick)) is not None:
+        return {Status[result.upper()] for result in results}
     return {SUCCESS, FAILURE} if node.category == CONDITION else _ANY

@@ -1,20 +1,24 @@
 """What to cover in a dialog: its options, lines, choices and other actions."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 from pyruntime.dialog import Input, Talk, TalkMultiple
 from pyruntime.running import Event
 from pyruntime.schema.scripts import is_built_in
 from unity_bridge.structure.elements import Element
+from unity_bridge.structure.rules.findings import at
 from unity_bridge.structure.targets import Criteria, Signal, Target, element_target, outcome_target
 from unity_bridge.structure.wording import literal
 
 
 class DialogCriteria(Criteria):
     def targets(self) -> Iterator[Target]:
+        numbers = count()
         for element in self.structure.elements:
             if element.kind == "option":
-                yield element_target(element, "option", "never played", name=f"{element.label} ({element.text})")
+                option = element_target(element, "option", "never played", name=f"{element.label} ({element.text})")
+                yield option._replace(place=at(self.model, "options", next(numbers)))
             elif element.kind == "action":
                 yield from _of_action(element)
 
@@ -42,12 +46,15 @@ def _of_action(element: Element) -> Iterator[Target]:
             speech = element_target(element, "line", "")
             for number, entry in enumerate(entries, 1):
                 line = outcome_target(speech, "line", f"line {number}", "was never said", ("line", element.id, number))
-                yield line._replace(label=entry.text, name=f"line {literal(entry.text)} {where}")
+                name, place = f"line {literal(entry.text)} {where}", at(action, "entries", number - 1)
+                yield line._replace(label=entry.text, name=name, place=place)
         case Input(prompt=prompt, options=choices):
             question = element_target(element, "action", "was never asked", name=f"question {literal(prompt)} {where}")
             yield question._replace(label=prompt)
-            for text in dict.fromkeys(choice.text for choice in choices):
+            texts = [choice.text for choice in choices]
+            for text in dict.fromkeys(texts):  # Of two choices with one text, only the first can be picked.
                 never = f"was never answered with {literal(text)}"
-                yield outcome_target(question, "choice", text, never, ("answer", element.id, text))._replace(label=text)
+                choice = outcome_target(question, "choice", text, never, ("answer", element.id, text))
+                yield choice._replace(label=text, place=at(action, "options", texts.index(text)))
         case _:
             yield element_target(element, "action", "never ran", name=f"{element.text} {where}")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from pyruntime.graph import Call, Input, Output, Task
 from pyruntime.graph.tasks import Composite, Delay, End, ForEach, If
-from pyruntime.graph.working import Branch, Not, Sequence
+from pyruntime.graph.working import Branch, Loop, Not, Sequence
 from pyruntime.running import Event
 from pyruntime.schema.scripts import is_built_in
 from pyruntime.vars import ValueType
@@ -65,7 +65,7 @@ def _ways_out(owner: Target, task: Task) -> Iterator[Target]:
             for outcome, truth in _TRUTHS.items():
                 signal = "pulled", condition.element_id, truth
                 yield outcome_target(owner, "branch", outcome, f"was never {outcome}", signal)
-    elif len(task.execution_outputs) > 1 and type(task) not in (Sequence, ForEach):  # These two have no choice.
+    elif len(task.execution_outputs) > 1 and type(task) not in (Sequence, Loop, ForEach):  # These do not choose.
         for port, _ in task.successors:
             yield outcome_target(owner, "branch", port.title, f"never took {port.title}", ("fired", port.element_id))
 

@@ -1,12 +1,18 @@
 """What to cover in a tree: its tasks, and each result that they can give."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from pyruntime import tree as trees
 from pyruntime.schema.scripts import is_built_in
-from pyruntime.tree import FAILED, RUNNING, SUCCESS, Composite, IService, Node, State, Task, Timeout
+from pyruntime.tree import FAILED, RUNNING, SUCCESS, Composite, ICondition, IService, Node, State, Task, Timeout
+from pyruntime.tree.model import STATES
 from pyruntime.tree.state import RESULTS
+from unity_bridge.structure.returns import returned_results
 from unity_bridge.structure.targets import Criteria, Target, element_target, result_targets
+
+if TYPE_CHECKING:
+    from unity_bridge.project.csharp.scripts import Lineage
 
 
 class TreeCriteria(Criteria):
@@ -45,12 +51,36 @@ class TreeCriteria(Criteria):
                 return {SUCCESS if probability >= 1 else FAILED}
             case trees.CheckBool() | trees.CheckProbability():
                 return {SUCCESS, FAILED}
-            case trees.ICondition():
+            case ICondition():
                 return {SUCCESS}
         return {RUNNING}
 
     def _of_own_class(self, part: Task | IService) -> set[State]:
-        return set(State)
+        """What its C# returns or, without that source, its Python twin. All results, where neither spells them out."""
+        scripts = self.project.scripts if self.project else None
+        if scripts and (declaration := scripts.by_guid(part.script.guid)):
+            return _of_csharp(scripts.lineage(declaration))
+        if part.unknown:
+            return set(State)
+        hook = getattr(type(part), "tick" if isinstance(part, IService) else "update")
+        if hook is ICondition.update:
+            hook = getattr(type(part), "check")  # noqa: B009 - only mypy doubts that it is there
+        results = returned_results(hook)
+        return set(State) if results is None else {STATES[result] for result in results}
+
+
+def _of_csharp(lineage: "Lineage") -> set[State]:
+    from unity_bridge.project.csharp.returns import INHERITED, returned_members
+
+    def returned(hook: str, inherited: set[State]) -> set[State]:
+        known = {INHERITED: inherited} | {state.label: {state} for state in State}
+        return set[State]().union(*(known.get(name, State) for name in returned_members(lineage, hook, "State")))
+
+    if lineage.root is IService:
+        return returned("tick", {RUNNING})
+    if lineage.root is ICondition:
+        return returned("update", returned("check", {SUCCESS}))
+    return returned("update", {RUNNING} if lineage.root is Task else set(State))
 
 
 def _of_composite(task: Composite, children: list[set[State]]) -> set[State]:

@@ -47,6 +47,7 @@ def describe(diagram: Diagram, replay: Replay) -> dict[str, Any]:
         "boxes": [_box(box) for box in diagram.boxes],
         "wires": [_wire(wire) for wire in diagram.wires],
         "findings": [_finding(box, finding) for box, finding in diagram.findings],
+        "gaps": diagram.gaps and [{"box": _number(box), "message": message} for box, message in diagram.gaps],
         "steps": [step._asdict() for step in replay.steps],
         "idle": replay.idle,
     }

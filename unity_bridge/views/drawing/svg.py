@@ -1,6 +1,7 @@
 """Boxes and wires as SVG. The page shows the same elements, and finds them by their numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from unity_bridge.structure.looks import FLOW, Port
@@ -57,22 +58,29 @@ class Painter:
             while box and len(severities := self._severities.setdefault(box, [])) < _MOST_MARKS:
                 severities.append(finding.severity)
                 box = box.sheet.owner if box.sheet else None
+        self._gaps = Counter[Box]()
+        for box, _ in diagram.gaps or ():
+            while box:
+                self._gaps[box] += 1
+                box = box.sheet.owner if box.sheet else None
 
     def sheet(self, sheet: Sheet, placed: Placed) -> str:
         """Wires lie under the boxes, and labels over them."""
         routes = placed.routes.items()
-        wires = [_wire(number, self._diagram.wires[number], route) for number, route in routes]
-        labels = [_label(number, route.label) for number, route in routes if route.label]
+        missed = self._diagram.missed_wires
+        wires = [_wire(number, self._diagram.wires[number], route, number in missed) for number, route in routes]
+        labels = [_label(number, route.label, number in missed) for number, route in routes if route.label]
         return "\n".join([*wires, *map(self._box, sheet.boxes), *labels])
 
     def _box(self, box: Box) -> str:
-        classes = f"box {box.shape} {box.style}{' idle' if box.number in self._idle else ''}"
+        dimming = " missed" if box in self._diagram.missed_boxes else " idle" if box.number in self._idle else ""
+        classes = f"box {box.shape} {box.style}{dimming}"
         content = self._card(box) if box.shape == "card" else _block(box)
         # The page leaves out what is `fine` while it is out of sight or too small to read.
         return (
             f'<g class="{classes}" data-box="{box.number}"><title>{markup(box.name)}</title>{_outline(box)}'
             f'<g class="fine" transform="translate({_xy((box.x, box.y))})">'
-            f"{''.join(content)}{_badge(box)}{_opener(box)}</g>{self._mark(box)}</g>"
+            f"{''.join(content)}{_badge(box)}{_opener(box)}</g>{self._mark(box)}{self._gap_tag(box)}</g>"
         )
 
     def _card(self, box: Box) -> Iterator[str]:
@@ -101,6 +109,17 @@ class Painter:
         return (
             f'<g class="mark {severities[0]}"><circle cx="{x:.1f}" cy="{y:.1f}" r="9"/>'
             f"{_text('fine middle', x, y + 3.5, count)}</g>"
+        )
+
+    def _gap_tag(self, box: Box) -> str:
+        if not (gaps := self._gaps.get(box)):
+            return ""
+        text = "missed" if box in self._diagram.missed_boxes else f"{gaps} missed"
+        width = width_of(text, 10) + 12
+        x = box.x + box.width - width + 6
+        return (
+            f'<g class="gap"><rect x="{x:.1f}" y="{box.y - 9:.1f}" width="{width:.0f}" height="15" rx="4"/>'
+            f"{_text('fine middle', x + width / 2, box.y + 2, text)}</g>"
         )
 
 
@@ -158,22 +177,21 @@ def _socket(port: Port, x: float, y: float, is_linked: bool) -> str:
     return f'<circle class="{classes}" cx="{x:g}" cy="{y:g}" r="4"/>'
 
 
-def _wire(number: int, wire: Wire, route: Route) -> str:
+def _wire(number: int, wire: Wire, route: Route, is_missed: bool) -> str:
     start, *rest = map(_xy, route.points)
     head = f'<path class="head" d="M{" ".join(map(_xy, route.arrowhead))}z"/>' if route.has_arrow else ""
     remark = f"<title>{markup(wire.remark)}</title>" if wire.remark else ""
-    return (
-        f'<g class="wire {wire.style}{" dashed" if remark else ""}" data-wire="{number}">'
-        f'{remark}<path d="M{start}C{" ".join(rest)}"/>{head}</g>'
-    )
+    classes = f"wire {wire.style}{' dashed' if remark else ''}{' missed' if is_missed else ''}"
+    return f'<g class="{classes}" data-wire="{number}">{remark}<path d="M{start}C{" ".join(rest)}"/>{head}</g>'
 
 
-def _label(number: int, label: Label) -> str:
+def _label(number: int, label: Label, is_missed: bool) -> str:
     left, top, _, _ = label.area
     lines = (_text("middle", label.x, top + 13 + LINE * row, line) for row, line in enumerate(label.lines))
     return (
-        f'<g class="label fine" data-wire="{number}"><rect x="{left:.1f}" y="{top:.1f}" width="{label.width:.1f}" '
-        f'height="{label.height}" rx="4"/>{"".join(lines)}</g>'
+        f'<g class="label fine{" missed" if is_missed else ""}" data-wire="{number}">'
+        f'<rect x="{left:.1f}" y="{top:.1f}" width="{label.width:.1f}" height="{label.height}" rx="4"/>'
+        f"{''.join(lines)}</g>"
     )
 
 

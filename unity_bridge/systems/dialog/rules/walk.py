@@ -6,6 +6,7 @@ from pyruntime.dialog import Dialog, Input, Plan, Set, Speaker, Talk, TalkMultip
 from pyruntime.dotnet import DotNetException
 from pyruntime.errors import BridgeError
 from pyruntime.running import Checkpoint
+from pyruntime.running.observing import unobserved
 from unity_bridge.structure.rules import analysis
 
 _MAX_WORK = 1_000_000
@@ -24,7 +25,8 @@ class Walk:
         self.knows_all_actions = all(type(action) in (Talk, TalkMultiple, Set, Input) for action in actions)
         turns = _MAX_WORK // (_WORK_PER_TURN + len(dialog.options) + len(dialog.values))
         try:
-            self.is_complete = self.knows_all_actions and self._explore(Plan(dialog).create(), turns)
+            with unobserved():
+                self.is_complete = self.knows_all_actions and self._explore(Plan(dialog).create(), turns)
         except (DotNetException, BridgeError):
             self.is_complete = False
 

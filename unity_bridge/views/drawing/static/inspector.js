@@ -25,9 +25,10 @@ class Inspector {
     const opener = (sheet) => element("button", { onclick: () => this.#open(sheet) }, data.sheets[sheet].title);
     return [
       element("h1", {}, data.title),
-      element("p", { className: "quiet" }, data.findings.length ? sizes : `${sizes}, no findings`),
+      element("p", { className: "quiet" }, data.findings.length || data.gaps ? sizes : `${sizes}, no findings`),
       data.wires.some((wire) => wire.remark) && element("small", {}, "To see why a link is dashed, select either end."),
       ...this.#list("Trees", tops.length > 1 ? tops : [], opener),
+      ...this.#list("Missed", data.gaps ?? [], (gap) => this.#gap(gap)),
       ...this.#list("Findings", data.findings, (finding) => this.#finding(finding)),
     ];
   }
@@ -42,6 +43,7 @@ class Inspector {
       element("h1", {}, title),
       element("p", { className: "quiet" }, about),
       inside !== null && element("button", { onclick: () => this.canvas.enter(box) }, "Open ›"),
+      ...this.#list("Missed", data.gaps?.filter((gap) => gap.box === box) ?? [], (gap) => this.#gap(gap)),
       ...this.#list("Findings", findings, (finding) => this.#finding(finding)),
       ...(rows.length ? [element("h2", {}, "Fields"), element("dl", {}, ...rows)] : []),
       ...this.#list("Links", links, (wire) => this.#link(wire, wire.source === box)),
@@ -64,6 +66,12 @@ class Inspector {
       message,
       !isLink && element("small", {}, help),
     );
+  }
+
+  #gap({ box, message }) {
+    const isLink = box !== null && box !== this.canvas.selected;
+    const onclick = isLink ? () => this.canvas.goTo(box) : null;
+    return element(isLink ? "button" : "div", { className: "finding warning", onclick }, message);
   }
 
   #link(wire, isOutgoing) {
