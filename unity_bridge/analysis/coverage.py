@@ -19,6 +19,7 @@ from unity_bridge.runner import GivenScenario, RunOptions, as_scenario, run, run
 from unity_bridge.runner.scenes import SceneTrace
 from unity_bridge.storage.scenes import LoadedScene
 from unity_bridge.structure.targets import Signal
+from unity_bridge.structure.wording import count
 from unity_bridge.systems import system_of
 
 _SCENARIO_ENDINGS = (".yaml", ".yml", ".json")
@@ -98,7 +99,16 @@ class _Runs:
         self._refused_stubs: set[object] = set()
         self.models: dict[Path | None, Model] = {}
         self.signals: dict[Path | None, Counter[Signal]] = {}
-        self.problems: list[str] = []
+        self._failures: dict[str, dict[StrPath | None, BridgeError]] = {}
+        self._thrown: list[str] = []
+
+    @property
+    def problems(self) -> list[str]:
+        """A cause that stops many assets, such as missing assemblies, is told once."""
+        told = []
+        for first, *others in (list(errors.values()) for errors in self._failures.values()):
+            told.append(f"{first}\n  and so for {count(len(others), 'other asset')}" if others else str(first))
+        return [*told, *self._thrown]
 
     def play_all(self, subject: Model | LoadedScene) -> None:
         options = self._options_for(subject)
@@ -118,8 +128,7 @@ class _Runs:
                     self._refusals.setdefault(number, error)
                     continue
                 self._used_stubs.update(options.get("stubs") or ())
-                if str(error) not in self.problems:
-                    self.problems.append(str(error))
+                self._failures.setdefault(error.message, {}).setdefault(subject.path, error)
             self._accepted.add(number)
 
     def refuse_unused(self) -> None:
@@ -163,7 +172,7 @@ class _Runs:
         if error := trace.error:
             which = f"the run of {given.path}" if given.path else "a run"
             threw = f"{which} threw {error.type}{error.detail and ': '}{error.detail}"
-            self.problems.append(str(BridgeError(threw, path=subject.path)))
+            self._thrown.append(str(BridgeError(threw, path=subject.path)))
 
 
 def _read_all(scenarios: Iterable[GivenScenario] | StrPath) -> list[_Given]:

@@ -51,11 +51,6 @@ def _page_names(assets: "list[AssetCoverage]") -> "dict[str, AssetCoverage]":
 def _row(page: str, asset: "AssetCoverage") -> str:
     link = f'<a href="{quote(page, errors="surrogateescape")}">{markup(asset.name)}</a>'
     bar = f'<progress max="100" value="{asset.percent}" aria-label="Covered"></progress>'
-    cells = (
-        link,
-        f"{asset.covered} of {asset.total}",
-        f"{asset.percent:.1f}%",
-        bar,
-        "" if asset.was_run else "never run",
-    )
+    remark = "" if asset.was_run else "never run"
+    cells = link, f"{asset.covered} of {asset.total}", f"{asset.percent:.1f}%", bar, remark
     return f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"

@@ -44,7 +44,7 @@ class TreeCriteria(Criteria):
             case Composite():
                 return _of_composite(task, children) if children else set()
             case trees.Wait(time=time):
-                return {SUCCESS, RUNNING} if time > 0 else {SUCCESS}
+                return {SUCCESS} if time <= 0 else {SUCCESS, RUNNING}
             case trees.Fail():
                 return {FAILED}
             case trees.CheckProbability(probability=probability) if not 0 < probability < 1:
