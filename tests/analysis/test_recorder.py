@@ -1,5 +1,6 @@
 """Coverage of whatever a test suite runs."""
 
+import gc
 import pickle
 import shutil
 from xml.etree import ElementTree
@@ -43,6 +44,7 @@ def test_stepped_agents_count_whether_or_not_they_record_or_are_alive(measure, m
         list(map(advance, agents))
     once = Targets(sample(system)).hits(agents[0].trace.events)
     del agents[1]
+    gc.collect()
     assert hits(measure(FILES[system])) == sorted(once * 3) and heard
     assert pickle.loads(pickle.dumps(plan)).create().emit is None
 

@@ -128,6 +128,11 @@ def tasks(command: Callable[..., Any]) -> Callable[..., Any]:
     return click.option("--tasks", multiple=True, metavar="MODULE", help=explanation)(with_tasks)
 
 
+def run_settings(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options that say how an asset is run."""
+    return seed(stubs(missing_scripts(max_calls(tasks(csharp(csharp_settings(command)))))))
+
+
 def scenario_for(subject: "Model | LoadedScene", scenario_path: str | None, settings: dict[str, str]) -> dict[str, Any]:
     """The scenario that `--scenario` and `--set` give. The variable's type says whether `007` is text."""
     given: dict[str, Any] = {}

@@ -22,13 +22,7 @@ from unity_bridge.cli.progress import progress
 @click.option("--fail-under", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit with 1 if less is covered.")
 @click.option("--xml", type=options.PATH, metavar="FILE", help="Write Cobertura XML.")
 @click.option("--html", type=options.PATH, metavar="DIR", help="Write each asset's page, with what was missed dimmed.")
-@options.seed
-@options.stubs
-@options.missing_scripts
-@options.max_calls
-@options.tasks
-@options.csharp
-@options.csharp_settings
+@options.run_settings
 @options.output_format()
 def command(
     paths: tuple[str, ...],
@@ -39,7 +33,7 @@ def command(
     output_format: str,
     **run_options: Any,
 ) -> None:
-    """Tell which states, transitions, branches, results and lines some runs did not reach.
+    """Tell which states, branches and lines some runs did not reach.
 
     Among several assets, a scenario goes to the one that its file is named after, or else to each that accepts it.
     Exits with 1 under the threshold, if a run threw, or if an asset in a folder could not be read or run.

@@ -16,13 +16,7 @@ from unity_bridge.views.show import report
 @click.option("--answer", "answers", multiple=True, metavar="TEXT", help="Answer a dialog's next question.")
 @click.option("--play-all", is_flag=True, help="Play every eligible option of a dialog, and not just the first.")
 @options.game_object
-@options.seed
-@options.stubs
-@options.missing_scripts
-@options.max_calls
-@options.tasks
-@options.csharp
-@options.csharp_settings
+@options.run_settings
 @options.output_format()
 @click.option("-v", "--verbose", is_flag=True, help="Print every log line, hook and transition verdict.")
 def command(

@@ -24,13 +24,7 @@ from unity_bridge.views.view import FORMATS, findings_of, format_of, has_inputs,
 @options.settings
 @options.scenario
 @options.game_object
-@options.seed
-@options.stubs
-@options.missing_scripts
-@options.max_calls
-@options.tasks
-@options.csharp
-@options.csharp_settings
+@options.run_settings
 def command(
     file: str,
     output: str | None,
