@@ -29,8 +29,10 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
 
     def siblings(self, element: Element, parent: Element) -> list[Any] | None:
         """The list in which `parent` holds such elements, if it can."""
+        if element.kind in ("variable", "option") and parent.kind != "asset":
+            return None  # A question has `options` too, but those are its answers.
         if element.kind == "variable":
-            return self.model.values if parent.kind == "asset" else None
+            return self.model.values
         return getattr(parent.source, f"{element.kind}s", None)
 
     def add(self, edit: Add, parent: Element) -> str:
