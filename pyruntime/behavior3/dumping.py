@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 EDITOR_VERSION = "0.3.0"
 DEFAULT_TITLE, DEFAULT_DESCRIPTION = "The behavior tree", "Default description"
-_COLUMN, _ROW = 208, 88  # The spacing of the editor's own automatic layout.
+COLUMN, ROW = 208, 88  # The spacing of the editor's own automatic layout.
 
 
 def dump(tree: "BehaviorTree") -> dict[str, Any]:
@@ -124,11 +124,19 @@ def _declaration(node: BaseNode) -> dict[str, Any]:
 
 
 def _lay_out(data: dict[str, Any], nodes: list[BaseNode]) -> None:
-    """Left to right, a row for each leaf. The editor orders children by position, so it must agree with the links."""
     below = {_key(node): [_key(child) for child in node.links if not isinstance(child, Missing)] for node in nodes}
-    grid = tree_grid(list(below), below.__getitem__)
-    for key, (lane, depth) in grid.items():
+    places, data["display"] = automatic_places(below, data["root"])
+    for key, place in places.items():
         entry = data["nodes"][key]
-        entry["display"] = {**(entry.get("display") or {}), "x": (depth + 1) * _COLUMN, "y": int(lane * _ROW)}
-    top = int(grid.get(data["root"], (0, 0))[0] * _ROW)
-    data["display"] = {"camera_x": _COLUMN, "camera_y": 4 * _ROW - top, "camera_z": 1, "x": 0, "y": top}
+        entry["display"] = {**(entry.get("display") or {}), **place}
+
+
+def automatic_places(below: dict[str, list[str]], root: str | None) -> tuple[dict[str, dict[str, int]], dict[str, int]]:
+    """The `display` of each node and of the tree, given each node's children.
+
+    Left to right, a row for each leaf. The editor orders children by position, so it must agree with the links.
+    """
+    grid = tree_grid(list(below), lambda key: [child for child in below[key] if child in below])
+    places = {key: {"x": (depth + 1) * COLUMN, "y": int(lane * ROW)} for key, (lane, depth) in grid.items()}
+    top = places[root]["y"] if root in places else 0
+    return places, {"camera_x": COLUMN, "camera_y": 4 * ROW - top, "camera_z": 1, "x": 0, "y": top}

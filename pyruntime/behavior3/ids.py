@@ -1,5 +1,6 @@
 """Ids for what was made in Python without one, such that each run of a script gives the same file."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from uuid import NAMESPACE_OID, uuid5
@@ -9,6 +10,11 @@ from pyruntime.behavior3.nodes import BaseNode
 
 def derived_id(*parts: object) -> str:
     return str(uuid5(NAMESPACE_OID, ascii(parts)))
+
+
+def is_derived(given: str) -> bool:
+    """Whether an id has the form that `derived_id` gives: a UUID of version 5. The editor's are of version 4."""
+    return re.fullmatch(r"\w{8}-\w{4}-5\w{3}-[89ab]\w{3}-\w{12}", given) is not None
 
 
 def derive_node_ids(nodes: Sequence[BaseNode], tree_id: str) -> None:

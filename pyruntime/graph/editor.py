@@ -15,6 +15,7 @@ from pyruntime.graph.layout import START, Layout, is_floating, size_for
 from pyruntime.graph.model import In, Input, Node, Out, Output, Port, Task
 from pyruntime.graph.variables import VariableEditor
 from pyruntime.schema import Rect, Serialized, Struct, kinds
+from pyruntime.schema.engine import suggested_rect
 from pyruntime.schema.scripts import declared_classes
 from pyruntime.vars import ValueType
 from pyruntime.vars.nodes import only_match
@@ -32,9 +33,9 @@ class GraphEditor(VariableEditor, abstract=True):
             raise BridgeError(f"a graph's name must be text, not {name!r}", help="to read a file, use ub.load")
         super().__init__(name=name, **values)
         if "root" not in values:
-            self.root = Node(name="Root", title="Node", graph=self, rect=Rect(0, 0, *size_for(None)))
+            self.root = Node(name="Root", title="Node", graph=self, rect=suggested_rect(0, 0, *size_for(None)))
             self.root.task = _new_task(tasks.Composite, {}, self.root)
-            self.add(tasks.Start, title="Start", at=START)
+            self._add_default(tasks.Start, "Start", START, self.root)
 
     @property
     def start(self) -> Node:
@@ -193,7 +194,7 @@ class GraphEditor(VariableEditor, abstract=True):
     def _new_node(self, group: Node, title: str = "Node", at: Position | None = None) -> Node:
         if at is not None and not (isinstance(at, (tuple, list)) and len(at) == 2):
             raise BridgeError(f"a position is (x, y), not {at!r}")
-        node = Node(title=title, graph=self, parent=group, rect=Rect(*(at or START)))
+        node = Node(title=title, graph=self, parent=group, rect=Rect(*at) if at else suggested_rect(*START, 0, 0))
         node.laid_out_at = None if at else START
         vars(group.task)["nodes"].append(node)
         return node
@@ -217,11 +218,16 @@ class GraphEditor(VariableEditor, abstract=True):
 
     def _give_task(self, node: Node, group: Node, cls: type[Task] | None, fields: dict[str, Any]) -> None:
         node.task = _new_task(cls, fields, node) if cls else None
-        node.rect.width, node.rect.height = size_for(node.task)
+        width, height = size_for(node.task)
+        node.rect.suggest(width=width, height=height)
         self._canvas.enter(node, group)
         if isinstance(node.task, tasks.Composite):
-            self.add(tasks.Start, title="Start", at=START, inside=node)
-            self.add(tasks.End, title="Exit", at=_EXIT, inside=node)
+            self._add_default(tasks.Start, "Start", START, node)
+            self._add_default(tasks.End, "Exit", _EXIT, node)
+
+    def _add_default(self, task: type[Task], title: str, at: Position, group: Node) -> None:
+        """Adds a node that a group comes with. The layout leaves it where it is, though no script has put it there."""
+        self.add(task, title=title, at=at, inside=group).rect.suggest(x=at[0], y=at[1])
 
     def _group_of_port(self, port: Port) -> Node:
         return self._canvas.group_of(self._canvas.node_of(port))

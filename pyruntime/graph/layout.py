@@ -87,8 +87,7 @@ class Layout:
         self._taken.update({(across, row + down): row + down + 1 for across, down in shape})
         self._cells[node] = (column, row)
         self._lowest = max(self._lowest, row + _rows(node))
-        rect = node.rect
-        rect.x, rect.y = START[0] + column * _COLUMN, START[1] + row * _ROW
+        rect = node.rect.suggest(x=START[0] + column * _COLUMN, y=START[1] + row * _ROW)
         node.laid_out_at = (rect.x, rect.y)
 
     def _free_row(self, column: int, row: int) -> int:

@@ -1,11 +1,14 @@
 """The main object of a state machine asset."""
 
 from collections.abc import Callable, Collection, Iterator
+from itertools import count
 from typing import Any, ClassVar
 
 from pyruntime.errors import BridgeError
-from pyruntime.hfsm.model import ROLES, Node, Transition
+from pyruntime.hfsm.model import ROLES, Node, Transition, grid_rect
 from pyruntime.hfsm.states import IBaseState, IComposedState, IService
+from pyruntime.schema import Rect
+from pyruntime.schema.engine import suggested_rect
 from pyruntime.trees import parents_from
 from pyruntime.vars.authoring import AuthoredLayer, ConditionList
 from pyruntime.vars.nodes import LabelledT, only_match
@@ -22,7 +25,7 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
             raise BridgeError(f"a layer's name must be text, not {name!r}", help="to read a file, use ub.load")
         super().__init__(name=name, **values)
         if "root" not in values:
-            root = self.root = Node(title="Node", layer=self, rect=(0, 0, 200, 50))
+            root = self.root = Node(title="Node", layer=self, rect=suggested_rect(0, 0, 200, 50))
             root.set_state(IComposedState())
             root.default, root.any = root.add(default), root.add("Any")
 
@@ -67,10 +70,25 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
                     setattr(node, role, None if holder is part else holder)
         self.discard(*gone)
 
+    def before_save(self) -> None:
+        """Moves a new node on along the grid if the builder has put it on top of a saved one."""
+        for group in self.nodes():
+            saved = [node.rect for node in group.children if node.file_id]
+            new = [node for node in group.children if not node.file_id and {"x", "y"} <= node.rect.suggested]
+            further = map(grid_rect, count(len(group.children)))
+            for node in new if saved else ():
+                while any(_overlap(node.rect, rect) for rect in saved):
+                    node.rect = next(further)
+
     def _root(self) -> Node:
         if self.root is None:
             raise BridgeError("the layer has no root", path=self.path)
         return self.root
+
+
+def _overlap(new: Rect, saved: Rect) -> bool:
+    """Takes both to be of the new one's size, as a damaged rect can be endless."""
+    return abs(new.x - saved.x) < new.width and abs(new.y - saved.y) < new.height
 
 
 def find(

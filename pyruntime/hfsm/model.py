@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pyruntime.errors import BridgeError
 from pyruntime.hfsm.states import IBaseState, IComposedState, IService
 from pyruntime.schema import Rect, Serialized, field
+from pyruntime.schema.engine import suggested_rect
 from pyruntime.vars import Condition
 from pyruntime.vars.authoring import Expression
 from pyruntime.vars.nodes import adopt
@@ -17,6 +18,12 @@ ServiceT = TypeVar("ServiceT", bound=IService)
 ROLES = {"default": "default_node_index", "any": "any_node_index", "exit": "exit_node_index"}
 
 _COLUMNS = 3
+
+
+def grid_rect(number: int) -> Rect:
+    """Where the builder puts a group's node with this index."""
+    row, column = divmod(number, _COLUMNS)
+    return suggested_rect(100 + 220 * column, 200 + 120 * row, 200, 50)
 
 
 class Transition(Serialized, guid="04abbedd9d296b3428fd1cd72df83418", csharp="Behaviours.HFSM.Transition", hidden=True):
@@ -93,8 +100,7 @@ class Node(Serialized, guid="a64fc689e7df4c64d9ef070d3b182c1e", csharp="Behaviou
     def add(self, title: str, state: IBaseState | None = None) -> "Node":
         """Adds a node to this group."""
         nodes = self.group().nodes
-        row, column = divmod(len(nodes), _COLUMNS)
-        node = Node(title=title, layer=self.layer, parent=self, rect=(100 + 220 * column, 200 + 120 * row, 200, 50))
+        node = Node(title=title, layer=self.layer, parent=self, rect=grid_rect(len(nodes)))
         node.set_state(state)
         nodes.append(node)
         return node

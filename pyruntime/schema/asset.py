@@ -44,11 +44,11 @@ class Asset(Serialized, Drawable, abstract=True):
                 _forget(survivor, gone)
         self.stored = [entry for entry in self.stored if entry not in gone]
 
-    def planned_file_ids(self) -> dict[Serialized, int]:
+    def planned_file_ids(self, reserved: Iterable[int] = ()) -> dict[Serialized, int]:
         """Each object's fileID, or the one that it will get when saved.
 
         A new id is a hash of the object's place and `identity()`. The same script thus gives the same ids, and a small
-        change to it leaves most of them alone.
+        change to it leaves most of them alone. No new id is one of the `reserved`.
         """
         objects = self.objects()
         ids: dict[Serialized, int] = {self: self.file_id or MAIN_FILE_ID}
@@ -57,6 +57,7 @@ class Asset(Serialized, Drawable, abstract=True):
             if entry.file_id and entry.file_id not in taken:
                 ids[entry] = entry.file_id
                 taken.add(entry.file_id)
+        taken.update(reserved)
         places: Counter[str] = Counter()
         identities = self._identities() if len(ids) < len(objects) else {}
 

@@ -6,6 +6,7 @@ from pyruntime.dotnet import CSharpEnum
 from pyruntime.errors import BridgeError
 from pyruntime.running.stubs import Result, result_of
 from pyruntime.schema import Rect, Serialized, field
+from pyruntime.schema.engine import suggested_rect
 from pyruntime.vars.nodes import adopt
 from pyruntime.vars.services import ServiceRun
 
@@ -37,7 +38,7 @@ class Node(Serialized, guid="b9f12b2e1a101f340ac28318992f58bd", csharp="Behaviou
     parent: "Node | None" = field(back=True)
     services: "list[IService | None]"
     title: str
-    rect: Rect = Rect(0, 0, 200, 50)
+    rect: Rect = suggested_rect(0, 0, 200, 50)
 
     @property
     def children(self) -> "list[Node | None]":

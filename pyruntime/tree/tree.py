@@ -3,7 +3,8 @@
 from typing import Any, ClassVar
 
 from pyruntime.errors import BridgeError
-from pyruntime.schema import Rect, kinds
+from pyruntime.schema import kinds
+from pyruntime.schema.engine import suggested_rect
 from pyruntime.tree.model import Composite, IService, Node, Task
 from pyruntime.trees import parents_from, tree_grid
 from pyruntime.vars.authoring import AuthoredLayer
@@ -46,4 +47,4 @@ class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behav
     def lay_out(self) -> None:
         """Gives each leaf a column and centres each parent, on the grid that the tree window uses."""
         for node, (lane, depth) in tree_grid(self.nodes(), lambda node: filter(None, node.children)).items():
-            node.rect = Rect(lane * 215, depth * 120, 200, 70)
+            node.rect = suggested_rect(lane * 215, depth * 120, 200, 70)

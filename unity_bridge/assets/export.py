@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.schema import Asset
@@ -11,12 +12,24 @@ from unity_bridge.files import is_folder, real_path
 from unity_bridge.project.changes import Changes
 from unity_bridge.project.project import Project
 
+if TYPE_CHECKING:
+    from unity_bridge.assets.replacing.objects import EditorState
+
 
 class ProjectWarning(UserWarning):
     """The asset was saved, but the project lacks something that it needs."""
 
 
-def export_asset(model: Model, path: StrPath, project: Project | None, *, overwrite: bool) -> None:
+def export_asset(
+    model: Model,
+    path: StrPath,
+    project: Project | None,
+    *,
+    overwrite: bool,
+    old: Model | None = None,
+    editor_state: "EditorState | None" = None,
+) -> None:
+    """`old` is the model in the file that a built one replaces."""
     if not isinstance(model, Asset):
         raise BridgeError(f"a {type(model).__name__} cannot be saved as a Unity asset")
     if project and Path(path).parts[0] == "Assets" and not is_folder("Assets") and project.root != Path.cwd():
@@ -26,10 +39,17 @@ def export_asset(model: Model, path: StrPath, project: Project | None, *, overwr
         )
     changes, name, is_new = Changes(project), model.name, not origin_of(model).has_unity_text
     is_renamed = origin_of(model).format != "asset" or Path(model.path or "").stem != Path(path).stem
+    if isinstance(old, Asset) and name == old.name:
+        is_renamed = False
     if (is_new and not name) or (is_renamed and project and project.asset_path(path)):
         model.name = Path(path).stem
     try:
-        file = write_asset(model, project)
+        replaced = None
+        if isinstance(old, Asset):
+            from unity_bridge.assets.replacing.objects import replacement
+
+            replaced = replacement(model, old, project, editor_state)
+        file = replaced.file if replaced else write_asset(model, project)
         if project is None:
             changes.newline = file.newline
         changes.add_meta(path)
@@ -37,6 +57,8 @@ def export_asset(model: Model, path: StrPath, project: Project | None, *, overwr
     except BridgeError:
         model.name = name
         raise
+    if replaced:
+        replaced.settle()
     if not is_new:
         model.name = name  # The new name is that of the copy. The model still stands for the file that it came from.
     if project and model.system == "graph" and project.asset_path(path):

@@ -16,8 +16,8 @@ _HEAD = 2**16
 class Format(NamedTuple):
     recognises: Callable[[Any], bool]
     read: "Callable[[JsonDocument], Model]"
-    write: Callable[[Model, StrPath, bool], bytes]
-    """The flag allows it to leave out what the format cannot hold."""
+    write: Callable[[Model, StrPath, bool, Model | None], bytes]
+    """The flag allows it to leave out what the format cannot hold. Last is the model that a built one replaces."""
 
 
 def looks_like_json(data: bytes) -> bool:

@@ -52,6 +52,11 @@ class ScriptResolver:
             vars(entry)["_declare_fields"] = partial(self.declare_fields, asset=asset)
             entry.__class__ = _undeclared(type(entry))
 
+    def declare_all_fields(self, asset: Asset) -> None:
+        for entry in asset.stored:
+            if entry.unknown and not type(entry).unknown:
+                self.declare_fields(entry, asset=asset)
+
     def declare_fields(self, entry: Serialized, wanted: str | None = None, *, asset: Asset) -> bool:
         """Gives a placeholder the class made from its C# source, if that has the `wanted` field. Tells whether it did.
 

@@ -1,6 +1,6 @@
 """From a model to a file's objects. It knows no system: the classes' declarations say what to write."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from pyruntime.allocation import collector_paused
@@ -31,23 +31,27 @@ def write_asset(asset: Asset, project: Project | None = None) -> UnityFile:
     project = project or Project.find(asset.path)
     asset.before_save()
     file_ids = asset.planned_file_ids()
-    _refuse_other_assets(asset, file_ids)
+    refuse_other_assets(asset, file_ids)
     stored = {entry.file_id: entry for entry in asset.stored}
     encoder = Encoder(file_ids, {source.file_id: stored.get(source.file_id) for source in file.objects}, project)
     # All is encoded before anything changes, so a refused value leaves the model and the file as they were.
-    encoded = {
-        entry: encoder.fields(entry, _header(entry, project)) for entry in sorted(file_ids, key=file_ids.__getitem__)
-    }
-    if destroyed := {source.file_id for source in file.objects} - set(file_ids.values()):
-        file.remove(*destroyed)
-        ids = set(map(str, destroyed))
-        encoded = {entry: _without_references(fields, ids) for entry, fields in encoded.items()}
-    for entry, fields in encoded.items():
-        file_id = entry.file_id = file_ids[entry]
-        (file.get(file_id) or file.add(UnityObject(file_id, MONO_BEHAVIOUR, "MonoBehaviour", {}))).fields = fields
-        entry.raw = fields
-    asset.stored, origin_of(asset).document = list(encoded), file
+    encoded = {file_id: encoder.fields(entry, header(entry, project)) for entry, file_id in file_ids.items()}
+    store(file, encoded)
+    for entry, file_id in file_ids.items():
+        entry.file_id, entry.raw = file_id, file[file_id].fields
+    asset.stored, origin_of(asset).document = sorted(file_ids, key=file_ids.__getitem__), file
     return file
+
+
+def store(file: UnityFile, encoded: Mapping[int, Fields]) -> None:
+    """Makes these the file's objects. References to those that go become null, in undeclared fields too."""
+    destroyed = {str(source.file_id) for source in file.objects if source.file_id not in encoded}
+    file.remove(*map(int, destroyed))
+    for file_id in sorted(encoded):
+        fields = encoded[file_id]
+        if destroyed:
+            fields = with_file_ids(fields, lambda old: "0" if old in destroyed else old)
+        (file.get(file_id) or file.add(UnityObject(file_id, MONO_BEHAVIOUR, "MonoBehaviour", {}))).fields = fields
 
 
 def as_saved(asset: AssetT) -> AssetT:
@@ -59,7 +63,7 @@ def as_saved(asset: AssetT) -> AssetT:
     return copy
 
 
-def _refuse_other_assets(asset: Asset, objects: Collection[Serialized]) -> None:
+def refuse_other_assets(asset: Asset, objects: Collection[Serialized]) -> None:
     """Refuses a reference to another asset, which would draw all of it into this file under new fileIDs."""
     others = {entry for entry in objects if isinstance(entry, Asset) and entry is not asset}
     if others and (others := others.difference(asset.stored)):
@@ -72,18 +76,18 @@ def _refuse_other_assets(asset: Asset, objects: Collection[Serialized]) -> None:
                     )
 
 
-def _without_references(value: Any, destroyed: set[str]) -> Any:
-    """Nulls references to destroyed objects in undeclared fields. The model has cleared the declared ones."""
+def with_file_ids(value: Any, replace: Callable[[str], str]) -> Any:
+    """A copy of some text in which each reference within the file has another fileID."""
     if isinstance(value, list):
-        return [_without_references(item, destroyed) for item in value]
+        return [with_file_ids(item, replace) for item in value]
     if not isinstance(value, dict):
         return value
-    if "guid" not in value and str(value.get("fileID")) in destroyed:
-        return {**value, "fileID": "0"}
-    return {key: _without_references(item, destroyed) for key, item in value.items()}
+    if "guid" not in value and isinstance(file_id := value.get("fileID"), str):
+        return {**value, "fileID": replace(file_id)}
+    return {key: with_file_ids(item, replace) for key, item in value.items()}
 
 
-def _header(entry: Serialized, project: Project | None) -> Fields:
+def header(entry: Serialized, project: Project | None) -> Fields:
     if entry.raw is not None:
         was_named = entry.raw.get("m_Name", "")
         renamed = entry.name != (was_named if isinstance(was_named, str) else "")

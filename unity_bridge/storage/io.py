@@ -7,7 +7,7 @@ from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.schema import Asset
 from unity_bridge import files
 from unity_bridge.assets.formats import Format, looks_like_json
-from unity_bridge.assets.origin import Model, origin_of
+from unity_bridge.assets.origin import Model, origin_of, unity_file
 from unity_bridge.assets.reader import NotAModelError, main_class, read_asset
 from unity_bridge.project.project import Project
 from unity_bridge.systems import OWN_FORMATS, system_named, system_of
@@ -85,6 +85,7 @@ def save(
 
     Replacing a different file that the model was not loaded from needs `overwrite`. A format that cannot hold all of
     the model is refused, unless `lossy`. Pass one `project` to many saves, and its GUIDs are indexed only once.
+    A built model keeps the ids, places and unknown fields of whatever it has in common with the file that it replaces.
     """
     from unity_bridge.assets.export import export_asset, export_file  # Most commands never save.
 
@@ -96,14 +97,32 @@ def save(
             raise BridgeError(f"Unity could not read {format!r} in an .asset file", help="give the file another ending")
         if conversion := origin_of(model).conversion:
             conversion.before_save(path, format, lossy)
+        old = _replaced_model(model, path, format, project)
         if format == "asset":
-            export_asset(model, path, project, overwrite=overwrite)
+            state = system_of(model).editor_state if old else None
+            export_asset(model, path, project, overwrite=overwrite, old=old, editor_state=state)
+        elif format == "python":
+            export_file(model, path, system_of(model).write_script(model, path, lossy), project, overwrite=overwrite)
         else:
-            write = system_of(model).write_script if format == "python" else _json_format(format).write
-            data = write(model, path, lossy)
-            export_file(model, path, data, project, overwrite=overwrite)
+            export_file(model, path, _json_format(format).write(model, path, lossy, old), project, overwrite=overwrite)
     except BridgeError as error:
         raise error.at(path) from None
+
+
+def _replaced_model(model: Model, path: StrPath, format: str, project: Project | None) -> Model | None:
+    """What the file now holds, if the model has no text of its own in that format, and so can take over the file's."""
+    origin = origin_of(model)
+    has_own_text = origin.format == format or (origin.has_unity_text and format in ("asset", "json"))
+    if has_own_text or format == "python" or not files.is_file(path):
+        return None
+    data = files.read_or_empty(path)
+    if (own := unity_file(model)) and own.to_bytes() == data:  # The model's own last save.
+        return None
+    try:
+        old = from_bytes(data, path, project)
+    except BridgeError:
+        return None
+    return old if (old.system, origin_of(old).format) == (model.system, format) else None
 
 
 def _implied_format(model: Model, path: StrPath) -> str:

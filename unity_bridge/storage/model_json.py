@@ -16,8 +16,10 @@ from unity_bridge.assets.modeljson.objects import Objects
 from unity_bridge.assets.modeljson.values import inside
 from unity_bridge.assets.origin import Model
 from unity_bridge.assets.reader import read_asset
+from unity_bridge.assets.replacing.objects import replacement
 from unity_bridge.assets.writer import write_asset
 from unity_bridge.project.project import Project
+from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile, UnityObject, path_text
 
 FORMAT = "unity-bridge"
@@ -32,10 +34,13 @@ def recognises(data: object) -> bool:
 
 
 @collector_paused()
-def write(model: Model, path: StrPath, lossy: bool) -> bytes:
+def write(model: Model, path: StrPath, lossy: bool, old: Model | None = None) -> bytes:
     if not isinstance(model, Asset):
         raise BridgeError(f"a {type(model).__name__} is not a Unity asset, so it has no model JSON")
     project = Project.find(model.path) or Project.find(path)
+    if isinstance(old, Asset) and (replaced := replacement(model, old, project, system_of(model).editor_state)):
+        names = {entry.script.guid: entry.script.name for entry in (*old.stored, *model.objects())}
+        model = read_asset(UnityFile.from_bytes(replaced.file.to_bytes()), project, names)
     file = write_asset(model, project)
     layout, sources = Layout.of(file.to_bytes(), file)
     converter, stored = Objects(project, layout.newline), {entry.file_id: entry for entry in model.stored}

@@ -11,6 +11,7 @@ from unity_bridge.structure.elements import Structure
 from unity_bridge.structure.narration import Narrator
 
 if TYPE_CHECKING:
+    from unity_bridge.assets.replacing.objects import EditorState
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.facts import Fact
@@ -36,6 +37,8 @@ class System(NamedTuple, Generic[ModelT]):
     criteria: "Callable[[], type[Criteria]]"
     """What there is to cover in a model."""
     own_format: Callable[[], Format] | None = None
+    editor_state: "EditorState | None" = None
+    """What an asset keeps of a file that it replaces, besides fileIDs, places and unknown fields."""
     live_plan: "Callable[[], type[LivePlan]] | None" = None
     """What runs it in the user's C#."""
     generator: "Callable[[], type[Generator]] | None" = None

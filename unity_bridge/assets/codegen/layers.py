@@ -38,10 +38,7 @@ def write_layer(
 ) -> bytes:
     """The script for an asset. `write_lines` words it in the builder's calls, and assignments make up the rest."""
     shell, layer = Shell(model, path, noun, variable), model.copy()
-    resolver = ScriptResolver(model.path, shell.project)
-    for entry in layer.stored:
-        if entry.unknown and not type(entry).unknown:
-            resolver.declare_fields(entry, asset=layer)
+    ScriptResolver(model.path, shell.project).declare_all_fields(layer)
     name_references(layer, shell.project)
     shell.check(chain(_obstacles(layer), obstacles(layer)), _losses(layer), lossy=lossy)
 

@@ -25,7 +25,7 @@ def read(document: JsonDocument) -> Model:
     return model
 
 
-def write(model: Model, path: StrPath, lossy: bool) -> bytes:
+def write(model: Model, path: StrPath, lossy: bool, old: Model | None = None) -> bytes:
     """A loaded file keeps its shape. A tree made in Python becomes a tree export, or a project if `path` is a `.b3`."""
     if not isinstance(model, Behavior3Model):
         raise BridgeError(f"a {type(model).__name__} cannot be saved as a Behavior3 file")
@@ -35,4 +35,9 @@ def write(model: Model, path: StrPath, lossy: bool) -> bytes:
     if isinstance(model, BehaviorTree) and Path(path).suffix.lower() == ".b3":
         document = Document(project_file(document.data, Path(path).stem))
     check_shape(document)
+    if isinstance(old, Document):
+        from unity_bridge.systems.behavior3.replacing import over
+
+        json_bytes(document.data)  # For its errors.
+        return json_bytes(over(document, old), origin_of(old).document)
     return json_bytes(document.data, origin_of(model).document)

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 
 from pyruntime.errors import StrPath
 from pyruntime.graph import Graph, Plan
+from pyruntime.schema import Serialized
 from unity_bridge.structure.elements import Structure
 from unity_bridge.structure.system import System
 from unity_bridge.systems.graph.narration import GraphNarrator
 
 if TYPE_CHECKING:
+    from unity_bridge.assets.replacing.objects import Twins
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.facts import Fact
@@ -47,6 +49,12 @@ def _write_script(graph: Graph, path: StrPath, lossy: bool) -> bytes:
     return write(graph, path, lossy)
 
 
+def _editor_state(graph: Graph, old: Graph, twins: "Twins") -> Iterable[tuple[Serialized, str]]:
+    from unity_bridge.systems.graph.replacing import editor_state
+
+    return editor_state(graph, old, twins)
+
+
 def _apply(model: Graph, edit: "Edit") -> str | None:
     from unity_bridge.systems.graph.edits import Editor
 
@@ -79,6 +87,7 @@ SYSTEM: System[Graph] = System(
     _load_rules,
     _write_script,
     _criteria,
+    editor_state=_editor_state,
     narrator=GraphNarrator,
     outline=_outline,
     facts=_facts,

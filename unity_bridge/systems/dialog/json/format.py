@@ -28,13 +28,17 @@ def read(document: JsonDocument) -> Dialog:
     return imported.dialog
 
 
-def write(model: Model, path: StrPath, lossy: bool) -> bytes:
+def write(model: Model, path: StrPath, lossy: bool, old: Model | None = None) -> bytes:
     if not isinstance(model, Dialog):
         raise BridgeError(f"a {type(model).__name__} cannot be saved as a dialog's JSON")
     imported = import_of(model)
     export = Export(model, Externals(model.path, path).path_of, imported, keep_unlinked=not lossy)
     if export.losses and not lossy:
         raise refusal(export.losses).at(model.path)
+    if not imported and isinstance(old, Dialog) and (replaced := import_of(old)):
+        if Export(old, Externals(path).path_of, None, keep_unlinked=True).data == export.data:
+            return replaced.document.source
+        imported = replaced  # For its encoding and line endings.
     source = imported.document.text if imported else ""
     text = dumps(export.data, "\r\n" if "\r\n" in source else "\n") + source[len(source.rstrip()) :]
     return imported.document.encode(text) if imported else text.encode(errors="replace")

@@ -1,0 +1,191 @@
+"""Writes a built Behavior3 file over another, so that the nodes that match keep their ids, places and text."""
+
+import json
+from collections.abc import Container, Iterator, Mapping, Set
+from copy import deepcopy
+from typing import Any
+
+from pyruntime.behavior3 import Document, NodeSpec, TreeSpec
+from pyruntime.behavior3.builtin import BUILT_IN
+from pyruntime.behavior3.dumping import DEFAULT_DESCRIPTION, DEFAULT_TITLE
+from pyruntime.behavior3.ids import derived_id, is_derived
+from pyruntime.errors import BridgeError
+from unity_bridge.assets.replacing.matching import Part, match
+from unity_bridge.systems.behavior3.places import keep_places
+
+_NODE_KEYS = {"id", "name", "title", "description", "properties", "children", "child", "category"}
+_TREE_KEYS: dict[str, Any] = {
+    "title": DEFAULT_TITLE,
+    "description": DEFAULT_DESCRIPTION,
+    "properties": {},
+    "root": None,
+}
+_TREE_KEYS |= {"nodes": {}, "custom_nodes": []}
+"""Each with what its absence means."""
+_FILE_KEYS = {"trees", "selectedTree", "custom_nodes"}
+
+
+def over(built: Document, old: Document) -> Any:
+    """JSON that means what `built` does, and is as close to `old` as that allows."""
+    if "nodes" in (built.shape, old.shape):
+        return built.data
+    built = Document(deepcopy(built.data))
+    pairs = [(part.source, twin.source) for part, twin in match(_parts(old), _parts(built)).items()]
+    trees = {tree.element_id: twin for tree, twin in pairs if isinstance(tree, TreeSpec)}
+    nodes: dict[str, dict[str, NodeSpec]] = {tree: {} for tree in trees}
+    for node, twin in pairs:
+        if isinstance(node, NodeSpec) and trees.get(node.tree.element_id) is twin.tree:
+            nodes[node.tree.element_id][node.key] = twin
+    tree_ids = _new_ids(
+        {tree.id: trees.get(tree.element_id, tree).id or tree.id for tree in built.trees},
+        {tree.id for tree in built.trees if not is_derived(tree.id)},
+    )
+    merged = [
+        _tree(tree, trees[tree.element_id], nodes[tree.element_id]) if tree.element_id in trees else tree.data
+        for tree in built.trees
+    ]
+    if "trees" not in built.body:
+        body = merged[0]
+    else:
+        body = _merged(old.body if "trees" in old.body else {}, built.body | {"trees": merged}, _FILE_KEYS)
+    if "custom_nodes" in body:
+        declarations = [old.custom_nodes.get(entry["name"], {}) for entry in body["custom_nodes"] or ()]
+        for was, entry in zip(declarations, body["custom_nodes"] or (), strict=True):
+            ordered = _merged(was, entry, {"category", "title", "properties"})
+            entry.clear()
+            entry.update(ordered)
+    data = _merged(old.data if old.at else {}, built.data | {"data": body}, ()) if built.at else body
+    return _with_ids(data, tree_ids)
+
+
+def _parts(document: Document) -> Part:
+    top = Part(document, "file")
+    for tree in document.trees:
+        parts = {node.key: _node_part(node) for node in tree.nodes.values()}
+        top.own("trees", owner := Part(tree, "tree", tree.title if len(document.trees) > 1 else ""), listed=True)
+        owner.settings = [] if is_derived(tree.id) or len(document.trees) == 1 else [tree.id]
+        pending = [(owner, "children", tree.root), *((owner, "loose", node.key) for node in tree.unconnected())]
+        for parent, key, node_key in pending:
+            if part := parts.pop(node_key or "", None):
+                parent.own(key, part, listed=True)
+                pending += [(part, "children", link) for link in part.source.links]
+    return top
+
+
+def _node_part(node: NodeSpec) -> Part:
+    meaning = _meaning(node)
+    settings = [json.dumps(item, sort_keys=True) for item in sorted(meaning["properties"].items())]
+    return Part(node, node.name, meaning["title"], [meaning["description"], *settings])
+
+
+def _meaning(node: NodeSpec) -> dict[str, Any]:
+    """The keys that a file may leave out, as they load."""
+    cls = BUILT_IN[node.name] if node.built_in else None
+    return {
+        "title": node.title or (cls and cls.title) or node.name,
+        "description": node.description,
+        "properties": {**(cls.properties if cls else {}), **node.properties},
+    }
+
+
+def _tree(tree: TreeSpec, old: TreeSpec, twins: Mapping[str, NodeSpec]) -> dict[str, Any]:
+    keep_places(tree, old, twins)
+    given = {key for key in tree.nodes if not is_derived(key)}
+    wanted = {key: twins[key].key if key in twins else key for key in tree.nodes}
+    keys = _new_ids(wanted, given, {key for key in old.nodes if key not in {twin.key for twin in twins.values()}})
+    entries = {
+        keys.get(key, key): _with_ids(node.data, keys) if key not in twins else _node(node, twins[key], keys)
+        for key, node in tree.nodes.items()
+    }
+    loose = {} if tree.unconnected() else {node.key: node.data for node in _loose(old, tree, twins)}
+    entries = loose | entries
+    data = tree.data | {"root": keys.get(tree.root or "", tree.data.get("root")), "nodes": entries}
+    for key, default in _TREE_KEYS.items():
+        if key in data and _same(data[key] or default, old.data.get(key) or default):
+            _copy(old.data, data, key)
+    if is_derived(tree.id) and "id" not in old.data:
+        del data["id"]
+    if data.get("nodes"):
+        data["nodes"] = {key: entries[key] for key in (*old.nodes, *entries) if key in entries}
+    data = _merged(old.data, data, _TREE_KEYS)
+    # An unknown key that names a removed node must not go on naming it.
+    removed = {node.id: None for key, node in old.nodes.items() if key not in entries and len(node.id) > 1}
+    for holder, known in (
+        [(data, {*_TREE_KEYS}), *((entry, _NODE_KEYS) for entry in entries.values())] if removed else ()
+    ):
+        holder |= {key: _with_ids(value, removed) for key, value in holder.items() if key not in known}
+    return data
+
+
+def _node(node: NodeSpec, twin: NodeSpec, keys: Mapping[str, str]) -> dict[str, Any]:
+    data: dict[str, Any] = _with_ids(node.data, keys)
+    if node.built_in == twin.built_in and not twin.read_from_null:
+        now, was = _meaning(node), _meaning(twin)
+        for key in now:
+            # Where a custom node lacks a key, its class supplies the value.
+            if _same(now[key], was[key]) and (node.built_in or key == "description" or key in twin.data):
+                _copy(twin.data, data, key)
+    if node.category == twin.category:
+        if "category" in twin.data:
+            data.setdefault("category", twin.data["category"])
+        if node.built_in and not (node.links or twin.links):
+            _copy(twin.data, data, "children")
+    if keys.get(node.key) == twin.key and node.id == node.key:
+        _copy(twin.data, data, "id")
+    if isinstance(twin.data.get("properties"), dict) and isinstance(properties := data.get("properties"), dict):
+        data["properties"] = _merged(twin.properties, properties, twin.properties.keys())
+    return _merged(twin.data, data, _NODE_KEYS)
+
+
+def _loose(old: TreeSpec, tree: TreeSpec, twins: Mapping[str, NodeSpec]) -> Iterator[NodeSpec]:
+    """The unconnected nodes that stay. They never run, but behavior3js loads them, and that must not fail."""
+    names = {node.name for node in tree.nodes.values()} | tree.custom_nodes.keys() | tree.project.keys()
+    used = {node.key for node in (*old.walk(), *twins.values())} | tree.nodes.keys()
+
+    def loads(node: NodeSpec) -> bool:
+        try:
+            return node.name in names or bool(BUILT_IN[node.name](properties=dict(node.properties)))
+        except (KeyError, BridgeError):
+            return False
+
+    for top in old.unconnected():
+        piece = old.walk([top.key])
+        if all(node.key not in used and loads(node) and not node.read_from_null for node in piece):
+            yield from piece
+
+
+def _new_ids(wanted: Mapping[str, str], given: set[str], retired: Set[str] = frozenset()) -> dict[str, str]:
+    """For each derived id, the one that it is saved as: if possible the wanted one. A `given` id stays."""
+    taken, ids = given | retired, {}
+    for key in sorted(wanted.keys() - given, key=lambda key: (wanted[key] == key, key)):
+        new = wanted[key]
+        while new in taken:
+            new = derived_id(new, key)
+        taken.add(new)
+        ids[key] = new
+    return ids
+
+
+def _with_ids(value: Any, ids: Mapping[str, str | None]) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_ids(item, ids) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_ids(item, ids) for item in value]
+    return ids.get(value, value) if isinstance(value, str) else value
+
+
+def _merged(old: Mapping[str, Any], new: dict[str, Any], known: Container[str]) -> dict[str, Any]:
+    """`new` in the order of `old`, with the keys of `old` that are not `known`."""
+    return {key: value for key, value in old.items() if key in new or key not in known} | new
+
+
+def _copy(source: Mapping[str, Any], target: dict[str, Any], key: str) -> None:
+    if key in source:
+        target[key] = source[key]
+    else:
+        target.pop(key, None)
+
+
+def _same(one: Any, other: Any) -> bool:
+    """Unlike `==`, this tells `true` from `1`."""
+    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)

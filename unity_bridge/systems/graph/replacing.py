@@ -1,0 +1,60 @@
+"""What a graph's file holds only for the Graph Window. No script says it, so it outlasts a replacement."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pyruntime.graph import Graph, Input, Node, Output
+from pyruntime.graph.canvas import children, groups_under, ports_of
+from pyruntime.schema import Serialized, links
+from unity_bridge.assets.replacing.objects import Twins
+
+
+def editor_state(graph: Graph, old: Graph, twins: Twins) -> Iterator[tuple[Serialized, str]]:
+    groups, old_groups = _groups(graph), _groups(old)
+    _release_misapplied_places(groups, old_groups, twins)
+    uses, old_uses = _uses(groups), _uses(old_groups)
+    removed = set(old.owned_objects()).difference(twins.values())
+    for node, group in groups.items():
+        twin = twins.get(node)
+        if not isinstance(twin, Node) or old_groups.get(twin) is not twins.get(group):  # type: ignore[arg-type]
+            continue
+        for entry in (node, node.task, *ports_of(node.task)):
+            if entry and entry in twins:
+                stale = {field.key for field, target in links(twins[entry]) if target in removed}
+                keys = [field.key for field in entry.fields().values() if field.back]
+                if isinstance(entry, Input | Output):
+                    keys.append("order")
+                if isinstance(entry, Output) and isinstance(was := twins[entry], Output):
+                    now = {twins.get(use) for use in uses[entry]}
+                    is_relinked = now != set(old_uses[was])
+                    stale |= {"inputs"} if is_relinked else set()
+                    # Of a value's uses, the editor draws the one that the output names.
+                    if entry.input and not (entry.followed or was.followed):
+                        keys += ["input"] if (was.input in now if was.input else not is_relinked) else []
+                yield from ((entry, key) for key in keys if key not in stale)
+
+
+def _groups(graph: Graph) -> dict[Node, Node | None]:
+    """Each node, with the Composite's node that lists it."""
+    listed = {node: group for group in groups_under(graph.root) for node in children(group)}
+    return {graph.root: None, **listed} if graph.root else {}
+
+
+def _uses(nodes: dict[Node, Node | None]) -> dict[Output, list[Input]]:
+    uses = defaultdict(list)
+    for node in nodes:
+        for port in ports_of(node.task):
+            if isinstance(port, Input) and port.output:
+                uses[port.output].append(port)
+    return uses
+
+
+def _release_misapplied_places(nodes: dict[Node, Node | None], old: dict[Node, Node | None], twins: Twins) -> None:
+    """`arrange` numbers nodes that look alike, so after an edit a row can land on the wrong one. Its fileID tells."""
+    owners = {(node.task.file_id, node.rect.x, node.rect.y): node for node in old if node.task}
+    staying = set(twins.values())
+    for node in nodes:
+        owner = owners.get((node.task.file_id, node.rect.x, node.rect.y)) if node.task else None
+        if owner and twins.get(node) is not owner and (node in twins or owner in staying):
+            node.rect.suggest(x=node.rect.x, y=node.rect.y)
+            node.laid_out_at = (node.rect.x, node.rect.y)
