@@ -24,8 +24,12 @@ def os_errors(path: StrPath, action: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        hint = _meant(Path(path)) if isinstance(error, FileNotFoundError) else None
-        raise BridgeError(f"cannot {action}: {error.strerror or error}", path=path, help=hint) from error
+        raise _refusal(error, path, action) from error
+
+
+def _refusal(error: OSError, path: StrPath, action: str) -> BridgeError:
+    hint = _meant(Path(path)) if isinstance(error, FileNotFoundError) else None
+    return BridgeError(f"cannot {action}: {error.strerror or error}", path=path, help=hint)
 
 
 def _meant(path: Path) -> str | None:
@@ -65,16 +69,19 @@ def portable(name: str) -> str:
 
 
 def read_bytes(path: StrPath) -> bytes:
-    with os_errors(path, "read the file"):
+    try:
         status = os.stat(path)  # noqa: PTH116 - making a Path costs more than the call
         if stat.S_ISDIR(status.st_mode):
             raise BridgeError("this is a folder, not a file", path=path, help="name one of the files in it")
         if status.st_size <= MAX_FILE_SIZE:
-            with open(path, "rb") as stream:  # noqa: PTH123
+            is_regular = stat.S_ISREG(status.st_mode)
+            with open(path, "rb", buffering=0 if is_regular else -1) as stream:  # noqa: PTH123
                 # A pipe or a device has no size to check beforehand.
-                data = stream.read() if stat.S_ISREG(status.st_mode) else stream.read(MAX_FILE_SIZE + 1)
+                data = stream.read() if is_regular else stream.read(MAX_FILE_SIZE + 1)
             if len(data) <= MAX_FILE_SIZE:
                 return data
+    except OSError as error:
+        raise _refusal(error, path, "read the file") from error
     raise LimitError("the file is larger than the limit of 1 GiB", path=path)
 
 
@@ -201,9 +208,16 @@ class KnownFiles:
 
     def __init__(self) -> None:
         self._contents: dict[Path, bytes] = {}
+        self._unresolved: list[tuple[str, StrPath, bytes]] = []
 
     def remember(self, path: StrPath, data: bytes) -> None:
-        self._contents[real_path(path)] = data
+        """Links are followed only when a save asks, as that takes longer than reading a small file."""
+        self._unresolved.append(("" if os.path.isabs(path) else os.getcwd(), path, data))  # noqa: PTH109, PTH117
+
+    def _known(self, path: StrPath) -> bytes | None:
+        self._contents |= {real_path(Path(folder, name)): data for folder, name, data in self._unresolved}
+        self._unresolved.clear()
+        return self._contents.get(real_path(path))
 
     @contextlib.contextmanager
     def replacing(
@@ -211,7 +225,7 @@ class KnownFiles:
     ) -> Iterator[None]:
         """Surrounds the writing of `data` to `path`. Raises if that would lose what is there, or undo a move."""
         with locked(path):
-            current, known = existing_bytes(path), self._contents.get(real_path(path))
+            current, known = existing_bytes(path), self._known(path)
             if current is None and known is not None and not may_recreate:
                 raise BridgeError(
                     "the file has been moved or deleted since it was loaded or saved; nothing was written",
@@ -231,7 +245,7 @@ class KnownFiles:
                     help="to replace it, pass overwrite=True (--force on the command line)",
                 )
             yield
-        self.remember(path, data)
+        self._contents[real_path(path)] = data
 
     def write(self, path: StrPath, data: bytes, *, may_replace_others: bool) -> None:
         with self.replacing(path, data, may_replace_others=may_replace_others):

@@ -5,7 +5,7 @@ import re
 import sys
 import typing
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from types import MappingProxyType, NoneType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
 
@@ -55,12 +55,17 @@ class Record:
     """Anything with serialized fields. An assignment is checked, and rounded as the C# field would round it."""
 
     if TYPE_CHECKING:
-        raw: dict[str, Any] | None
-        """The fields as the file has them, as text. Those that the class does not declare are saved from here."""
+        raw_as_loaded: dict[str, Any] | None
+        """What `raw` starts as. Only for reading, since a save does not look for changes in it."""
         former_keys: Mapping[str, str]
         """For a renamed field, the key that the file still has it under."""
 
-    raw, former_keys = None, MappingProxyType({})
+    raw_as_loaded, former_keys = None, MappingProxyType({})
+
+    @cached_property
+    def raw(self) -> dict[str, Any] | None:
+        """The fields as the file has them, as text. Those that the class does not declare are saved from here."""
+        return self.raw_as_loaded
 
     def __init__(self, **values: Any) -> None:
         vars(self).update({name: declared.new_default() for name, declared in self.fields().items()})

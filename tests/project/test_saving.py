@@ -133,3 +133,50 @@ def test_two_such_trees_still_keep_apart_on_one_blackboard():
     agent, one, other = Blackboard(), BehaviorTree(Wait(5), clock=lambda: 0), BehaviorTree(Wait(5), clock=lambda: 9)
     one.tick(None, agent)
     assert other.tick(None, agent) is not SUCCESS
+
+
+def _log(graph):
+    return graph.node("LogValue")
+
+
+IN_PLACE_EDITS = {
+    "field": lambda g: setattr(g.variable("hp"), "value", 3),
+    "negative zero": lambda g: setattr(g.root.rect, "x", -0.0),
+    "name": lambda g: setattr(_log(g), "name", "Named"),
+    "past the checks": lambda g: vars(_log(g)).update(title="Sneaked"),
+    "list reversed": lambda g: g.root.task.nodes.reverse(),
+    "list shortened": lambda g: (g.values.pop(), setattr(_log(g).rect, "height", 1)),
+    "list extended": lambda g: _log(g).task.outputs[0].inputs.append(_log(g).task.inputs[0]),
+    "new object in a list": lambda g: g.values.append(type(g.values[0]).of("new", 1)),
+    "raw": lambda g: _log(g).raw.update(extra="1"),
+    "deep in raw": lambda g: _log(g).raw["m_GameObject"].update(fileID="5"),
+    "a struct's raw": lambda g: _log(g).rect.raw.update(extra="1"),
+    "fileID": lambda g: setattr(_log(g), "file_id", 77),
+    "destroyed": lambda g: g.remove(_log(g)),
+}
+
+
+@pytest.mark.parametrize("edit", IN_PLACE_EDITS)
+def test_a_save_that_skips_untouched_objects_misses_no_edit(edit, project):
+    path = project / "Assets/Graphs/Damage.asset"
+    before, graph, other = path.read_bytes(), ub.load(path), ub.load(path)
+    other.origin.baseline = None  # So that all of it is encoded.
+    for model, target in ((graph, path), (other, project.parent / "Damage.asset")):
+        IN_PLACE_EDITS[edit](model)
+        ub.save(model, target)
+    assert before != path.read_bytes() == (project.parent / "Damage.asset").read_bytes()
+
+
+def test_an_edit_that_is_undone_and_a_copy_that_was_saved_leave_no_trace(project):
+    path = project / "Assets/Dialogs/Innkeeper.asset"
+    before, dialog = path.read_bytes(), ub.load(path)
+    for model in (dialog, dialog.copy()):
+        actions, action = model.options[0].actions, model.options[0].actions[0]
+        action.text, text = "Other", action.text
+        actions.reverse()
+        ub.save(model, path)
+        assert b"text: Other" in path.read_bytes()
+        action.text = text
+        actions.reverse()
+        ub.save(dialog, path)
+        assert path.read_bytes() == before

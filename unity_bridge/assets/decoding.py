@@ -42,7 +42,7 @@ def packed_code(kind: kinds.ListOf) -> str | None:
 def fill(record: Record, raw: Fields, resolver: Resolver) -> None:
     """Sets every declared field from `raw`. One that is absent gets its default."""
     values = record.__dict__
-    values["raw"] = raw
+    values["raw_as_loaded"] = raw
     for name, key, target, read, decode, declared in _decoders(type(record)):
         text = raw.get(key)
         try:
@@ -54,7 +54,7 @@ def fill(record: Record, raw: Fields, resolver: Resolver) -> None:
             elif type(text) is not str or read is None:
                 values[name] = decode(text, resolver)
             else:
-                values[name] = read(text)
+                values[name] = text if read is str else read(text)
         except BridgeError as error:
             raise located(key, error) from None
 
@@ -107,9 +107,12 @@ def read_asset_ref(raw: Any) -> AssetRef | None:
 
 def _list_decoder(kind: kinds.ListOf) -> Decoder:
     decode_item, code = decoder(kind.item), packed_code(kind)
+    target = kind.item.target if isinstance(kind.item, kinds.Reference) else None
 
     def decode(raw: Any, resolver: Resolver) -> list[Any]:
         if isinstance(raw, list):
+            if target:
+                return [resolver.resolve(item, target) for item in raw]
             return [decode_item(item, resolver) for item in raw]
         if code and isinstance(raw, str):
             return kind.check(unpack(raw, code))

@@ -3,6 +3,7 @@
 from typing import Any, Protocol, runtime_checkable
 
 from pyruntime.errors import StrPath
+from unity_bridge.assets.baseline import Baseline
 from unity_bridge.files import KnownFiles
 from unity_bridge.unityyaml import UnityFile
 
@@ -27,6 +28,8 @@ class Origin:
         self.conversion: Any = None
         """Set by a format whose reading can lose things. Its `before_save(path, format, lossy)` may refuse a save."""
         self.known_files = known_files or KnownFiles()
+        self.baseline: Baseline | None = None
+        """What the objects of an asset held when `document` was read."""
         self.is_tidy = False
         """Whether loading reached every object of the file, and found each to be of the class expected."""
 

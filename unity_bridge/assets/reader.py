@@ -12,6 +12,7 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset, Script, Serialized
 from pyruntime.schema.asset import MAIN_FILE_ID, links
 from pyruntime.schema.scripts import class_of, is_built_in
+from unity_bridge.assets.baseline import Baseline
 from unity_bridge.assets.decoding import FieldError, fill, read_asset_ref, read_file_id
 from unity_bridge.assets.origin import Origin
 from unity_bridge.assets.plugins import load_entry_points
@@ -47,7 +48,7 @@ def main_class(file: UnityFile) -> type[Asset] | None:
 
 
 def script_of(source: UnityObject) -> Script:
-    fields = source.fields
+    fields = source.view
     reference = fields.get("m_Script")
     if not isinstance(reference, dict):
         return Script()
@@ -100,28 +101,32 @@ class _Reader:
         asset.origin.is_tidy = is_tidy
         for entry in self._placeholders:
             self._twins.declare_fields_on_use(entry, asset)
+        asset.origin.baseline = Baseline(list(asset.stored))
         return asset
 
     def resolve(self, reference: Any, expected: type[Serialized]) -> Serialized | None:
         """Finds the object of a reference. As in Unity, one that is absent or of the wrong class gives null."""
         try:
             key = reference["fileID"]
-            if key in self._objects or "guid" in reference:
-                target = self._objects.get(key)
-            else:
-                target = self._create(self._sources[key], expected)
+            if "guid" in reference:
+                return self._external(reference, expected)
+            target = self._objects[key] if key in self._objects else self._create(self._sources[key], expected)
         except (KeyError, TypeError):
             file_id = read_file_id(reference)
-            source = None if "guid" in reference else self._file.get(file_id)
+            source = self._file.get(file_id)
             target = (self._objects.get(str(file_id)) or self._create(source, expected)) if source else None
-        if "guid" in reference and (external_ref := read_asset_ref(reference)):
-            target = object.__new__(expected)
-            fill(target, {}, self)
-            vars(target).update(unknown=True, external_ref=external_ref, script=Script())
         if target is None or isinstance(target, expected):
             return target
         self._met_wrong_class = True
         return None
+
+    def _external(self, reference: Any, expected: type[Serialized]) -> Serialized | None:
+        if not (external_ref := read_asset_ref(reference)):
+            return None
+        target = object.__new__(expected)
+        fill(target, {}, self)
+        vars(target).update(unknown=True, external_ref=external_ref, script=Script())
+        return target
 
     def _refuse_if_cut(self, last: Serialized, source: UnityObject) -> None:
         """Refuses a file as truncated if it lacks both its last field and the final newline, which Unity writes."""
@@ -134,7 +139,7 @@ class _Reader:
         if source.type_name != "MonoBehaviour":
             return self._opaque(source)
         try:
-            reference = source.fields["m_Script"]
+            reference = source.view["m_Script"]
             created = self._new(self._classes[reference["guid"], reference["fileID"]], source)
         except (KeyError, TypeError):
             created = self._first_of_script(source, expected)
@@ -165,7 +170,7 @@ class _Reader:
 
     def _new(self, cls: type[Serialized], source: UnityObject) -> Serialized:
         created = self._objects[str(source.file_id)] = object.__new__(cls)
-        name = source.fields.get("m_Name", "")
+        name = source.view.get("m_Name", "")
         values = created.__dict__
         values["name"], values["file_id"], values["line"] = (
             name if isinstance(name, str) else "",
@@ -178,7 +183,7 @@ class _Reader:
         unreadable = []
         for created, source in self._unfilled:
             try:
-                fill(created, source.fields, self)
+                fill(created, source.view, self)
                 if type(created) in self._users_classes:
                     reconcile(created, partial(self._twins.csharp_fields, created.script), self)
             except FieldError as error:

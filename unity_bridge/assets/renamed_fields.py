@@ -19,7 +19,7 @@ def reconcile(entry: Serialized, csharp_fields: Callable[[Keys], FormerNames], r
     """Refills renamed fields from their former keys. If a default would be a guess, sets the entry's `load_error`."""
     pending: list[tuple[Record, Keys]] = [(entry, ())]
     for record, place in pending:
-        saved, keys = record.raw or {}, [declared.key for declared in record.fields().values()]
+        saved, keys = record.raw_as_loaded or {}, [declared.key for declared in record.fields().values()]
         former: dict[str, str] = {}
         for key in (key for key in keys if key not in saved):
             if key not in (known := csharp_fields(place)):
@@ -37,7 +37,7 @@ def _users_structs(record: Record) -> Iterator[tuple[str, Struct]]:
     for declared in record.fields().values():
         value = getattr(record, declared.name)
         for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, Struct) and item.raw and not is_built_in(type(item)):
+            if isinstance(item, Struct) and item.raw_as_loaded and not is_built_in(type(item)):
                 yield declared.key, item
 
 

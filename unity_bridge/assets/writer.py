@@ -1,6 +1,7 @@
 """From a model to a file's objects. It knows no system: the classes' declarations say what to write."""
 
 from collections.abc import Callable, Collection, Mapping
+from itertools import compress
 from typing import Any
 
 from pyruntime.allocation import collector_paused
@@ -8,6 +9,7 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset, AssetRef, Script, Serialized
 from pyruntime.schema.asset import links
 from pyruntime.schema.snapshot import AssetT
+from unity_bridge.assets.baseline import Baseline
 from unity_bridge.assets.encoding import Encoder, reference_fields
 from unity_bridge.assets.origin import Origin, origin_of, unity_file
 from unity_bridge.assets.script_resolver import script_to_save
@@ -29,6 +31,8 @@ def write_asset(asset: Asset, project: Project | None = None) -> UnityFile:
         if not origin_of(asset).has_unity_text:
             file.newline = project.newline
     project = project or Project.find(asset.path)
+    if (baseline := origin_of(asset).baseline) and _write_edits(asset, baseline, file, project):
+        return file
     asset.before_save()
     file_ids = asset.planned_file_ids()
     refuse_other_assets(asset, file_ids)
@@ -41,6 +45,25 @@ def write_asset(asset: Asset, project: Project | None = None) -> UnityFile:
         entry.file_id, entry.raw = file_id, file[file_id].fields
     asset.stored, origin_of(asset).document = sorted(file_ids, key=file_ids.__getitem__), file
     return file
+
+
+def _write_edits(asset: Asset, baseline: Baseline, file: UnityFile, project: Project | None) -> bool:
+    """Encodes only the objects that were touched. That does not do if objects have come, gone or been renumbered."""
+    file_ids = [source.file_id for source in file.objects]
+    if not baseline.lists_the_same(asset.stored) or file_ids != [entry.file_id for entry in asset.stored]:
+        return False
+    # The file's own fields are in use if a copy of the model has been saved, for instance.
+    touched = baseline.touched().union(compress(asset.stored, [source.may_be_edited for source in file.objects]))
+    ids = dict(zip(asset.stored, file_ids, strict=True))
+    if any(entry.external_ref for entry in touched) or any(
+        target not in ids and not target.external_ref for entry in touched for _, target in links(entry)
+    ):
+        return False
+    encoder = Encoder(ids, dict(zip(file_ids, asset.stored, strict=True)), project)
+    encoded = {entry: encoder.fields(entry, header(entry, project)) for entry in sorted(touched, key=ids.__getitem__)}
+    for entry, fields in encoded.items():
+        entry.raw = file[ids[entry]].fields = fields
+    return True
 
 
 def store(file: UnityFile, encoded: Mapping[int, Fields]) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.schema import Asset
 from unity_bridge import files
@@ -54,7 +55,8 @@ def any_from_bytes(data: bytes, path: StrPath | None = None) -> Model | UnityFil
 
 def from_bytes(data: bytes, path: StrPath | None = None, project: Project | None = None) -> Model:
     if not looks_like_json(data):
-        return read_asset(UnityFile.from_bytes(data, path), project)
+        with collector_paused():
+            return read_asset(UnityFile.from_bytes(data, path), project)
     from unity_bridge.assets.jsontext import parse_json  # A run of an asset does without JSON.
 
     document = parse_json(data, path)

@@ -56,7 +56,7 @@ class UnityFile:
             cause.help = cause.help or (None if isinstance(cause, LimitError) else f"fix the line, or {RESTORE}")
             raise cause.at(path) from None
         if path is not None:
-            file.path = Path(path)
+            file.path = path if isinstance(path, Path) else Path(path)
             file.known_files.remember(path, data)
         return file
 
@@ -112,7 +112,9 @@ class UnityFile:
         preamble = self._preamble
         if preamble is None:
             preamble = b"" if 0 in self else "".join(line + self.newline for line in DIRECTIVES).encode()
-        data = b"".join([preamble, *(part for entry in self._objects for part in (entry.render(splicer), b"\n"))])
+        parts = [*[entry.render(splicer) for entry in self._objects], b""]
+        parts[0] = preamble + parts[0]
+        data = b"\n".join(parts)
         return data if self.ends_in_newline else data.removesuffix(self.newline.encode())
 
     def save(self, path: StrPath | None = None) -> None:

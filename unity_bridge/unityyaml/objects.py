@@ -21,8 +21,8 @@ class UnityObject:
     """
 
     __slots__ = (
-        "_data", "_fields", "_handed_out", "_positions", "_span",
-        "class_id", "file_id", "line", "stripped", "type_name",
+        "_data", "_positions", "_span",
+        "class_id", "file_id", "line", "may_be_edited", "stripped", "type_name", "view",
     )  # fmt: skip
 
     def __init__(self, file_id: int, class_id: int, type_name: str, fields: Fields, *, stripped: bool = False) -> None:
@@ -32,10 +32,12 @@ class UnityObject:
         self.stripped: Final = stripped
         self.line = 0
         """The line of the object's header in the file as it was loaded; 0 for a new object."""
-        self._fields = fields
+        self.view = fields
+        """The `fields`, for code that only reads them."""
         self._data = b""  # The whole file, shared by its objects.
         self._span: slice | None = None
-        self._handed_out = False
+        self.may_be_edited = False
+        """Whether `fields` has been used. A save passes over the other objects."""
         self._positions: Positions | None = None
 
     @classmethod
@@ -63,13 +65,13 @@ class UnityObject:
 
     @property
     def fields(self) -> Fields:
-        self._handed_out = True  # Only such objects can have been edited, so a save skips the others.
-        return self._fields
+        self.may_be_edited = True
+        return self.view
 
     @fields.setter
     def fields(self, fields: Fields) -> None:
-        self._handed_out = True
-        self._fields = fields
+        self.may_be_edited = True
+        self.view = fields
 
     def locate(self, *path: str | int) -> tuple[int, int]:
         """The line and column of a value in the file as it was loaded, or of the nearest value around it."""
@@ -82,12 +84,12 @@ class UnityObject:
 
     def render(self, splicer: "Splicer") -> bytes:
         """The object's text, without the last LF."""
-        body = {self.type_name: self._fields} if self.type_name else self._fields
+        if self._span and not self.may_be_edited:
+            return self._data[self._span]
+        body = {self.type_name: self.view} if self.type_name else self.view
         if self._span is None:
             header = [f"--- !u!{self.class_id} {self._anchor}"] if self.type_name else []
             return "\n".join(splicer.new_object(header, body)).encode()
-        if not self._handed_out:
-            return self._data[self._span]
         header, lines = self._lines(self._span)
         return "\n".join(header + splicer.edited(lines, body)).encode()
 

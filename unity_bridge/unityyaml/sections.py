@@ -12,9 +12,9 @@ from unity_bridge.unityyaml.scanner import Scanner
 from unity_bridge.unityyaml.values import references
 
 _DIRECTIVES = re.compile(rb"(?:[ \t\r]*+\n|%.*+\n)*+")
+_SMALL = 2**14
 
 
-@collector_paused()
 def scan_file(data: bytes, newline: str) -> tuple[bytes, list[UnityObject]]:
     """The bytes before the first object, and the objects."""
     if b"\0" in data[:64] and (binary := root_cause(data[:64])):
@@ -28,7 +28,8 @@ def scan_file(data: bytes, newline: str) -> tuple[bytes, list[UnityObject]]:
     first = directives.end() if (directives := _DIRECTIVES.match(data, start)) else start
     if b"%" not in data[:first] and not data.startswith(b"--- ", first):
         return data[:start], [_scan_headless(data, start)]
-    objects = _scan_objects(data, first)
+    # A small file makes too few objects for the pause to pay.
+    objects = (_scan_objects if len(data) < _SMALL else collector_paused()(_scan_objects))(data, first)
     if not ends_in_newline:
         _refuse_if_cut_mid_line(objects, data)
     return data[:first], objects
