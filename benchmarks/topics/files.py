@@ -92,12 +92,14 @@ def measure(scale, scratch):
             load = loader(peer)
             read = readable_by(load, paths)
             megabytes = sum(path.stat().st_size for path in read) / 1e6
-            ours, theirs = in_turns(
-                partial(best, partial(load_all, UnityFile.load, read), repeat=3),
-                partial(best, partial(load_all, load, read), repeat=1),
-                rounds=rounds,
-            )
-            yield Row(f"Load the {len(read)} that {peer} reads ({megabytes:.1f} MB)", ours, peer, theirs, target)
+            small = [path for path in read if path.stat().st_size < 4000]
+            for some, which in ((read, f"that {peer} reads ({megabytes:.1f} MB)"), (small, "of those under 4 KB")):
+                ours, theirs = in_turns(
+                    partial(best, partial(load_all, UnityFile.load, some), repeat=3),
+                    partial(best, partial(load_all, load, some), repeat=1),
+                    rounds=rounds,
+                )
+                yield Row(f"Load the {len(some)} {which}", ours, peer, theirs, target if some is read else 10)
     scene = max(paths, key=lambda path: path.stat().st_size)
     scene = scene if scale == 1 else enlarged(scene, int(2.3 * scale), scratch / "large.unity")
     size, has_peer = f"{scene.stat().st_size / 1e6:.0f} MB scene", find_spec("unityflow")

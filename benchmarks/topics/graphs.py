@@ -34,6 +34,12 @@ def measure(scale, scratch):
     wide = ub.load(path)
     yield Row(f"`ub.run`, {size}", best(lambda: ub.run(wide), repeat=2))
     yield Row(f"`ub.show`, {size}", best(lambda: ub.show(wide), repeat=2))
-    wide.variable("hp").value = 2
-    yield Row(f"`ub.save` after one edit, {size}", best(lambda: ub.save(wide, path), repeat=2))
+
+    def edit_and_save():
+        wide.variable("hp").value += 1
+        ub.save(wide, path)
+
+    yield Row(f"`ub.save` after one edit, {size}", best(edit_and_save, repeat=3))
+    built = wide_graph(5000 * scale)
+    yield Row(f"Save a built graph over it, {size}", best(lambda: ub.save(built, path, overwrite=True), repeat=1))
     yield Row(f"`run`, {size}, whole process", command_time("run", path, repeat=1))

@@ -334,3 +334,19 @@ def test_behavior3_nodes_keep_their_ids_and_the_editor_would_keep_their_order(se
         assert node.data.get("was", [0, None])[1] in (None, *saved.nodes)
     ub.save(built, path)
     assert path.read_bytes() == after
+
+
+def test_a_behavior3_node_does_not_inherit_what_would_change_a_run(tmp_path):
+    nodes = {
+        "top": {"name": "Sequence", "children": ["a", "b", "limit"]},
+        "a": {"id": "shared", "name": "Wait", "properties": {"milliseconds": 1}},
+        "b": {"id": "shared", "name": "Wait", "properties": {"milliseconds": 2}},
+        "limit": {"name": "Limiter", "properties": {}},
+        "broken": {"name": "MaxTime", "properties": {"maxTime": 0}},
+        "spare": {"name": "Runner"},
+    }
+    (path := tmp_path / "T.json").write_text(json.dumps({"root": "top", "nodes": nodes}))
+    waits = [b3.Wait(milliseconds=1), b3.Wait(milliseconds=2)]
+    ub.save(b3.BehaviorTree(b3.Sequence([*waits, b3.Limiter(b3.Runner(id="mine"), max_loop=1)])), path, overwrite=True)
+    assert [node.id for node in ub.load(path).build().nodes()] == ["top", "a", "b", "limit", "mine"]
+    assert [node.key for node in ub.load(path).tree().unconnected()] == ["spare"]

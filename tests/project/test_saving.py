@@ -139,6 +139,11 @@ def _log(graph):
     return graph.node("LogValue")
 
 
+def _swap_file_ids(graph, one, other):
+    one.file_id, other.file_id = other.file_id, one.file_id
+    graph.stored = sorted(graph.stored, key=lambda entry: entry.file_id)
+
+
 IN_PLACE_EDITS = {
     "field": lambda g: setattr(g.variable("hp"), "value", 3),
     "negative zero": lambda g: setattr(g.root.rect, "x", -0.0),
@@ -152,6 +157,7 @@ IN_PLACE_EDITS = {
     "deep in raw": lambda g: _log(g).raw["m_GameObject"].update(fileID="5"),
     "a struct's raw": lambda g: _log(g).rect.raw.update(extra="1"),
     "fileID": lambda g: setattr(_log(g), "file_id", 77),
+    "two fileIDs swapped": lambda g: _swap_file_ids(g, *g.values[:2]),
     "destroyed": lambda g: g.remove(_log(g)),
 }
 

@@ -17,13 +17,13 @@ class Baseline:
     The loops are all inside `map`, since a large asset has some hundred thousand values.
     """
 
-    def __init__(self, entries: list[Serialized]) -> None:
-        self.entries = tuple(entries)
+    def __init__(self, entries: Sequence[Serialized]) -> None:
+        self._file_ids = {entry: entry.file_id for entry in entries}
+        self._unwatched: set[Serialized] = set()
         self._records: list[Record] = list(entries)
         self._record_owners = list(entries)
         self._lists: list[list[Any]] = []
         self._list_owners: list[Serialized] = []
-        self._always_touched: set[Serialized] = set()
         for record, owner in zip(self._records, self._record_owners, strict=True):  # Both grow as structs are found.
             for name, is_list, item in _compound_fields(type(record)):
                 value = record.__dict__[name]
@@ -31,20 +31,21 @@ class Baseline:
                     self._lists.append(value)
                     self._list_owners.append(owner)
                 if item is kinds.ListOf:
-                    self._always_touched.add(owner)
+                    self._unwatched.add(owner)
                 elif item is kinds.Inline:
                     self._records += value if is_list else (value,)
                     self._record_owners += [owner] * len(value) if is_list else (owner,)
         containers = self._containers()
         self._sizes, self._values = list(map(len, containers)), list(chain.from_iterable(containers))
         has_raw = map(dict.__contains__, map(vars, self._records), repeat("raw"))
-        self._always_touched.update(compress(self._record_owners, has_raw))
+        self._unwatched.update(compress(self._record_owners, has_raw))
 
-    def lists_the_same(self, entries: Sequence[Serialized]) -> bool:
-        return len(entries) == len(self.entries) and not any(map(is_not, entries, self.entries))
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Identity does not survive pickling, so the copy vouches for nothing."""
+        return Baseline, ((),)
 
-    def touched(self) -> set[Serialized]:
-        """The objects that may no longer say what their text does."""
+    def untouched(self) -> set[Serialized]:
+        """The objects that still say what their text does."""
         owners, containers = self._record_owners + self._list_owners, self._containers()
         ends = list(accumulate(self._sizes))
         resized = list(compress(count(), map(ne, map(len, containers), self._sizes)))
@@ -52,7 +53,10 @@ class Baseline:
             containers[index] = self._values[ends[index] - self._sizes[index] : ends[index]]
         changed = compress(count(), map(is_not, chain.from_iterable(containers), self._values))
         indexes = [*resized, *(bisect_right(ends, position) for position in changed)]
-        return self._always_touched.union(owners[index] for index in indexes)
+        touched = {owners[index] for index in indexes}
+        if any(entry.file_id != self._file_ids[entry] or entry.external_ref for entry in touched | self._unwatched):
+            return set()  # The text of any object may refer to that one.
+        return self._file_ids.keys() - touched - self._unwatched
 
     def _containers(self) -> list[Any]:
         return [*map(dict.values, map(vars, self._records)), *self._lists]

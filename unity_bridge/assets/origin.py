@@ -29,7 +29,7 @@ class Origin:
         """Set by a format whose reading can lose things. Its `before_save(path, format, lossy)` may refuse a save."""
         self.known_files = known_files or KnownFiles()
         self.baseline: Baseline | None = None
-        """What the objects of an asset held when `document` was read."""
+        """What the objects of an asset held when `document` was read. Without it, a save encodes them all."""
         self.is_tidy = False
         """Whether loading reached every object of the file, and found each to be of the class expected."""
 

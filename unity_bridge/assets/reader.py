@@ -12,7 +12,6 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset, Script, Serialized
 from pyruntime.schema.asset import MAIN_FILE_ID, links
 from pyruntime.schema.scripts import class_of, is_built_in
-from unity_bridge.assets.baseline import Baseline
 from unity_bridge.assets.decoding import FieldError, fill, read_asset_ref, read_file_id
 from unity_bridge.assets.origin import Origin
 from unity_bridge.assets.plugins import load_entry_points
@@ -101,7 +100,6 @@ class _Reader:
         asset.origin.is_tidy = is_tidy
         for entry in self._placeholders:
             self._twins.declare_fields_on_use(entry, asset)
-        asset.origin.baseline = Baseline(list(asset.stored))
         return asset
 
     def resolve(self, reference: Any, expected: type[Serialized]) -> Serialized | None:

@@ -1,7 +1,6 @@
 """From a model to a file's objects. It knows no system: the classes' declarations say what to write."""
 
 from collections.abc import Callable, Collection, Mapping
-from itertools import compress
 from typing import Any
 
 from pyruntime.allocation import collector_paused
@@ -9,7 +8,6 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset, AssetRef, Script, Serialized
 from pyruntime.schema.asset import links
 from pyruntime.schema.snapshot import AssetT
-from unity_bridge.assets.baseline import Baseline
 from unity_bridge.assets.encoding import Encoder, reference_fields
 from unity_bridge.assets.origin import Origin, origin_of, unity_file
 from unity_bridge.assets.script_resolver import script_to_save
@@ -31,45 +29,51 @@ def write_asset(asset: Asset, project: Project | None = None) -> UnityFile:
         if not origin_of(asset).has_unity_text:
             file.newline = project.newline
     project = project or Project.find(asset.path)
-    if (baseline := origin_of(asset).baseline) and _write_edits(asset, baseline, file, project):
-        return file
-    asset.before_save()
-    file_ids = asset.planned_file_ids()
-    refuse_other_assets(asset, file_ids)
-    stored = {entry.file_id: entry for entry in asset.stored}
-    encoder = Encoder(file_ids, {source.file_id: stored.get(source.file_id) for source in file.objects}, project)
+    untouched = _untouched(asset, file)
+    if file_ids := _same_objects(asset, file, untouched):
+        loaded: dict[int, Serialized | None] = dict(zip(file_ids.values(), file_ids, strict=True))
+    else:
+        asset.before_save()
+        file_ids = asset.planned_file_ids()
+        refuse_other_assets(asset, file_ids)
+        stored = {entry.file_id: entry for entry in asset.stored}
+        loaded = {source.file_id: stored.get(source.file_id) for source in file.objects}
+        # Any object may refer to one that has gone or has another fileID, if only in a field that is not declared.
+        is_intact = all(entry and file_ids.get(entry) == file_id for file_id, entry in loaded.items())
+        untouched = _untouched(asset, file) if is_intact else set()
     # All is encoded before anything changes, so a refused value leaves the model and the file as they were.
-    encoded = {file_id: encoder.fields(entry, header(entry, project)) for entry, file_id in file_ids.items()}
-    store(file, encoded)
-    for entry, file_id in file_ids.items():
-        entry.file_id, entry.raw = file_id, file[file_id].fields
+    encoder, edited = Encoder(file_ids, loaded, project), [entry for entry in file_ids if entry not in untouched]
+    encoded = {file_ids[entry]: encoder.fields(entry, header(entry, project)) for entry in edited}
+    store(file, encoded, loaded.keys() - file_ids.values())
+    for entry in edited:
+        entry.file_id, entry.raw = file_ids[entry], file[file_ids[entry]].fields
     asset.stored, origin_of(asset).document = sorted(file_ids, key=file_ids.__getitem__), file
     return file
 
 
-def _write_edits(asset: Asset, baseline: Baseline, file: UnityFile, project: Project | None) -> bool:
-    """Encodes only the objects that were touched. That does not do if objects have come, gone or been renumbered."""
+def _untouched(asset: Asset, file: UnityFile) -> set[Serialized]:
+    """The objects that still say what the file does. Saving a copy of the model edits the file that they share."""
+    if (baseline := origin_of(asset).baseline) is None:
+        return set()
+    as_loaded = {source.file_id for source in file.objects if not source.may_be_edited}
+    return {entry for entry in baseline.untouched() if entry.file_id in as_loaded}
+
+
+def _same_objects(asset: Asset, file: UnityFile, untouched: set[Serialized]) -> dict[Serialized, int] | None:
+    """The fileID of each object, if none has come, gone or been renumbered. It tells without walking them all."""
     file_ids = [source.file_id for source in file.objects]
-    if not baseline.lists_the_same(asset.stored) or file_ids != [entry.file_id for entry in asset.stored]:
-        return False
-    # The file's own fields are in use if a copy of the model has been saved, for instance.
-    touched = baseline.touched().union(compress(asset.stored, [source.may_be_edited for source in file.objects]))
+    if not untouched or file_ids != [entry.file_id for entry in asset.stored]:
+        return None
     ids = dict(zip(asset.stored, file_ids, strict=True))
-    if any(entry.external_ref for entry in touched) or any(
-        target not in ids and not target.external_ref for entry in touched for _, target in links(entry)
-    ):
-        return False
-    encoder = Encoder(ids, dict(zip(file_ids, asset.stored, strict=True)), project)
-    encoded = {entry: encoder.fields(entry, header(entry, project)) for entry in sorted(touched, key=ids.__getitem__)}
-    for entry, fields in encoded.items():
-        entry.raw = file[ids[entry]].fields = fields
-    return True
+    targets = (target for entry in ids.keys() - untouched for _, target in links(entry))
+    return ids if asset in ids and all(target in ids or target.external_ref for target in targets) else None
 
 
-def store(file: UnityFile, encoded: Mapping[int, Fields]) -> None:
-    """Makes these the file's objects. References to those that go become null, in undeclared fields too."""
-    destroyed = {str(source.file_id) for source in file.objects if source.file_id not in encoded}
-    file.remove(*map(int, destroyed))
+def store(file: UnityFile, encoded: Mapping[int, Fields], gone: Collection[int]) -> None:
+    """Writes objects into the file. References to those that are gone become null, in undeclared fields too."""
+    destroyed = set(map(str, gone))
+    if gone:
+        file.remove(*gone)
     for file_id in sorted(encoded):
         fields = encoded[file_id]
         if destroyed:

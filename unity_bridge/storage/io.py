@@ -7,6 +7,7 @@ from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.schema import Asset
 from unity_bridge import files
+from unity_bridge.assets.baseline import Baseline
 from unity_bridge.assets.formats import Format, looks_like_json
 from unity_bridge.assets.origin import Model, origin_of, unity_file
 from unity_bridge.assets.reader import NotAModelError, main_class, read_asset
@@ -34,7 +35,10 @@ def load(path: StrPath, expected: type[Model] | None = None, *, project: Project
 
     With an `expected` class, any other model is an error, and a type checker knows what comes back.
     """
-    model = from_bytes(files.read_bytes(path), path, project)
+    with collector_paused():
+        model = from_bytes(files.read_bytes(path), path, project)
+        if isinstance(model, Asset) and unity_file(model):
+            origin_of(model).baseline = Baseline(model.stored)
     if expected and not isinstance(model, expected):
         raise BridgeError(f"expected a {expected.__name__}, but this is a {type(model).__name__}", path=path)
     return model
@@ -55,8 +59,7 @@ def any_from_bytes(data: bytes, path: StrPath | None = None) -> Model | UnityFil
 
 def from_bytes(data: bytes, path: StrPath | None = None, project: Project | None = None) -> Model:
     if not looks_like_json(data):
-        with collector_paused():
-            return read_asset(UnityFile.from_bytes(data, path), project)
+        return read_asset(UnityFile.from_bytes(data, path), project)
     from unity_bridge.assets.jsontext import parse_json  # A run of an asset does without JSON.
 
     document = parse_json(data, path)

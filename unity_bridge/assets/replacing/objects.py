@@ -53,7 +53,8 @@ class Replacement:
             _keep(encoded[file_ids[entry]], twins[entry].raw or {}, key)
         # What the old asset did not own, it may hold in a field that no class declares.
         owned = set(old.owned_objects())
-        store(self.file, {entry.file_id or 0: entry.raw or {} for entry in old.stored if entry not in owned} | encoded)
+        encoded |= {entry.file_id or 0: entry.raw or {} for entry in old.stored if entry not in owned}
+        store(self.file, encoded, {source.file_id for source in self.file} - encoded.keys())
 
     def settle(self) -> None:
         """As any save does, gives the asset's own new objects the fileIDs and places that they have in the file."""

@@ -21,6 +21,7 @@ def keep_places(tree: TreeSpec, old: TreeSpec, twins: Mapping[str, NodeSpec]) ->
         spec.data |= {"display": was.data["display"]} if "display" in was.data else {}
     if not kept:
         return
+    sibling_axis = _axis(old)
     for node in nodes:
         children, twin = [tree.nodes[key] for key in node.links if key in places], twins.get(node.key)
         if twin and [twins[key].key if key in twins else None for key in node.links] == twin.links:
@@ -30,7 +31,7 @@ def keep_places(tree: TreeSpec, old: TreeSpec, twins: Mapping[str, NodeSpec]) ->
                 offsets = {axis: places[child.key][axis] - places[node.key][axis] for axis in _STEPS}
                 child.display = {axis: node.display[axis] + offsets[axis] for axis in _STEPS}
         if len(children) > 1 and all(map(_is_placed, children)):
-            _put_in_order(children, _axis(old), automatic, twins)
+            _put_in_order(children, sibling_axis, automatic, twins)
 
 
 def _put_in_order(children: list[NodeSpec], axis: str, movable: set[str], twins: Mapping[str, NodeSpec]) -> None:

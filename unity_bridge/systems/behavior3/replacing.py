@@ -1,6 +1,7 @@
 """Writes a built Behavior3 file over another, so that the nodes that match keep their ids, places and text."""
 
 import json
+from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Set
 from copy import deepcopy
 from typing import Any
@@ -30,7 +31,8 @@ def over(built: Document, old: Document) -> Any:
     if "nodes" in (built.shape, old.shape):
         return built.data
     built = Document(deepcopy(built.data))
-    pairs = [(part.source, twin.source) for part, twin in match(_parts(old), _parts(built)).items()]
+    given = {key for tree in built.trees for key in tree.nodes if not is_derived(key)}
+    pairs = [(part.source, twin.source) for part, twin in match(_parts(old, given), _parts(built, given)).items()]
     trees = {tree.element_id: twin for tree, twin in pairs if isinstance(tree, TreeSpec)}
     nodes: dict[str, dict[str, NodeSpec]] = {tree: {} for tree in trees}
     for node, twin in pairs:
@@ -58,10 +60,11 @@ def over(built: Document, old: Document) -> Any:
     return _with_ids(data, tree_ids)
 
 
-def _parts(document: Document) -> Part:
+def _parts(document: Document, given: Set[str]) -> Part:
+    """A node with one of the `given` ids matches only a node with that id."""
     top = Part(document, "file")
     for tree in document.trees:
-        parts = {node.key: _node_part(node) for node in tree.nodes.values()}
+        parts = {node.key: _node_part(node, given) for node in tree.nodes.values()}
         top.own("trees", owner := Part(tree, "tree", tree.title if len(document.trees) > 1 else ""), listed=True)
         owner.settings = [] if is_derived(tree.id) or len(document.trees) == 1 else [tree.id]
         pending = [(owner, "children", tree.root), *((owner, "loose", node.key) for node in tree.unconnected())]
@@ -72,10 +75,11 @@ def _parts(document: Document) -> Part:
     return top
 
 
-def _node_part(node: NodeSpec) -> Part:
+def _node_part(node: NodeSpec, given: Set[str]) -> Part:
     meaning = _meaning(node)
     settings = [json.dumps(item, sort_keys=True) for item in sorted(meaning["properties"].items())]
-    return Part(node, node.name, meaning["title"], [meaning["description"], *settings])
+    kind = (node.subtree.title if node.subtree else node.name, node.key if node.key in given else "")
+    return Part(node, kind, meaning["title"], [meaning["description"], *settings])
 
 
 def _meaning(node: NodeSpec) -> dict[str, Any]:
@@ -90,67 +94,65 @@ def _meaning(node: NodeSpec) -> dict[str, Any]:
 
 def _tree(tree: TreeSpec, old: TreeSpec, twins: Mapping[str, NodeSpec]) -> dict[str, Any]:
     keep_places(tree, old, twins)
-    given = {key for key in tree.nodes if not is_derived(key)}
-    wanted = {key: twins[key].key if key in twins else key for key in tree.nodes}
-    keys = _new_ids(wanted, given, {key for key in old.nodes if key not in {twin.key for twin in twins.values()}})
-    entries = {
-        keys.get(key, key): _with_ids(node.data, keys) if key not in twins else _node(node, twins[key], keys)
-        for key, node in tree.nodes.items()
-    }
-    loose = {} if tree.unconnected() else {node.key: node.data for node in _loose(old, tree, twins)}
-    entries = loose | entries
-    data = tree.data | {"root": keys.get(tree.root or "", tree.data.get("root")), "nodes": entries}
+    given, retired = (
+        {key for key in tree.nodes if not is_derived(key)},
+        old.nodes.keys() - {n.key for n in twins.values()},
+    )
+    keys = _new_ids({key: twins[key].key if key in twins else key for key in tree.nodes}, given, retired)
+    entries = {} if tree.unconnected() else {node.key: node.data for node in _loose(old, tree, twins)}
+    removed = dict.fromkeys(old.nodes[key].id for key in retired - entries.keys() - given)
+    ids = Counter([*(node.id for node in old.nodes.values()), *given])
+    for key, node in tree.nodes.items():
+        entry = entries[keys.get(key, key)] = _with_ids(node.data, keys)
+        if twin := twins.get(key):
+            if node.id == key and (twin.id == twin.key or (key in keys and ids[twin.id] == 1)):
+                _copy(twin.data, entry, "id")
+            entries[keys.get(key, key)] = _merged(twin.data, _respelt(entry, node, twin), _NODE_KEYS, removed)
+    data = tree.data | {"root": keys.get(tree.root or "", tree.data.get("root"))}
+    data["nodes"] = {key: entries[key] for key in (*old.nodes, *entries) if key in entries}
     for key, default in _TREE_KEYS.items():
         if key in data and _same(data[key] or default, old.data.get(key) or default):
             _copy(old.data, data, key)
-    if is_derived(tree.id) and "id" not in old.data:
+    if is_derived(tree.id) and not tree.at and "id" not in old.data:
         del data["id"]
-    if data.get("nodes"):
-        data["nodes"] = {key: entries[key] for key in (*old.nodes, *entries) if key in entries}
-    data = _merged(old.data, data, _TREE_KEYS)
-    # An unknown key that names a removed node must not go on naming it.
-    removed = {node.id: None for key, node in old.nodes.items() if key not in entries and len(node.id) > 1}
-    for holder, known in (
-        [(data, {*_TREE_KEYS}), *((entry, _NODE_KEYS) for entry in entries.values())] if removed else ()
-    ):
-        holder |= {key: _with_ids(value, removed) for key, value in holder.items() if key not in known}
-    return data
+    return _merged(old.data, data, _TREE_KEYS, removed)
 
 
-def _node(node: NodeSpec, twin: NodeSpec, keys: Mapping[str, str]) -> dict[str, Any]:
-    data: dict[str, Any] = _with_ids(node.data, keys)
-    if node.built_in == twin.built_in and not twin.read_from_null:
+def _respelt(entry: dict[str, Any], node: NodeSpec, twin: NodeSpec) -> dict[str, Any]:
+    """The node's entry, in its twin's words wherever those mean the same."""
+    if node.built_in == twin.built_in and _can_load(twin):
         now, was = _meaning(node), _meaning(twin)
         for key in now:
             # Where a custom node lacks a key, its class supplies the value.
-            if _same(now[key], was[key]) and (node.built_in or key == "description" or key in twin.data):
-                _copy(twin.data, data, key)
+            is_stated = node.built_in or key == "description" or twin.data.get(key) is not None
+            if is_stated and _same(now[key], was[key]):
+                _copy(twin.data, entry, key)
     if node.category == twin.category:
         if "category" in twin.data:
-            data.setdefault("category", twin.data["category"])
+            entry.setdefault("category", twin.data["category"])
         if node.built_in and not (node.links or twin.links):
-            _copy(twin.data, data, "children")
-    if keys.get(node.key) == twin.key and node.id == node.key:
-        _copy(twin.data, data, "id")
-    if isinstance(twin.data.get("properties"), dict) and isinstance(properties := data.get("properties"), dict):
-        data["properties"] = _merged(twin.properties, properties, twin.properties.keys())
-    return _merged(twin.data, data, _NODE_KEYS)
+            _copy(twin.data, entry, "children")
+    if isinstance(properties := entry.get("properties"), dict):
+        entry["properties"] = _merged(twin.properties, properties, twin.properties)
+    return entry
+
+
+def _can_load(node: NodeSpec) -> bool:
+    try:
+        if node.built_in:
+            BUILT_IN[node.name](properties=dict(node.properties))
+    except BridgeError:
+        return False
+    return not (node.read_from_null or node.link_in_properties)
 
 
 def _loose(old: TreeSpec, tree: TreeSpec, twins: Mapping[str, NodeSpec]) -> Iterator[NodeSpec]:
     """The unconnected nodes that stay. They never run, but behavior3js loads them, and that must not fail."""
-    names = {node.name for node in tree.nodes.values()} | tree.custom_nodes.keys() | tree.project.keys()
+    names = {*(node.name for node in tree.nodes.values()), *tree.custom_nodes, *tree.project}
     used = {node.key for node in (*old.walk(), *twins.values())} | tree.nodes.keys()
-
-    def loads(node: NodeSpec) -> bool:
-        try:
-            return node.name in names or bool(BUILT_IN[node.name](properties=dict(node.properties)))
-        except (KeyError, BridgeError):
-            return False
-
     for top in old.unconnected():
         piece = old.walk([top.key])
-        if all(node.key not in used and loads(node) and not node.read_from_null for node in piece):
+        if all(node.key not in used and (node.built_in or node.name in names) and _can_load(node) for node in piece):
             yield from piece
 
 
@@ -174,9 +176,11 @@ def _with_ids(value: Any, ids: Mapping[str, str | None]) -> Any:
     return ids.get(value, value) if isinstance(value, str) else value
 
 
-def _merged(old: Mapping[str, Any], new: dict[str, Any], known: Container[str]) -> dict[str, Any]:
-    """`new` in the order of `old`, with the keys of `old` that are not `known`."""
-    return {key: value for key, value in old.items() if key in new or key not in known} | new
+def _merged(
+    old: Mapping[str, Any], new: dict[str, Any], known: Container[str], removed: Mapping[str, None] | None = None
+) -> dict[str, Any]:
+    """`new` in the order of `old`, with the keys of `old` that are not `known`. In those, `removed` ids become null."""
+    return {key: _with_ids(value, removed or {}) for key, value in old.items() if key in new or key not in known} | new
 
 
 def _copy(source: Mapping[str, Any], target: dict[str, Any], key: str) -> None:

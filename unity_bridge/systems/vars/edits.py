@@ -31,9 +31,7 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
         """The list in which `parent` holds such elements, if it can."""
         if element.kind in ("variable", "option") and parent.kind != "asset":
             return None  # A question has `options` too, but those are its answers.
-        if element.kind == "variable":
-            return self.model.values
-        return getattr(parent.source, f"{element.kind}s", None)
+        return getattr(parent.source, "values" if element.kind == "variable" else f"{element.kind}s", None)
 
     def add(self, edit: Add, parent: Element) -> str:
         if edit.kind == "variable":
