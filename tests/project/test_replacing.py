@@ -94,10 +94,9 @@ def test_no_edit_is_no_diff(folder, tmp_path):
             built = rebuilt(old)
         except ub.BridgeError:
             continue  # The tests of the scripts say which are refused.
-        if source.name != "error_unlisted_value.export.json":  # It names a variable that it lacks, which is lost.
-            ub.save(built, path := shutil.copyfile(source, tmp_path / source.name), format=old.origin.format)
-            assert path.read_bytes() == source.read_bytes()
-            count += 1
+        ub.save(built, path := shutil.copyfile(source, tmp_path / source.name), format=old.origin.format)
+        assert path.read_bytes() == source.read_bytes()
+        count += 1
     assert count
 
 
