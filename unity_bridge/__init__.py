@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from unity_bridge.assets.export import ProjectWarning as ProjectWarning
     from unity_bridge.assets.scenarios import load_scenario as load_scenario
     from unity_bridge.changes.diff import diff as diff
+    from unity_bridge.changes.merge import merge as merge
     from unity_bridge.changes.rename import rename as rename
     from unity_bridge.conformance.conform import conform as conform
     from unity_bridge.project.install import install as install
@@ -59,6 +60,7 @@ _HOMES = {
     "install": "unity_bridge.project.install",
     "load": "unity_bridge.storage.io",
     "load_scenario": "unity_bridge.assets.scenarios",
+    "merge": "unity_bridge.changes.merge",
     "refs": "unity_bridge.usage.refs",
     "rename": "unity_bridge.changes.rename",
     "run": "unity_bridge.runner",

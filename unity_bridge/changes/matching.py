@@ -14,7 +14,7 @@ _REACHES = (4, 2, 1)
 def match(old: Items, new: Items) -> dict[str, str]:
     """From old ids to new ones."""
     pairs = {id: id for id, item in old.items() if id in new and _same_by_id(item, new[id])}
-    if _have_ids_shifted(old, new):
+    if have_ids_shifted(old, new):
         pairs = {id: id for id in pairs if not new[id].id_may_shift}
     if len(pairs) in (len(old), len(new)):
         return pairs
@@ -28,7 +28,7 @@ def _same_by_id(old: Item, new: Item) -> bool:
     return old.kind == new.kind and not (old.id_is_made_up or new.id_is_made_up)
 
 
-def _have_ids_shifted(old: Items, new: Items) -> bool:
+def have_ids_shifted(old: Items, new: Items) -> bool:
     """Whether an item has passed its id on to another, and turns up unchanged under a new one."""
     edited = {id for id, item in old.items() if item.id_may_shift and id in new and new[id].fields != item.fields}
     if not edited:

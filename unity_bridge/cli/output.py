@@ -63,7 +63,7 @@ def from_here(path: StrPath) -> str:
     return files.shortened(Path(path), Path.cwd()).as_posix()
 
 
-def write(text: str, *, err: bool = False) -> None:
+def write(text: str | bytes, *, err: bool = False) -> None:
     """Writes text as it is. If the reader has left, as `head` does, the command still finishes with its exit code."""
     try:
         click.echo(text, err=err, nl=False)

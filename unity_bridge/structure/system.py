@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.facts import Fact
     from unity_bridge.structure.items import Items
+    from unity_bridge.structure.merging import MergeRules
     from unity_bridge.structure.samples import Generator
     from unity_bridge.structure.targets import Criteria
 
@@ -43,6 +44,8 @@ class System(NamedTuple, Generic[ModelT]):
     """What runs it in the user's C#."""
     generator: "Callable[[], type[Generator]] | None" = None
     """Makes random models and scenarios, for `conform --generate`."""
+    merge_rules: "Callable[[], MergeRules] | None" = None
+    """What `merge` must know of its fields, such as that an index is a reference."""
 
     # Wording that is particular to the system, in place of what follows from `describe`.
     narrator: type[Narrator[Any]] = Narrator

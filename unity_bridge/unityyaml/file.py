@@ -100,9 +100,7 @@ class UnityFile:
 
     def wraps_references(self) -> bool:
         """Whether a long reference goes on to a second line in this file."""
-        if re.search(rb",\r?\n +(?:guid|type|asm): [\w.-]+[,}]", self._loaded):
-            return True
-        return self.wrap and not re.search(rb"\n.{80,}, (?:type|asm): [\w.-]+\}", self._loaded)
+        return wraps_references(self._loaded, by_default=self.wrap)
 
     @collector_paused()
     def to_bytes(self) -> bytes:
@@ -156,3 +154,9 @@ class UnityFile:
                 help="delete one of the two objects, or give it a new fileID",
             )
         self._by_id[new.file_id] = new
+
+
+def wraps_references(data: bytes, *, by_default: bool = True) -> bool:
+    if re.search(rb",\r?\n +(?:guid|type|asm): [\w.-]+[,}]", data):
+        return True
+    return by_default and not re.search(rb"\n.{80,}, (?:type|asm): [\w.-]+\}", data)

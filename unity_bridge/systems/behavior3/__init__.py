@@ -13,6 +13,7 @@ from unity_bridge.systems.behavior3.narration import TickNarrator
 if TYPE_CHECKING:
     from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.targets import Criteria
+    from unity_bridge.structure.merging import MergeRules
 
 
 def _load_rules() -> object:
@@ -43,6 +44,10 @@ def _criteria() -> "type[Criteria]":
     from unity_bridge.systems.behavior3.targets import TickCriteria
 
     return TickCriteria
+def _merge_rules() -> "MergeRules":
+    from unity_bridge.systems.behavior3.merging import DocumentRules
+
+    return DocumentRules()
 
 
 SYSTEM: System[Behavior3Model] = System(
@@ -57,4 +62,5 @@ SYSTEM: System[Behavior3Model] = System(
     own_format=_own_format,
     facts=facts,
     items=items,
+    merge_rules=_merge_rules,
 )

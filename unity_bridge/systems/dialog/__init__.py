@@ -12,6 +12,7 @@ from unity_bridge.systems.dialog.narration import DialogNarrator
 if TYPE_CHECKING:
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
+    from unity_bridge.structure.merging import MergeRules
     from unity_bridge.structure.samples import Generator
     from unity_bridge.structure.targets import Criteria
 
@@ -56,6 +57,10 @@ def _criteria() -> "type[Criteria]":
     from unity_bridge.systems.dialog.targets import DialogCriteria
 
     return DialogCriteria
+def _merge_rules() -> "MergeRules":
+    from unity_bridge.systems.dialog.merging import DialogRules
+
+    return DialogRules()
 
 
 SYSTEM: System[Dialog] = System(
@@ -71,4 +76,5 @@ SYSTEM: System[Dialog] = System(
     items=items,
     live_plan=_live_plan,
     generator=_generator,
+    merge_rules=_merge_rules,
 )

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
     from unity_bridge.structure.facts import Fact
+    from unity_bridge.structure.merging import MergeRules
     from unity_bridge.structure.samples import Generator
     from unity_bridge.structure.targets import Criteria
 
@@ -77,6 +78,10 @@ def _criteria() -> "type[Criteria]":
     from unity_bridge.systems.graph.targets import GraphCriteria
 
     return GraphCriteria
+def _merge_rules() -> "MergeRules":
+    from unity_bridge.systems.graph.merging import GraphRules
+
+    return GraphRules()
 
 
 SYSTEM: System[Graph] = System(
@@ -93,4 +98,5 @@ SYSTEM: System[Graph] = System(
     facts=_facts,
     live_plan=_live_plan,
     generator=_generator,
+    merge_rules=_merge_rules,
 )

@@ -11,6 +11,7 @@ from unity_bridge.systems.tree.narration import TreeNarrator
 if TYPE_CHECKING:
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
+    from unity_bridge.structure.merging import MergeRules
     from unity_bridge.structure.samples import Generator
     from unity_bridge.structure.targets import Criteria
 
@@ -49,6 +50,10 @@ def _criteria() -> "type[Criteria]":
     from unity_bridge.systems.tree.targets import TreeCriteria
 
     return TreeCriteria
+def _merge_rules() -> "MergeRules":
+    from unity_bridge.systems.tree.merging import TreeRules
+
+    return TreeRules()
 
 
 SYSTEM: System[Tree] = System(
@@ -62,4 +67,5 @@ SYSTEM: System[Tree] = System(
     narrator=TreeNarrator,
     live_plan=_live_plan,
     generator=_generator,
+    merge_rules=_merge_rules,
 )
