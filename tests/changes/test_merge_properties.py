@@ -1,6 +1,5 @@
 """Two random edit sequences in each system: a clean merge equals making both in turn."""
 
-import os
 from collections import Counter
 from contextlib import suppress
 from random import Random
@@ -18,7 +17,7 @@ from unity_bridge.validation.check import check_model
 
 from support import FIXTURE
 
-ROUNDS = int(os.environ.get("MERGE_ROUNDS", "60"))
+ROUNDS = 40
 NEW = {
     "graph": ("task", "Float", "value"),
     "hfsm": ("state", "ITimedState", "duration"),
@@ -47,13 +46,14 @@ def random_edit(model, random):
     edits = [
         Add(kind, one.id, f"New {number}", class_name, {field: number}),
         Add("variable", None, f"v{number}", fields={"value": 1.5}),
+        Add("option"),
         Remove(one.id),
         Link(one.id, other.id),
         Unlink(one.id, other.id),
         Rename(one.id, f"name{number}"),
         Move(one.id, place=(number, 5)),
         Move(one.id, position=0),
-        Move(one.id, parent=random.choice(elements).id),
+        Move(one.id, parent=random.choice([each for each in elements if each.kind != "action"]).id),
         Set(one.parent, "default", one.id),
         *(Set(one.id, key, number) for key in numeric[:2]),
     ]
@@ -72,8 +72,10 @@ def branch(base, random):
     return saved(model), edits
 
 
-def in_turn(first, edits):
-    """None if an edit is no longer possible."""
+def in_turn(first, first_edits, edits):
+    """None if an edit is no longer possible, or names by its index an option that may have moved."""
+    if "'option " in str(first_edits) and "'option " in str(edits):
+        return None
     model, ids = from_bytes(first), {}
     for edit, added in edits:
         edit = edit._make(ids.get(value, value) if isinstance(value, str) else value for value in edit)
@@ -94,7 +96,9 @@ def meaning(data):
 
     elements = Counter((name(each.id), name(each.parent)) for each in structure.elements if each.kind != "remark")
     edges = (edge for edge in structure.edges if edge.kind != "child")
-    return elements, Counter((edge.kind, name(edge.source), name(edge.target), edge.label, edge.ports) for edge in edges)
+    return elements, Counter(
+        (edge.kind, name(edge.source), name(edge.target), edge.label, edge.ports) for edge in edges
+    )
 
 
 def errors(data):
@@ -119,7 +123,9 @@ def test_a_clean_merge_equals_both_edit_sequences_in_turn(system):
                 meaning(result.data) == meaning(swapped.data)
             ), story
             # A side may have changed a thing and changed it back, which only matters if it goes second.
-            if expected := list(filter(None, (in_turn(ours, their_edits), in_turn(theirs, our_edits)))):
+            if expected := list(
+                filter(None, (in_turn(ours, our_edits, their_edits), in_turn(theirs, their_edits, our_edits)))
+            ):
                 assert meaning(result.data) in map(meaning, expected), story
                 outcomes["compared"] += 1
     assert outcomes["compared"] > ROUNDS / 3

@@ -1,12 +1,12 @@
 """The versions of a graph, state machine, tree or dialog."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pyruntime import ASSET_SYSTEMS
-from pyruntime.errors import BridgeError
+from pyruntime.errors import BridgeError, StrPath
 from pyruntime.schema import Serialized
 from pyruntime.schema.asset import MAIN_FILE_ID
 from pyruntime.schema.scripts import class_of, is_built_in
@@ -18,7 +18,7 @@ from unity_bridge.changes.merge.identities import fresh_ids, renumbered
 from unity_bridge.changes.merge.parts import Dispute, PartMerge
 from unity_bridge.changes.merge.unity_text import joined
 from unity_bridge.changes.merge.unity_versions import UnityVersions
-from unity_bridge.changes.merge.versions import Versions
+from unity_bridge.changes.merge.versions import Source, Versions
 from unity_bridge.project.instances import guid, mapping
 from unity_bridge.project.project import Project
 from unity_bridge.structure.items import asset_items
@@ -26,11 +26,12 @@ from unity_bridge.structure.merging import MergeRules, Parts, Sides
 from unity_bridge.structure.rules.findings import Diagnostic
 from unity_bridge.systems import system_of
 from unity_bridge.systems.vars.merging import LayerRules
-from unity_bridge.unityyaml import UnityFile
+from unity_bridge.unityyaml import FieldPath, UnityFile
 from unity_bridge.usage.places import strings
 
 if TYPE_CHECKING:
     from unity_bridge.changes.merge.wording import Names
+    from unity_bridge.structure.scene_names import ProjectAssets
 
 
 def read_layer(file: UnityFile) -> ILayer | None:
@@ -54,10 +55,10 @@ def read_layer(file: UnityFile) -> ILayer | None:
 class AssetVersions(UnityVersions):
     """Every object is parsed, as the result is validated whole."""
 
-    def __init__(self, models: list[ILayer], *arguments: object) -> None:
+    def __init__(self, models: list[ILayer], sources: Sequence[Source], path: StrPath | None) -> None:
         self._models = models
         self._verdicts: dict[str, dict[str, bool]] = {}
-        super().__init__(*arguments)  # type: ignore[arg-type]
+        super().__init__(sources, path)
 
     def lift(self) -> None:
         make_rules = system_of(self._models[0]).merge_rules
@@ -85,10 +86,10 @@ class AssetVersions(UnityVersions):
         except BridgeError as error:
             return errors_in(data, file, error=error)
 
-    def names(self, version: int) -> "Names":
+    def names(self, version: int, assets: "ProjectAssets") -> "Names":
         from unity_bridge.changes.merge.wording import ElementNames
 
-        return ElementNames(self._models[version], self.sides[version], self.new_ids[version], self.path)
+        return ElementNames(self._models[version], self.sides[version], self.new_ids[version], assets)
 
     def _with_ids_of_base(self, version: int) -> Parts:
         """Where a script has built a side anew, its fileIDs say nothing, and its objects are paired as `diff` does."""
@@ -139,18 +140,19 @@ class AssetVersions(UnityVersions):
             if part and (verdicts := self._verdicts.get(guid(part.fields.get("m_Script")))) is not None:
                 for steps, text in strings(part.fields):
                     key, new_name = _last_key(steps), self._former_names.get(text)
-                    if new_name and key not in (*verdicts, "m_Name", "title", "fileID"):
-                        if self._is_named(merge.merged, new_name) and not self._renamer_has(id, steps, text, new_name):
-                            message = f"{key} is `{text}`, which may mean the variable that is now named {new_name}"
-                            yield Dispute("error", id, key, message)
+                    if not new_name or key in (*verdicts, "m_Name", "title", "fileID"):
+                        continue
+                    if self._is_named(merge.merged, new_name) and not self._renamer_has(id, steps, text, new_name):
+                        message = f"{key} is `{text}`, which may mean the variable that is now named {new_name}"
+                        yield Dispute("error", id, key, message)
 
     def _is_named(self, parts: Parts, name: str) -> bool:
         return any((unique := self.rules.unique(part)) and unique[0] == name for part in parts.values())
 
-    def _renamer_has(self, id: str, steps: object, text: str, new_name: str) -> bool:
+    def _renamer_has(self, id: str, steps: FieldPath, text: str, new_name: str) -> bool:
         renamers = (side for side in self.sides[1:] if id in side and self._is_named(side, new_name))
         return any((steps, text) in strings(side[id].fields) for side in renamers)
 
 
-def _last_key(steps: tuple[str | int, ...]) -> str:
+def _last_key(steps: FieldPath) -> str:
     return next(step for step in reversed(steps) if isinstance(step, str))

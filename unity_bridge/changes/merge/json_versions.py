@@ -16,6 +16,7 @@ from unity_bridge.systems import system_of
 
 if TYPE_CHECKING:
     from unity_bridge.changes.merge.wording import Names
+    from unity_bridge.structure.scene_names import ProjectAssets
 
 
 class JsonVersions(Versions):
@@ -44,7 +45,7 @@ class JsonVersions(Versions):
         except BridgeError as error:
             return errors_in(data, error=error)
 
-    def names(self, version: int) -> "Names":
+    def names(self, version: int, assets: "ProjectAssets") -> "Names":
         from unity_bridge.changes.merge.wording import ElementNames
 
-        return ElementNames(self._models[version], self.sides[version], self.new_ids[version], self.path)
+        return ElementNames(self._models[version], self.sides[version], self.new_ids[version], assets)

@@ -21,14 +21,18 @@ class Identified(NamedTuple):
     """The fields in which no two items of one version are alike."""
 
 
-def identify(base: list[Any], *sides: list[Any]) -> Identified:
+def identify(base: list[Any], *sides: list[Any], is_unordered: bool = False) -> Identified:
     lists = (base, *sides)
+    if all(map(_lists_managed_objects, lists)):
+        return Identified([{item["rid"]: item for item in items} for items in lists], True)
     by_key = [found for items in lists if (found := keyed(items)) is not None]
     # A reference that is null or is there twice fills a slot.
     slots = (key for items in by_key for key in items if key.kind == "reference")
     if len(by_key) == len(lists) and not any(key.occurrence or key.identity[0] == "0" for key in slots):
         return Identified([dict(items.items()) for items in by_key], True)
     everything = [item for items in lists for item in items]
+    if is_unordered and all(isinstance(item, str) for item in everything):
+        return Identified([{item: item for item in items} for items in lists], True)
     if all(isinstance(item, dict) and len(item) == 1 and "fileID" not in item for item in everything):
         by_name: list[Items] = [{next(iter(item)): item for item in items} for items in lists]
         is_a_map = len({key for items in by_name for key in items}) > 1  # As a material's properties are.
@@ -43,6 +47,12 @@ def identify(base: list[Any], *sides: list[Any]) -> Identified:
 
 def has_distinct(items: list[Any], key: str) -> bool:
     return len({repr(item[key]) for item in items if isinstance(item, dict) and item.get(key)}) == len(items)
+
+
+def _lists_managed_objects(items: list[Any]) -> bool:
+    """Whether each item refers to another `[SerializeReference]` object. The rid of null is -2."""
+    are_rids = all(isinstance(item, dict) and item.keys() == {"rid"} and isinstance(item["rid"], str) for item in items)
+    return are_rids and has_distinct(items, "rid") and {"rid": "-2"} not in items
 
 
 def _is_single_value(item: Any) -> bool:

@@ -112,7 +112,10 @@ def _woven(ours: list[Run[KeyT]], theirs: list[Run[KeyT]], in_both: set[KeyT]) -
     mine, other = placed(ours)[::-1], placed(theirs)[::-1]
     woven: dict[KeyT, None] = {}
     while mine and other:
-        waits = mine[-1][1] in in_both and mine[-1][1] not in woven, other[-1][1] in in_both and other[-1][1] not in woven
+        waits = (
+            mine[-1][1] in in_both and mine[-1][1] not in woven,
+            other[-1][1] in in_both and other[-1][1] not in woven,
+        )
         is_our_turn = waits[1] if any(waits) else mine[-1][0] <= other[-1][0]
         woven.setdefault((mine if is_our_turn else other).pop()[1])
     return list(woven | {key: None for _, key in reversed(mine or other)})

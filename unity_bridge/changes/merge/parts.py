@@ -17,6 +17,7 @@ class Dispute(NamedTuple):
     """The part that links to it, or that it duplicates."""
     text: str = ""
     clash: Clash | None = None
+    cycle: Sequence[str] = ()
 
 
 class PartMerge:
@@ -56,7 +57,9 @@ class PartMerge:
             self._disputes.append(Dispute("edited", id))
             return ours if self._ours_win else theirs
         if ours.kind != theirs.kind:
-            self._disputes.append(Dispute("field", id, clash=Clash(("the type",), Trait.NONE, "", ours.kind, theirs.kind)))
+            self._disputes.append(
+                Dispute("field", id, clash=Clash(("the type",), Trait.NONE, "", ours.kind, theirs.kind))
+            )
             return ours if self._ours_win else theirs
         traits = theirs.traits if base and ours.traits == base.traits else ours.traits
         merge = FieldMerge(traits, self._rules.knots(base, ours, theirs) if base else (), ours_win=self._ours_win)
@@ -71,7 +74,10 @@ class PartMerge:
     def _successor(self, clash: Clash) -> Any:
         """What one side picks, where the other has only left the role empty by removing its holder."""
         holder = target_of(clash.base)
-        for side, own, other in (self.sides.ours, clash.ours, clash.theirs), (self.sides.theirs, clash.theirs, clash.ours):
+        for side, own, other in (
+            (self.sides.ours, clash.ours, clash.theirs),
+            (self.sides.theirs, clash.theirs, clash.ours),
+        ):
             if own == NULL and holder in self.sides.base and holder not in side:
                 return other
         return None
@@ -104,9 +110,9 @@ class PartMerge:
     def _two_holders(self, known: set[str]) -> Iterator[Dispute]:
         was, mine, other = (holders(side, self.touched) for side in self.sides)
         for id in mine | other:
-            if was[id] != mine[id] != other[id] != was[id] and id not in known:
-                if id in self.sides.ours and id in self.sides.theirs:
-                    yield Dispute("moved", id)
+            is_in_both = id in self.sides.ours and id in self.sides.theirs
+            if was[id] != mine[id] != other[id] != was[id] and is_in_both and id not in known:
+                yield Dispute("moved", id)
 
     def _cycles(self) -> Iterator[Dispute]:
         """One side puts A under B, and the other puts B under A."""
@@ -119,7 +125,7 @@ class PartMerge:
             if id in climbed:
                 cycle = list(climbed)[list(climbed).index(id) :]
                 if not any(self._has_cycle(side, cycle) for side in self.sides[1:]):
-                    yield Dispute("cycle", min(cycle), max(cycle))
+                    yield Dispute("cycle", min(cycle), max(cycle), cycle=cycle)
             cleared.update(climbed)
 
     def _has_cycle(self, side: Parts, cycle: list[str]) -> bool:

@@ -33,8 +33,9 @@ class RootOrders:
     def numbers(self, merged: Parts, *, ours_win: bool) -> tuple[dict[str, int], dict[str, list[list[Fields]]]]:
         """The number of each merged object and, for each parent whose children's order is in dispute, the three."""
         base, ours, theirs = self._families
-        numbers, disputed = {}, {}
-        children = defaultdict(dict[str, None])
+        numbers: dict[str, int] = {}
+        disputed = {}
+        children: dict[str, dict[str, None]] = defaultdict(dict)
         for id in {id: None for families in self._families for family in families.values() for id in family}:
             if id in merged:
                 children[_parent(merged, id)][id] = None
@@ -49,7 +50,7 @@ class RootOrders:
             first = 0 if order or parent == "0" else min([*mine.values(), *other.values(), *was.values()], default=0)
             if not order:
                 versions = [sorted(family, key=family.__getitem__) for family in (was, mine, other)]
-                order, is_disputed, _ = merge_order(*versions, members, ours_win=ours_win)  # type: ignore[call-arg]
+                order, is_disputed, _ = merge_order(versions[0], versions[1], versions[2], members, ours_win=ours_win)
                 if is_disputed:
                     disputed[parent] = [list(map(link, version)) for version in versions]
             order = list(dict.fromkeys([*order, *members]))

@@ -26,7 +26,7 @@ _INSTANCE = {
     **dict.fromkeys(("m_Modifications", "m_RemovedComponents", "m_RemovedGameObjects"), Trait.UNORDERED),
 }
 _BY_TYPE: dict[str, Traits] = {
-    "": {"labels": Trait.GROWS, "externalObjects": Trait.UNORDERED, "internalIDToNameTable": Trait.UNORDERED},
+    "": {"labels": Trait.UNORDERED, "externalObjects": Trait.UNORDERED, "internalIDToNameTable": Trait.UNORDERED},
     "GameObject": {"m_Component": Trait.ROSTER, "component": Trait.HOLDS | Trait.NEEDS},
     "Transform": _TRANSFORM,
     "RectTransform": _TRANSFORM,
@@ -35,9 +35,9 @@ _BY_TYPE: dict[str, Traits] = {
     "Prefab": _INSTANCE,
     "Material": {
         **dict.fromkeys(("m_TexEnvs", "m_Ints", "m_Floats", "m_Colors"), Trait.UNORDERED),
-        **dict.fromkeys(("m_ValidKeywords", "m_InvalidKeywords", "disabledShaderPasses"), Trait.GROWS),
+        **dict.fromkeys(("m_ValidKeywords", "m_InvalidKeywords", "disabledShaderPasses"), Trait.UNORDERED),
     },
-    "TagManager": {"tags": Trait.GROWS},
+    "TagManager": {"tags": Trait.UNORDERED},
     "AnimatorStateMachine": {
         **dict.fromkeys(("m_ChildStates", "m_ChildStateMachines"), Trait.UNORDERED),
         **dict.fromkeys(("m_State", "m_AnyStateTransitions", "m_EntryTransitions"), _MEMBERS),
@@ -48,11 +48,18 @@ _BY_TYPE: dict[str, Traits] = {
 }
 _ONE_A_GAME_OBJECT = {
     **{name: name for name in ("Rigidbody", "Rigidbody2D", "Animator", "Camera", "Light", "MeshFilter", "Canvas")},
-    **{name: name for name in ("CanvasGroup", "CanvasRenderer", "CharacterController", "NavMeshAgent", "ParticleSystem")},
+    **{
+        name: name
+        for name in ("CanvasGroup", "CanvasRenderer", "CharacterController", "NavMeshAgent", "ParticleSystem")
+    },
     **dict.fromkeys(("MeshRenderer", "SkinnedMeshRenderer", "SpriteRenderer"), "renderer"),
 }
-_INDEXED_DATA = {"Mesh": "", "Texture2D": "", "Tilemap": "m_Tile|m_AnimatedTiles|m_Origin|m_Size"}
-"""For each type, how the keys start whose values count or index each other."""
+_INDEXED_DATA = {
+    **dict.fromkeys(("Mesh", "Texture2D"), ("the data", "")),
+    **dict.fromkeys(("PolygonCollider2D", "EdgeCollider2D"), ("the shape", "m_Points")),
+    "Tilemap": ("the tiles", "m_Tile|m_AnimatedTiles|m_Origin|m_Size"),
+}
+"""For each type, the values that count or index each other or are one shape, and how their keys start."""
 _OVERRIDES = "m_Modification", "m_Modifications"
 _NAMING_KEYS = ("m_Script", "m_Name", "m_GameObject", "m_SourcePrefab", "m_CorrespondingSourceObject")
 
@@ -85,7 +92,7 @@ class SceneRules(MergeRules):
         return [each for each, part in stripped if id in dict(part.links).values()]
 
     def complete(self, merged: Parts, sides: Sides) -> None:
-        """Unity drops a stripped object with the last link to it. That removes nothing, so a new link brings it back."""
+        """Unity drops a stripped object with the last link to it. A new link brings it back."""
         dropped = {id: part for id, part in sides.base.items() if id not in merged and is_stripped(part)}
         dropped = {id: part for id, part in dropped.items() if all(target in merged for _, target in part.links)}
         for id, part in list(merged.items()) if dropped else ():
@@ -96,10 +103,11 @@ class SceneRules(MergeRules):
 
     def knots(self, base: Part, ours: Part, theirs: Part) -> Iterator[Knot]:
         versions = base.fields, ours.fields, theirs.fields
-        if (start := _INDEXED_DATA.get(type_name(ours))) is not None:
+        if type_name(ours) in _INDEXED_DATA:
+            words, start = _INDEXED_DATA[type_name(ours)]
             keys = [key for key in ours.fields | theirs.fields if re.match(start, key) and key not in HEADER]
             if _all_differ([[fields.get(key) for key in keys] for fields in versions]):
-                yield Knot("the tiles" if start else "the data", [(key,) for key in keys])
+                yield Knot(words, [(key,) for key in keys])
         if "m_Modification" in ours.fields:
             yield from _override_knots(base, ours, theirs)
         yield from managed_knots(base, ours, theirs)
@@ -130,7 +138,9 @@ def managed_knots(base: Part, ours: Part, theirs: Part) -> Iterator[Knot]:
         tables = [mapping(fields.get("references")) for fields in versions]
         is_knot = _all_differ(tables) and len(set(map(len, tables))) > 1
     if is_knot:
-        holding = (key for key, value in (*ours.fields.items(), *theirs.fields.items()) if re.search("'r?id'", repr(value)))
+        holding = (
+            key for key, value in (*ours.fields.items(), *theirs.fields.items()) if re.search("'r?id'", repr(value))
+        )
         yield Knot("the [SerializeReference] objects", [(key,) for key in {"references", *holding}])
 
 
@@ -151,7 +161,9 @@ def _override_knots(base: Part, ours: Part, theirs: Part) -> Iterator[Knot]:
             keys = [key for key in was | mine | other if key.identity[:2] == removed.identity]
             if any(key in edits and edits[key] != was.get(key) for key in keys):
                 paths = [(*_OVERRIDES, key) for key in keys] + [(_OVERRIDES[0], listing, removed)]
-                yield Knot(f"the prefab's object &{removed.identity[0]}, which one side removes and one edits,", list(paths))
+                yield Knot(
+                    f"the prefab's object &{removed.identity[0]}, which one side removes and one edits,", list(paths)
+                )
 
 
 def _edits_past(size: ItemKey, keys: list[ItemKey], base: dict[ItemKey, Any], resizer: Any, editor: Any) -> bool:
@@ -169,7 +181,9 @@ def _overrides(part: Part) -> dict[ItemKey, Any]:
 
 def _removed(instance: Part) -> set[tuple[str, ItemKey]]:
     lists = mapping(instance.fields.get(_OVERRIDES[0]))
-    return {(name, key) for name in ("m_RemovedComponents", "m_RemovedGameObjects") for key in keyed(lists.get(name)) or ()}
+    return {
+        (name, key) for name in ("m_RemovedComponents", "m_RemovedGameObjects") for key in keyed(lists.get(name)) or ()
+    }
 
 
 def _is_taken_out(stripped: Part, parts: Parts) -> bool:

@@ -1,12 +1,11 @@
 """Settles every dispute in favour of one side, and merges all else."""
 
 from bisect import bisect_left
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from unity_bridge.changes.merge.identities import renumbered
-from unity_bridge.changes.merge.parts import Dispute, PartMerge
+from unity_bridge.changes.merge.parts import Dispute, PartMerge, holders
 from unity_bridge.changes.merge.withdrawal import changed_ids, withdraw
 from unity_bridge.structure.merging import MergeRules, Parts, Sides, Trait, links_in
 
@@ -26,52 +25,51 @@ def settle(sides: Sides, rules: MergeRules, check: Check, *, ours_win: bool) -> 
     base, winner, loser = sides if ours_win else (sides.base, sides.theirs, sides.ours)
 
     def merged_with(other: Parts) -> PartMerge:
-        return PartMerge(Sides(base, winner, other) if ours_win else Sides(base, other, winner), rules, ours_win=ours_win)
+        return PartMerge(
+            Sides(base, winner, other) if ours_win else Sides(base, other, winner), rules, ours_win=ours_win
+        )
 
     def faults(merge: PartMerge) -> list[Dispute]:
         return [*merge.lost_edits(), *check(merge)]
 
     def without_cause_of(fault: Dispute, side: Parts) -> Parts:
-        """Searches by halves. With all of the side's changes taken back the result is the winner's, and has no fault."""
+        """Searches by halves. With all of the changes taken back the result is the winner's, which has no fault."""
         changed = changed_ids(base, side)
 
         def is_cured(number: int) -> bool:
             merge = merged_with(withdraw(base, side, rules, changed[: number + 1]))
-            return fault[:2] not in (each[:2] for each in (merge.disputes if fault.kind == "cycle" else faults(merge)))
+            return fault[:2] not in (each[:2] for each in faults(merge))
 
         culprit = changed[bisect_left(range(len(changed) - 1), True, key=is_cured) :][:1]
-        if fault.kind == "cycle" and (moved_back := withdraw(base, side, rules, (), culprit)) is not side:
-            if fault not in merged_with(moved_back).disputes:
-                return moved_back
         return withdraw(base, side, rules, culprit)
 
     told: list[Dispute] = []
-    for round in count():
+    for round in range(_MOST_ROUNDS):
         merge = merged_with(loser)
         if round == 0:  # Later rounds find only what follows from taking edits back.
             told += merge.disputes
-        if round > _MOST_ROUNDS:
-            return Settled(winner, told)
-        if cycle := next((each for each in merge.disputes if each.kind == "cycle"), None):
-            loser = without_cause_of(cycle, loser)
-        elif (yielded := _yielded(base, winner, loser, merge.disputes, rules, ours_win)) is not loser:
+        if (yielded := _yielded(base, winner, loser, merge.disputes, rules, ours_win)) is not loser:
             loser = yielded
         elif found := faults(merge):
             told += found if not told or found[0].kind == "error" else []
             loser = without_cause_of(found[0], loser)
         else:
-            break
-    return Settled(merge.merged, told)
+            return Settled(merge.merged, told)
+    return Settled(winner, told)
 
 
-def _yielded(base: Parts, winner: Parts, loser: Parts, disputes: list[Dispute], rules: MergeRules, ours_win: bool) -> Parts:
+def _yielded(
+    base: Parts, winner: Parts, loser: Parts, disputes: list[Dispute], rules: MergeRules, ours_win: bool
+) -> Parts:
     """The loser without its share of the disputes. A clash of plain values needs nothing: the winner's is taken."""
     undone: set[str] = set()
     relinked: set[str] = set()
     namesakes: dict[str, str] = {}
-    for kind, id, other, _, clash in disputes:
+    for kind, id, other, _, clash, cycle in disputes:
         if kind in ("edited", "linked"):
             undone.add(id)
+        elif cycle:
+            relinked.update(_moved(base, loser, cycle))
         elif kind == "moved" or (clash and clash.trait & (Trait.PARENT | Trait.TWO_WAY)):
             relinked.add(id)
         elif kind == "twice":
@@ -91,3 +89,12 @@ def _yielded(base: Parts, winner: Parts, loser: Parts, disputes: list[Dispute], 
     if namesakes:  # What used the loser's now uses the winner's, and the loser's is listed where the winner's is.
         return renumbered(loser, namesakes) | {id: winner[id] for id in namesakes.values()}
     return withdraw(base, loser, rules, undone, relinked) if undone or relinked else loser
+
+
+def _moved(base: Parts, side: Parts, ids: Sequence[str]) -> list[str]:
+    changed = changed_ids(base, side)
+    was, now = holders(base, changed), holders(side, changed)
+    in_both = (id for id in ids if id in base and id in side)
+    return [
+        id for id in in_both if (was[id], base[id].targets(Trait.PARENT)) != (now[id], side[id].targets(Trait.PARENT))
+    ]

@@ -49,7 +49,7 @@ class TextPart(Part):
 
     @property
     def fields(self) -> Fields:
-        return self.body[type_name(self)] if self.kind else self.body  # type: ignore[no-any-return]
+        return self.body[type_name(self)] if self.kind else self.body
 
     @cached_property
     def links(self) -> list[tuple[str, str]]:
@@ -98,7 +98,7 @@ class Style(NamedTuple):
 
 
 def cut(data: bytes, newline: bytes, traits_of: Callable[[str], Traits]) -> tuple[bytes, Parts]:
-    """The directives and the objects, with the given line ending. A file that is at all unusual is parsed as a check."""
+    """The directives and the objects, with this line ending. An unusual file is parsed, as a check."""
     style = Style.of(data)
     text = data.removeprefix(style.bom)
     if not (text.startswith(b"%YAML") and _START in text and style.ends_in_newline and _is_utf8(text)):

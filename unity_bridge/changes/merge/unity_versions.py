@@ -21,6 +21,7 @@ from unity_bridge.unityyaml.file import wraps_references
 if TYPE_CHECKING:
     from unity_bridge.changes.merge.wording import Names
     from unity_bridge.structure.rules.findings import Diagnostic
+    from unity_bridge.structure.scene_names import ProjectAssets
 
 
 class UnityVersions(Versions):
@@ -72,14 +73,17 @@ class UnityVersions(Versions):
     def check(self, merge: PartMerge) -> list[Dispute]:
         """The merge itself keeps links and the hierarchy sound, so the validator is needed for little else."""
         found = super().check(merge) if self._has_component_that_may_throw(merge) else []
-        if self._is_prefab and len(roots := _roots(merge.merged, merge.touched)) > 1:
-            if all(len(_roots(side, merge.touched)) < len(roots) for side in self.sides[1:]):
-                found.append(Dispute("error", "", "roots", "each side gives the prefab another top object"))
+        roots = len(_roots(merge.merged, merge.touched))
+        if roots > max(1, *(len(_roots(side, merge.touched)) for side in self.sides[1:])) and self._is_prefab:
+            found.append(Dispute("error", "", "roots", "each side gives the prefab another top object"))
         return found
 
     def order_disputes(self, parts: Parts) -> list[Dispute]:
         parents = self._root_orders.numbers(parts, ours_win=True)[1] if self._root_orders else {}
-        clashes = {id: Clash(("the children",), Trait.NONE, *orders, kind="order") for id, orders in parents.items()}
+        clashes = {
+            id: Clash(("the children",), Trait.NONE, orders[0], orders[1], orders[2], "order")
+            for id, orders in parents.items()
+        }
         return [Dispute("field", id, clash=clash) for id, clash in clashes.items()]
 
     def errors(self, data: bytes) -> "list[Diagnostic]":
@@ -87,10 +91,10 @@ class UnityVersions(Versions):
 
         return errors_in(data, UnityFile.from_bytes(data))
 
-    def names(self, version: int) -> "Names":
+    def names(self, version: int, assets: "ProjectAssets") -> "Names":
         from unity_bridge.changes.merge.wording import ObjectNames
 
-        return ObjectNames(self.sides[version], self.path)
+        return ObjectNames(self.sides[version], assets)
 
     def _cut(self, data: bytes, base: Parts | None) -> tuple[bytes, Parts]:
         try:

@@ -58,13 +58,15 @@ class FieldMerge:
 
     def _map(self, base: Items, ours: Items, theirs: Items, path: Path, trait: Trait) -> Any:
         if any(type(key) is RepeatedKey for side in (base, ours, theirs) for key in side):
-            listed = ([{str(key): value} for key, value in side.items()] for side in (base, ours, theirs))
-            return mapping_of(pair for entry in self.value(*listed, path=path) for pair in entry.items())  # type: ignore[misc]
+            old, our, their = ([{str(key): value} for key, value in side.items()] for side in (base, ours, theirs))
+            return mapping_of(pair for entry in self.value(old, our, their, path) for pair in entry.items())
         merged = {}
         for key in ours | theirs:
             # Under `properties`, a key is the user's own, whatever it is called.
             own = Trait.NONE if "properties" in path else self._traits.get(str(key), Trait.NONE)
-            value = self.value(base.get(key), ours.get(key), theirs.get(key), (*path, key), own | trait & Trait.COSMETIC)
+            value = self.value(
+                base.get(key), ours.get(key), theirs.get(key), (*path, key), own | trait & Trait.COSMETIC
+            )
             if value is not None:
                 merged[key] = value
         if trait & Trait.COSMETIC:  # A node goes where one side put it, and not to a third place.
@@ -76,7 +78,8 @@ class FieldMerge:
 
     def _list(self, base: list[Any], ours: list[Any], theirs: list[Any], path: Path, trait: Trait) -> Any:
         whole = Clash(path, trait, base, ours, theirs)
-        (was, mine, other), has_keys, name_keys = identify(base, ours, theirs)
+        is_unordered = bool(trait & Trait.UNORDERED)
+        (was, mine, other), has_keys, name_keys = identify(base, ours, theirs, is_unordered=is_unordered)
         if trait & Trait.FORMULA and not (was and was.keys() <= mine.keys() & other.keys()):
             return self._settle(whole)
         is_loose = trait & (Trait.ROSTER | Trait.UNORDERED)
@@ -87,7 +90,6 @@ class FieldMerge:
             value = self.value(was.get(key), mine.get(key), other.get(key), (*path, key), trait & Trait.COSMETIC)
             if value is not None:
                 merged[key] = value
-        is_unordered = bool(trait & Trait.UNORDERED)
         order = merge_order([*was], [*mine], [*other], merged, ours_win=self._ours_win or is_unordered)
         if order.is_disputed and not is_unordered:
             self.clashes.append(whole._replace(kind="order"))

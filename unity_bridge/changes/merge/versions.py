@@ -15,6 +15,7 @@ from unity_bridge.structure.merging import MergeRules, Parts, Sides
 if TYPE_CHECKING:
     from unity_bridge.changes.merge.wording import Names
     from unity_bridge.structure.rules.findings import Diagnostic
+    from unity_bridge.structure.scene_names import ProjectAssets
 
 ValueT = TypeVar("ValueT")
 
@@ -47,7 +48,7 @@ class Versions(ABC):
     def render(self, parts: Parts, *, ours_win: bool = True) -> bytes: ...
 
     @abstractmethod
-    def names(self, version: int) -> "Names":
+    def names(self, version: int, assets: "ProjectAssets") -> "Names":
         """What the parts of the base (0), ours (1) or theirs (2) are called."""
 
     @abstractmethod

@@ -2,12 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from pyruntime.errors import StrPath
 from unity_bridge.assets.origin import Model
-from unity_bridge.changes.fields import cut, shortened, value_text
+from unity_bridge.changes.fields import cut, value_text
 from unity_bridge.changes.list_keys import ItemKey
 from unity_bridge.changes.merge.parts import Dispute, holders
 from unity_bridge.changes.merge.result import Conflict
@@ -24,14 +23,9 @@ from unity_bridge.unityyaml import UnityFile
 _SIDES = {1: "ours", 2: "theirs"}
 
 
-@cache
-def _assets_around(path: StrPath | None) -> ProjectAssets:
-    return ProjectAssets(Project.find(path))
-
-
 class Names(ABC):
-    def __init__(self, parts: Parts, path: StrPath | None) -> None:
-        self.parts, self.assets = parts, _assets_around(path)
+    def __init__(self, parts: Parts, assets: ProjectAssets) -> None:
+        self.parts, self.assets = parts, assets
 
     @abstractmethod
     def subject(self, id: str) -> str: ...
@@ -51,8 +45,7 @@ class Names(ABC):
 
         if isinstance(value, dict) and "propertyPath" in value:
             value = value["objectReference"] if file_id(value.get("objectReference")) else value.get("value")
-        text = shortened(value_text(value, reference))
-        return "removed" if value is None else text if "fileID" in mapping(value) else f"`{text}`"
+        return "removed" if value is None else value_text(value, reference)
 
 
 class ObjectNames(Names):
@@ -77,8 +70,8 @@ class ObjectNames(Names):
 
 
 class ElementNames(Names):
-    def __init__(self, model: Model, parts: Parts, new_ids: dict[str, str], path: StrPath | None) -> None:
-        super().__init__(parts, path)
+    def __init__(self, model: Model, parts: Parts, new_ids: dict[str, str], assets: ProjectAssets) -> None:
+        super().__init__(parts, assets)
         structure = system_of(model).describe(model)
         self._title, self._holders = structure.title or "the file", holders(parts, parts)
         self._names: dict[str, tuple[str, str]] = {}
@@ -87,7 +80,7 @@ class ElementNames(Names):
             name = element.name or (element.label if title in ("", "Node") else title)
             pieces = (getattr(each, "element_id", "") for each in (element.source, *element.parts))
             for id in (element.diff_id, element.id, *pieces):
-                self._names.setdefault(new_ids.get(id, id), (name, element.label))
+                self._names.setdefault(new_ids.get(id, id), (name, element.label if element.name else name))
 
     def subject(self, id: str) -> str:
         return self._find(id)[0]
@@ -111,24 +104,28 @@ class ElementNames(Names):
 
 
 def conflicts(versions: Versions, disputes: Iterable[Dispute]) -> list[Conflict]:
-    _assets_around.cache_clear()
     wording = _Wording(versions)
-    told = (wording.conflict(dispute) for dispute in dict((each[:4] + (id(each.clash),), each) for each in disputes).values())
+    disputes = list(disputes)
+    edited = {each.id for each in disputes if each.kind == "edited"}
+    told = (wording.conflict(each) for each in disputes if each.kind != "linked" or each.id not in edited)
     return list({conflict.message: conflict for conflict in told}.values())
 
 
 class _Wording:
     def __init__(self, versions: Versions) -> None:
-        self._sides, self._words, self._names = versions.sides, versions.rules.words, cache(versions.names)
+        self._sides, self._words = versions.sides, versions.rules.words
+        self._names = cache(partial(versions.names, assets=ProjectAssets(Project.find(versions.path))))
 
     def conflict(self, dispute: Dispute) -> Conflict:
-        kind, id, other, text, clash = dispute
+        kind, id, other, text, clash, _ = dispute
         if clash:
             return self._clash(id, clash)
         keeper = 1 if id in self._sides.ours else 2
         ours = theirs = ""
         if kind == "lost":
-            text = "one side takes it out, and the other " + (f"uses it in {self._subject(other)}" if other else "edits it")
+            text = "one side takes it out, and the other " + (
+                f"uses it in {self._subject(other)}" if other else "edits it"
+            )
         elif kind in ("edited", "linked"):
             use = "edited" if kind == "edited" else f"used by {self._subject(other, keeper)}"
             ours, theirs = (use, "removed") if keeper == 1 else ("removed", use)
@@ -145,20 +142,25 @@ class _Wording:
 
     def _clash(self, id: str, clash: Clash) -> Conflict:
         subject, aspect = self._subject(id), self._aspect(clash)
-        if override := next((step for step in clash.path if isinstance(step, ItemKey) and step.kind == "override"), None):
+        if override := next(
+            (step for step in clash.path if isinstance(step, ItemKey) and step.kind == "override"), None
+        ):
             subject = self._names(1).overridden(id, override.identity[0])
             aspect = f"the override of {property_text(override.identity[-1])}"
         if clash.kind == "knot":
             return Conflict(f"{subject}: the sides' changes to {aspect} do not go together", subject, aspect, object=id)
         ours, theirs = cut(self._names(1).value(clash.ours), self._names(2).value(clash.theirs))
-        if ours == theirs:
-            theirs = f"another {theirs}"
-        text = f"{aspect} is {ours} on ours and {theirs} on theirs"
+        one, other = (
+            words if value is None or "fileID" in mapping(value) else f"`{words}`"
+            for words, value in ((ours, clash.ours), (theirs, clash.theirs))
+        )
+        sides = f"{one} on ours and {'another ' if one == other else ''}{other} on theirs"
+        text = f"{aspect} is {sides}"
         if clash.kind == "order":
             text = f"the order of {text}"
         elif clash.kind == "insertion":
-            text = f"one place in {aspect} has {ours} on ours and {theirs} on theirs"
-        return Conflict(f"{subject}: {text}", subject, aspect, ours.strip("`"), theirs.strip("`"), id)
+            text = f"one place in {aspect} has {sides}"
+        return Conflict(f"{subject}: {text}", subject, aspect, ours, theirs, id)
 
     def _aspect(self, clash: Clash) -> str:
         if clash.path and clash.path[-1] in self._words and (len(clash.path) == 1 or clash.trait):

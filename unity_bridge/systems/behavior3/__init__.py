@@ -12,8 +12,8 @@ from unity_bridge.systems.behavior3.narration import TickNarrator
 
 if TYPE_CHECKING:
     from unity_bridge.structure.edits import Edit
-    from unity_bridge.structure.targets import Criteria
     from unity_bridge.structure.merging import MergeRules
+    from unity_bridge.structure.targets import Criteria
 
 
 def _load_rules() -> object:
@@ -44,6 +44,8 @@ def _criteria() -> "type[Criteria]":
     from unity_bridge.systems.behavior3.targets import TickCriteria
 
     return TickCriteria
+
+
 def _merge_rules() -> "MergeRules":
     from unity_bridge.systems.behavior3.merging import DocumentRules
 

@@ -57,6 +57,8 @@ def _criteria() -> "type[Criteria]":
     from unity_bridge.systems.dialog.targets import DialogCriteria
 
     return DialogCriteria
+
+
 def _merge_rules() -> "MergeRules":
     from unity_bridge.systems.dialog.merging import DialogRules
 

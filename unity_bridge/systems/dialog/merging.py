@@ -50,8 +50,9 @@ def _ids(options: list[Part], base: Parts) -> list[str]:
     ids: dict[int, str] = {}
     free = dict(base)
     for (at, id), _ in shared.most_common():
-        if at not in ids and free.pop(id, None):
+        if at not in ids and id in free:
             ids[at] = id
+            del free[id]
     following = dict(zip([None, *base], base, strict=False))
     taken = set(base)
     for at, option in enumerate(options):

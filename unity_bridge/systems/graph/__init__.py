@@ -78,6 +78,8 @@ def _criteria() -> "type[Criteria]":
     from unity_bridge.systems.graph.targets import GraphCriteria
 
     return GraphCriteria
+
+
 def _merge_rules() -> "MergeRules":
     from unity_bridge.systems.graph.merging import GraphRules
 

@@ -50,6 +50,8 @@ def _criteria() -> "type[Criteria]":
     from unity_bridge.systems.hfsm.targets import MachineCriteria
 
     return MachineCriteria
+
+
 def _merge_rules() -> "MergeRules":
     from unity_bridge.systems.hfsm.merging import MachineRules
 

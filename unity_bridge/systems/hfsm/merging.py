@@ -27,7 +27,9 @@ class MachineRules(LayerRules):
         for id, group, nodes in _groups(parts):
             # An index that names no state stays a number.
             states = {str(index): node for index, node in enumerate(nodes) if node != NULL} | {"-1": NULL}
-            roles = {key: states.get(str(group.fields[key]), group.fields[key]) for key in _INDEXES & group.fields.keys()}
+            roles = {
+                key: states.get(str(group.fields[key]), group.fields[key]) for key in _INDEXES & group.fields.keys()
+            }
             parts[id] = group.with_fields(group.fields | roles)
         return parts
 

@@ -50,6 +50,8 @@ def _criteria() -> "type[Criteria]":
     from unity_bridge.systems.tree.targets import TreeCriteria
 
     return TreeCriteria
+
+
 def _merge_rules() -> "MergeRules":
     from unity_bridge.systems.tree.merging import TreeRules
 

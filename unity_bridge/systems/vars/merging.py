@@ -76,7 +76,10 @@ class LayerRules(MergeRules):
 
     def _keys_of(self, part: Part) -> set[str]:
         script = part.fields.get("m_Script")
-        return {self._variable_key, *self.name_keys.get(str(script.get("guid")) if isinstance(script, dict) else "", ())}
+        return {
+            self._variable_key,
+            *self.name_keys.get(str(script.get("guid")) if isinstance(script, dict) else "", ()),
+        }
 
 
 def _with_names_linked(value: Any, keys: set[str], variables: Mapping[str, str], key: str = "") -> Any:
