@@ -288,3 +288,19 @@ def test_a_behavior3_conflict_leaves_json_on_either_side():
     (message,), *taken = disputed(base, ours, theirs)
     assert "Sees player" in message
     assert list(map(json.loads, taken)) == [json.loads(ours), json.loads(theirs)]
+
+
+def test_a_rename_onto_the_other_sides_new_variable_conflicts():
+    base = sample("dialog")
+    ours = edited(base, lambda dialog: dialog.rename_var("met", "known"))
+    theirs = edited(base, lambda dialog: dialog.option(dialog.var("known", False)).say("Hello"))
+    _, first, second = disputed(base, ours, theirs)
+    assert [value.name for value in from_bytes(first).values] == ["known", "rented"]
+    assert from_bytes(first).options[-1].conditions[0].value.name == "known"
+    assert second == theirs
+
+
+def test_one_new_state_with_two_settings_conflicts():
+    base = machine()
+    sides = (edited(base, lambda layer, at=at: layer.root.add("Flee", hfsm.ITimedState(duration=at))) for at in (1, 2))
+    assert disputed(base, *sides)[0] == ["state Flee: duration is `1` on ours and `2` on theirs"]

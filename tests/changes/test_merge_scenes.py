@@ -249,7 +249,7 @@ def rearranged(children, random, new_ids):
 
 def test_any_two_rearrangements_leave_a_whole_hierarchy():
     base = {0: [1, 2, 3], 1: [4, 5, 6], 2: [7], 7: [8, 9]}
-    for seed in range(300):
+    for seed in range(700):
         random = Random(seed)
         versions = [scene(base), *(scene(rearranged(base, random, ids)) for ids in ((20, 21), (30, 31)))]
         result = ub.merge(*versions)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from unity_bridge.changes.merge.parts import holders
-from unity_bridge.structure.merging import MergeRules, Part, Parts, Sides, Trait, same
+from unity_bridge.structure.merging import MergeRules, Part, Parts, Sides, Trait, link, same
 
 
 def new_ids(sides: Sides, rules: MergeRules) -> tuple[dict[str, str], dict[str, str]]:
@@ -43,7 +43,9 @@ def _distinct(sides: Sides, rules: MergeRules, shared: list[str]) -> set[str]:
     distinct, follows = [], defaultdict(set)
     for id in shared:
         names = rules.identity(id, ours[id]), rules.identity(id, theirs[id])
-        if names == (None, None):
+        if names == (None, None) and any(_is_named_slot(sides, rules, each, id) for each in held_by[0][id]):
+            differs = ours[id].fields.get("m_Script") != theirs[id].fields.get("m_Script")
+        elif names == (None, None):
             differs = _content(ours[id]) != _content(theirs[id]) or held_by[0][id] != held_by[1][id]
         else:
             differs = names[0] != names[1]
@@ -59,6 +61,12 @@ def _distinct(sides: Sides, rules: MergeRules, shared: list[str]) -> set[str]:
         distinct += (fresh := follows[id] - found)
         found |= fresh
     return found
+
+
+def _is_named_slot(sides: Sides, rules: MergeRules, holder: str, id: str) -> bool:
+    """Whether a new part with a name has this one in a field of its own on both sides, as a state has its script."""
+    parts = [side[holder] for side in sides[1:] if holder in side and link(id) in side[holder].fields.values()]
+    return holder not in sides.base and len(parts) == 2 and rules.identity(holder, parts[0]) is not None
 
 
 def _content(part: Part) -> tuple[Hashable, dict[str, Any]]:

@@ -21,7 +21,9 @@ class Dispute(NamedTuple):
 
 
 class PartMerge:
-    def __init__(self, sides: Sides, rules: MergeRules, *, ours_win: bool) -> None:
+    def __init__(self, sides: Sides, rules: MergeRules, *, ours_win: bool, given: Sides | None = None) -> None:
+        """`given` are the sides before any edit was withdrawn. A fault that one of those has is no dispute."""
+        self._given = (given or sides)[1:]
         self.sides, self._rules, self._ours_win = sides, rules, ours_win
         base, ours, theirs = sides
         self.merged: Parts = {}
@@ -93,7 +95,7 @@ class PartMerge:
         for id in self.touched:
             for key, target in self.merged[id].links if id in self.merged else ():
                 if target not in self.merged:
-                    linking = (side for side in self.sides[1:] if id in side and (key, target) in side[id].links)
+                    linking = (side for side in self._given if id in side and (key, target) in side[id].links)
                     if all(target in side for side in linking):
                         yield id, key, target
 
@@ -124,7 +126,7 @@ class PartMerge:
                 climbed[id], id = None, parents.of(id)
             if id in climbed:
                 cycle = list(climbed)[list(climbed).index(id) :]
-                if not any(self._has_cycle(side, cycle) for side in self.sides[1:]):
+                if not any(self._has_cycle(side, cycle) for side in self._given):
                     yield Dispute("cycle", min(cycle), max(cycle), cycle=cycle)
             cleared.update(climbed)
 
@@ -137,7 +139,7 @@ class PartMerge:
         for id in self.touched:
             unique = self._rules.unique(self.merged[id]) if id in self.merged else None
             if unique and (first := seen.setdefault(unique[0], id)) != id:
-                pairs = ([side[each] for each in (first, id) if each in side] for side in self.sides[1:])
+                pairs = ([side[each] for each in (first, id) if each in side] for side in self._given)
                 if not any(list(map(self._rules.unique, pair)) == [unique] * 2 for pair in pairs):
                     yield Dispute("twice", id, first, unique[1])
 

@@ -4,10 +4,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from unity_bridge.changes.merge.identities import renumbered
 from unity_bridge.changes.merge.parts import Dispute, PartMerge, holders
 from unity_bridge.changes.merge.withdrawal import changed_ids, withdraw
-from unity_bridge.structure.merging import MergeRules, Parts, Sides, Trait, links_in
+from unity_bridge.structure.merging import MergeRules, Part, Parts, Sides, Trait, link, links_in, with_links
 
 _MOST_ROUNDS = 40
 
@@ -25,9 +24,8 @@ def settle(sides: Sides, rules: MergeRules, check: Check, *, ours_win: bool) -> 
     base, winner, loser = sides if ours_win else (sides.base, sides.theirs, sides.ours)
 
     def merged_with(other: Parts) -> PartMerge:
-        return PartMerge(
-            Sides(base, winner, other) if ours_win else Sides(base, other, winner), rules, ours_win=ours_win
-        )
+        now = Sides(base, winner, other) if ours_win else Sides(base, other, winner)
+        return PartMerge(now, rules, ours_win=ours_win, given=sides)
 
     def faults(merge: PartMerge) -> list[Dispute]:
         return [*merge.lost_edits(), *check(merge)]
@@ -75,9 +73,8 @@ def _yielded(
         elif kind == "twice":
             is_winners = id in winner and rules.unique(winner[id]) == rules.unique(loser.get(other) or winner[id])
             kept, given_up = (id, other) if is_winners and other in loser else (other, id)
-            if given_up in base or given_up in winner:
-                undone.add(given_up)
-            else:
+            undone.add(given_up)
+            if given_up not in base:
                 namesakes[given_up] = kept
         elif clash and clash.trait & Trait.HOLDS and clash.kind != "order":
             was, won, lost = (
@@ -86,9 +83,20 @@ def _yielded(
             )
             for target in (lost - won - was) | ((won & was) - lost):
                 (relinked if target in base and target in loser else undone).add(target)
-    if namesakes:  # What used the loser's now uses the winner's, and the loser's is listed where the winner's is.
-        return renumbered(loser, namesakes) | {id: winner[id] for id in namesakes.values()}
+    if namesakes:
+        loser = {id: _using(part, namesakes) for id, part in loser.items()}
     return withdraw(base, loser, rules, undone, relinked) if undone or relinked else loser
+
+
+def _using(part: Part, namesakes: dict[str, str]) -> Part:
+    """What used the loser's variable or component uses the winner's."""
+    if not any(target in namesakes for _, target in part.links):
+        return part
+
+    def use(key: str, target: str) -> object:
+        return link(target if part.traits.get(key, 0) & Trait.HOLDS else namesakes.get(target, target))
+
+    return part.with_fields(with_links(part.fields, use))
 
 
 def _moved(base: Parts, side: Parts, ids: Sequence[str]) -> list[str]:

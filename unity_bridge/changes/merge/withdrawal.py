@@ -16,22 +16,21 @@ def changed_ids(base: Parts, side: Parts) -> list[str]:
     return sorted(changed, key=lambda id: id in base and id in side)
 
 
-def withdraw(base: Parts, side: Parts, rules: MergeRules, ids: Iterable[str], relinked: Iterable[str] = ()) -> Parts:
-    """The side, with the parts `ids` as the base has them, and with the base's links to those and to `relinked`."""
+def withdraw(base: Parts, side: Parts, rules: MergeRules, ids: Iterable[str], moved: Iterable[str] = ()) -> Parts:
+    """The side, with the parts `ids` and all links to them as in the base, and the parts `moved` where they were."""
     changed = changed_ids(base, side)
     follows = _what_follows(base, side, changed)
     queue = list(ids)
-    undone = set(queue)
+    undone, put_back = set(queue), set(moved)
     for id in queue:
         queue += (fresh := follows[id] - undone)
         undone |= fresh
-    targets = undone | set(relinked)
     # A part that goes back to its old parent must be listed there again.
     for id in changed:
         if id in base and id in side:
-            parents = base[id].targets(Trait.PARENT), side[id].targets(Trait.PARENT)
-            if parents[0] != parents[1] and (id in targets or targets.intersection(parents[0] + parents[1])):
-                targets |= {id, *rules.stand_ins(base, id), *rules.stand_ins(side, id)}
+            old, new = base[id].targets(Trait.PARENT), side[id].targets(Trait.PARENT)
+            if old != new and (id in put_back or undone.intersection([id, *old, *new])):
+                put_back |= {id, *rules.stand_ins(base, id), *rules.stand_ins(side, id)}
     result = dict(side)
     for id in changed:
         if id in undone:
@@ -40,13 +39,23 @@ def withdraw(base: Parts, side: Parts, rules: MergeRules, ids: Iterable[str], re
             else:
                 del result[id]
         elif id in side:
-            old = base[id].links if id in base else []
-            if id in targets or any(target in targets for _, target in old + side[id].links):
-                fields = _relinked(base[id].fields if id in base else {}, side[id].fields, targets)
-                if id in targets and id in base:
+            versions = [each[id] for each in (base, side) if id in each]
+            links = {
+                (key, target)
+                for part in versions
+                for key, target in part.links
+                if target in undone or (target in put_back and part.traits.get(key, 0) & (Trait.HOLDS | Trait.TWO_WAY))
+            }
+            if links or id in put_back:
+                fields = _relinked(base[id].fields if id in base else {}, side[id].fields, links)
+                if id in put_back and id in base:
                     fields = _with_old_ties(base[id].fields, fields, side[id].traits)
                 result[id] = side[id].with_fields(fields)
-    return result
+    # An old link may lead to something else that the side has removed.
+    touched = (id for id in changed if id in result and result[id] is not side.get(id))
+    links = {link for id in touched for link in set(result[id].links).difference(side[id].links if id in side else ())}
+    missing = {target for _, target in links if target in base and target not in result}
+    return withdraw(base, result, rules, missing) if missing else result
 
 
 def _what_follows(base: Parts, side: Parts, changed: list[str]) -> dict[str, set[str]]:
@@ -67,27 +76,30 @@ def _what_follows(base: Parts, side: Parts, changed: list[str]) -> dict[str, set
     return follows
 
 
-def _relinked(old: Any, new: Any, targets: set[str]) -> Any:
+def _relinked(old: Any, new: Any, links: set[tuple[str, str]], key: str = "") -> Any:
+    """`new`, with these links, given by key and target, as `old` has them."""
     if old == new:
         return new
-    if target_of(old) in targets or target_of(new) in targets:
+    if (key, target_of(old)) in links or (key, target_of(new)) in links:
         return NULL if old is None else old
     if isinstance(new, dict) and "fileID" not in new:
         old = old if isinstance(old, dict) else {}
-        restored = {key: value for key, value in old.items() if target_of(value) in targets}
-        return restored | {key: _relinked(old.get(key), value, targets) for key, value in new.items()}
+        new = new | {inner: NULL for inner in old if inner not in new and (inner, target_of(old[inner])) in links}
+        return {inner: _relinked(old.get(inner), value, links, inner) for inner, value in new.items()}
     if not isinstance(new, list):
         return new
 
     def is_concerned(item: Any) -> bool:
-        return any(target in targets for _, target in links_in(item))
+        return not links.isdisjoint(links_in(item, key))
 
     before, after = identify(old if isinstance(old, list) else [], new).versions
-    items = {key: item for key, item in before.items() if key not in after and is_concerned(item)}
-    for key, item in after.items():
-        if key in before or not is_concerned(item):
-            items[key] = _relinked(before.get(key), item, targets)
-    return [items[key] for key in merge_order([*before], [*after], [*before], items, ours_win=True).items]
+    items = {name: item for name, item in before.items() if name not in after and is_concerned(item)}
+    for name, item in after.items():
+        if name in before:
+            items[name] = _relinked(before[name], item, links, key)
+        elif not is_concerned(item):
+            items[name] = item
+    return [items[name] for name in merge_order([*before], [*after], [*before], items, ours_win=True).items]
 
 
 def _with_old_ties(old: Any, new: Any, traits: Mapping[str, Trait]) -> Any:

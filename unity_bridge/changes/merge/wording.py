@@ -79,7 +79,7 @@ class ElementNames(Names):
             title = getattr(element.source, "title", "") if element.kind == "task" and not element.name else ""
             name = element.name or (element.label if title in ("", "Node") else title)
             pieces = (getattr(each, "element_id", "") for each in (element.source, *element.parts))
-            for id in (element.diff_id, element.id, *pieces):
+            for id in filter(None, (element.diff_id, element.id, *pieces)):
                 self._names.setdefault(new_ids.get(id, id), (name, element.label if element.name else name))
 
     def subject(self, id: str) -> str:
@@ -107,7 +107,9 @@ def conflicts(versions: Versions, disputes: Iterable[Dispute]) -> list[Conflict]
     wording = _Wording(versions)
     disputes = list(disputes)
     edited = {each.id for each in disputes if each.kind == "edited"}
-    told = (wording.conflict(each) for each in disputes if each.kind != "linked" or each.id not in edited)
+    told = (
+        wording.conflict(each) for each in disputes if each.kind != "linked" or edited.isdisjoint((each.id, each.other))
+    )
     return list({conflict.message: conflict for conflict in told}.values())
 
 
