@@ -304,3 +304,14 @@ def test_one_new_state_with_two_settings_conflicts():
     base = machine()
     sides = (edited(base, lambda layer, at=at: layer.root.add("Flee", hfsm.ITimedState(duration=at))) for at in (1, 2))
     assert disputed(base, *sides)[0] == ["state Flee: duration is `1` on ours and `2` on theirs"]
+
+
+def test_the_csharp_tells_which_field_of_a_users_script_names_a_variable(project):
+    source = "class Ring : Task { public string flag; void F(RuntimeTaskData it) { it.GetBool(flag); } }"
+    (project / "Assets/Ring.cs").write_text(source)
+    (project / "Assets/Ring.cs.meta").write_text(f"fileFormatVersion: 2\nguid: {'3' * 32}\n")
+    base = edited(forest(), lambda model: model.var("alarm", False))
+    ours = edited(base, lambda model: model.rename_var("alarm", "siren"))
+    theirs = edited(base, lambda model: model.root.add(tree.CheckBool(var_name="alarm")))
+    theirs = theirs.replace(tree.CheckBool.script.guid.encode(), b"3" * 32).replace(b"varName", b"flag")
+    assert b"flag: siren" in clean(base, ours, theirs, path=project / "Assets/T.asset")

@@ -265,3 +265,10 @@ def test_any_two_rearrangements_leave_a_whole_hierarchy():
             for each in reached:
                 reached += children.get(each, ())
             assert (data, len(reached)) == (scene(children), len(transforms)), seed
+
+
+def test_a_dictionarys_keys_and_values_stay_in_step():
+    def table(keys):
+        return refs(keys) + b"  counts:\n" + b"  - x\n" * len(keys)
+
+    assert disputed(table("a"), table("ab"), table("ac"))[1:] == (table("ab"), table("ac"))

@@ -1,5 +1,6 @@
 """The three-way merge of one part's fields. None stands for a value that a version lacks."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any, Literal, NamedTuple
 
@@ -69,6 +70,10 @@ class FieldMerge:
             )
             if value is not None:
                 merged[key] = value
+        for keys in _parallel_lists(base, ours, theirs):
+            if len({len(merged[key]) for key in keys}) > 1 and not any(key in self._traits for key in keys):
+                self.clashes.append(Clash((" and ".join(map(str, keys)),), Trait.NONE, None, None, None, "knot"))
+                merged |= {key: (ours if self._ours_win else theirs)[key] for key in keys}
         if trait & Trait.COSMETIC:  # A node goes where one side put it, and not to a third place.
             places = ({axis: side[axis] for axis in "xy" if axis in side} for side in (base, ours, theirs))
             was, mine, other = places
@@ -104,6 +109,15 @@ class FieldMerge:
             del self.clashes[earlier:]
             return self._settle(whole)
         return items
+
+
+def _parallel_lists(*versions: Items) -> list[list[Hashable]]:
+    """The lists that grow and shrink in step on both sides, as a dictionary's keys and values do."""
+    by_lengths = defaultdict(list)
+    for key in versions[0]:
+        if all(isinstance(version.get(key), list) for version in versions):
+            by_lengths[tuple(len(version[key]) for version in versions)].append(key)
+    return [keys for (base, *sides), keys in by_lengths.items() if base not in sides]
 
 
 def _is_whole(value: dict[str, Any], path: Path) -> bool:
