@@ -99,4 +99,4 @@ def _content(model: Model) -> bytes:
         file = unity_file(as_saved(model))
         return file.to_bytes() if file else b""
     own_format = system_of(model).own_format
-    return own_format().write(model, model.path or "", True) if own_format else b""
+    return own_format().write(model, model.path or "", True, None) if own_format else b""
