@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from pyruntime.schema import MissingScriptError as MissingScriptError
     from pyruntime.tree import Tree as Tree
     from unity_bridge.analysis.coverage import coverage as coverage
+    from unity_bridge.analysis.explore import explore as explore
+    from unity_bridge.analysis.explore.behaviour import diff_behaviour as diff_behaviour
     from unity_bridge.assets.export import ProjectWarning as ProjectWarning
     from unity_bridge.assets.scenarios import load_scenario as load_scenario
     from unity_bridge.changes.diff import diff as diff
@@ -57,6 +59,8 @@ _HOMES = {
     "coverage": "unity_bridge.analysis.coverage",
     "describe": "unity_bridge.systems",
     "diff": "unity_bridge.changes.diff",
+    "diff_behaviour": "unity_bridge.analysis.explore.behaviour",
+    "explore": "unity_bridge.analysis.explore",
     "install": "unity_bridge.project.install",
     "load": "unity_bridge.storage.io",
     "load_scenario": "unity_bridge.assets.scenarios",

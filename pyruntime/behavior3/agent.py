@@ -23,7 +23,7 @@ class TreeAgent(Agent[Behavior3Trace]):
     def __init__(self, tree: BehaviorTree, trace: Behavior3Trace | None, options: AgentOptions) -> None:
         super().__init__(trace, **options)
         self.time_ms: float = 0
-        self._tree = tree = copy(tree)
+        self.tree = tree = copy(tree)
         tree.clock, tree.max_calls, tree.watcher = lambda: self.time_ms, self.max_calls, self.emit and self._watch
         if trace and not trace.blackboards:
             trace.blackboards[self.name] = self.blackboard
@@ -31,11 +31,11 @@ class TreeAgent(Agent[Behavior3Trace]):
     def tick(self, time_ms: float) -> Status:
         """One tick, with the clock at this time."""
         self.time_ms, self.started = time_ms, True
-        status = self._tree.tick(self.host, self.blackboard)
+        status = self.tree.tick(self.host, self.blackboard)
         if trace := self.recording:
             frame, values = TickRecord(), self.blackboard.memory()
             frame.agent, frame.time_ms = self.name, time_ms
-            frame.node_count = self.blackboard.get("nodeCount", self._tree.id)
+            frame.node_count = self.blackboard.get("nodeCount", self.tree.id)
             last = trace.frames[-1].values if trace.frames else {}
             is_unchanged = last.keys() == values.keys() and all(map(is_, last.values(), values.values()))
             self.time = (time_ms - (trace.frames[0].time_ms if trace.frames else time_ms)) / 1000
@@ -67,7 +67,7 @@ class TreeAgent(Agent[Behavior3Trace]):
             self.emit(("value", str(name), value))
 
     def _open_nodes(self) -> list[BaseNode]:
-        return list(self.blackboard.get("openNodes", self._tree.id))
+        return list(self.blackboard.get("openNodes", self.tree.id))
 
     def _watch(self, hook: Hook, node: BaseNode, status: Status | None) -> None:
         assert self.emit

@@ -43,7 +43,7 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
         self._tree.fix_ids()
 
     @classmethod
-    def for_scenario(cls, model: Any, scenario: Scenario, **options: Unpack[PlanOptions]) -> Self:
+    def _for_scenario(cls, model: Any, scenario: Scenario, options: PlanOptions) -> Self:
         if (tree := TickReader(scenario).tree) is not None and isinstance(model, Document):
             with error_location(scenario, "tree"):
                 model.tree(tree)

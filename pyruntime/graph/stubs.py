@@ -7,6 +7,7 @@ from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.graph.handlers import Handler
 from pyruntime.graph.model import Output, Task
 from pyruntime.graph.state import TaskRun
+from pyruntime.running.stubs import scripted
 from pyruntime.schema import Serialized, Vector2, Vector3, kinds
 from pyruntime.vars import Cell, ValueType
 
@@ -25,6 +26,7 @@ def stub_for(original: Serialized, behaviour: Any) -> Serialized | None:
     if not isinstance(original, Task):
         return None
     if isinstance(behaviour, Mapping):
+        behaviour = {title: scripted(each) for title, each in behaviour.items()}
         titles = [port.title for port in (*original.inputs, *original.outputs) if port]
         for title in behaviour.keys() - titles:
             raise BridgeError(f"the stub for {original.title!r} names no port {title!r}; {did_you_mean(title, titles)}")

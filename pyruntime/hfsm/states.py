@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pyruntime.dotnet import divide, float32
+from pyruntime.dotnet import divide
 from pyruntime.schema import Color, Serialized, field
 from pyruntime.vars.services import ServiceRun
 
@@ -130,6 +130,7 @@ class Timeout(IService, guid="8ba6a73de6f6bd14e81aea1252ab4163", csharp="Behavio
         memory["limit"] = memory["elapsed"] = limit
 
     def tick(self, run: ServiceRun) -> StateResponse:
-        memory = run.memory
-        elapsed = memory["elapsed"] = float32(memory["elapsed"] + run.period)
+        memory, rounder = run.memory, run.component.rounder
+        rounder[0] = memory["elapsed"] + run.period
+        elapsed = memory["elapsed"] = rounder[0]
         return FINISHED if elapsed >= memory["limit"] else RUNNING

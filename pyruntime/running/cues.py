@@ -42,7 +42,7 @@ class ScenarioReader(ABC):
     """A subclass says which keys and sentences its system has. `foreign` inputs are for another asset of a scene."""
 
     keys: ClassVar[tuple[str, ...]] = ()
-    """The top-level keys beside `scenario` and `set`."""
+    """The top-level keys beside `scenario`, `set` and `stubs`."""
     step_keys: ClassVar[tuple[str, ...]] = ("set", "run")
     verbs: ClassVar[tuple[str, ...]] = ("set", "run")
 
@@ -51,7 +51,7 @@ class ScenarioReader(ABC):
         self.scenario, self._foreign = scenario, foreign
         self.at, self.checked = partial(error_location, scenario), partial(check_entry, scenario)
         others = [key for key in scenario if ("key", key) in foreign] if isinstance(scenario, Mapping) else []
-        check_scenario(scenario, ("scenario", "set", *self.keys, *results, *others), "the scenario")
+        check_scenario(scenario, ("scenario", "set", "stubs", *self.keys, *results, *others), "the scenario")
         self.notes: dict[str, None] = {}
         self.before_start = self._sets(scenario.get("set"), ("set",))
         self.entries: Sequence[Any] | None = scenario.get("scenario")

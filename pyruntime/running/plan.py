@@ -6,13 +6,15 @@ from copy import copy
 from typing import Any, ClassVar, Generic, Protocol, Self, TypedDict, TypeVar, Unpack
 
 from pyruntime.dotnet import DotNetException
+from pyruntime.errors import BridgeError
 from pyruntime.randomness import ReplayedDraws
 from pyruntime.running.agent import Agent, AgentOptions, TraceT
 from pyruntime.running.cues import Command, InputName, ScenarioReader
 from pyruntime.running.observing import Sink, Tap
-from pyruntime.running.scenario import Scenario
+from pyruntime.running.scenario import Scenario, error_location
 from pyruntime.running.trace import Trace
 from pyruntime.schema import AssetRef, MissingScripts, Stubs
+from pyruntime.schema.snapshot import check_stand_ins
 
 AgentT = TypeVar("AgentT", bound=Agent[Any])
 
@@ -42,13 +44,28 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
     """What it throws while it builds."""
     _sink: Sink | None = None
     """Set for a plan that was made while coverage was measured."""
+    _scenario_stubs: Stubs | None = None
 
     @abstractmethod
     def __init__(self, model: Any, **options: Unpack[PlanOptions]) -> None: ...
 
     @classmethod
     def for_scenario(cls, model: Any, scenario: Scenario, **options: Unpack[PlanOptions]) -> Self:
-        """The plan that a scenario is meant for, where a file holds several."""
+        """The plan that a scenario is meant for, where a file holds several, and with the scenario's stubs."""
+        if (stubs := scenario.get("stubs")) is not None:
+            with error_location(scenario, "stubs"):
+                if not isinstance(stubs, Mapping):
+                    raise BridgeError(
+                        "`stubs` must map names to what they do", help="write `stubs: {Patrol: finished}`"
+                    )
+            check_stand_ins("error", options.get("stubs"))
+            options["stubs"] = {**stubs, **(options.get("stubs") or {})}
+        plan = cls._for_scenario(model, scenario, options)
+        plan._scenario_stubs = stubs
+        return plan
+
+    @classmethod
+    def _for_scenario(cls, model: Any, scenario: Scenario, options: PlanOptions) -> Self:
         return cls(model, **options)
 
     def create(self, variables: Mapping[str, Any] | None = None, **options: Unpack[AgentOptions]) -> AgentT:
@@ -75,6 +92,10 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
     ) -> tuple[TraceT, Iterator[None]]:
         """A trace, and an iterator that fills it: first with the set-up, and then a step at a time."""
         reader = self._read(scenario, foreign)
+        if scenario.get("stubs") and scenario["stubs"] != self._scenario_stubs:
+            reader.notes["the scenario's `stubs` were not used: only `run`, or `Plan.for_scenario`, sets them up"] = (
+                None
+            )
         if (draws := scenario.get("draws")) is not None and not options.get("random"):
             options["random"] = ReplayedDraws(draws)
         options = self._options_from(reader, options)
@@ -105,7 +126,8 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
 
     def _is_scenario(self, inputs: Mapping[str, Any]) -> bool:
         return any(
-            key in inputs and key not in self._variable_names() for key in ("scenario", "set", *self._reader.keys)
+            key in inputs and key not in self._variable_names()
+            for key in ("scenario", "set", "stubs", *self._reader.keys)
         )
 
     def _create(self, trace: TraceT | None, variables: Mapping[str, Any] | None, options: AgentOptions) -> AgentT:

@@ -1,10 +1,13 @@
 """The words that a stub takes, which are the same for states, services, tree tasks and Behavior3 nodes."""
 
+from collections.abc import Mapping
 from enum import Enum
+from functools import partial
 from typing import Any, Literal
 
 from pyruntime.dotnet import float32
 from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.running.cues import listed
 from pyruntime.schema.kinds import from_numpy
 
 Result = Literal["running", "success", "failure", "error"]
@@ -61,3 +64,18 @@ class Responder:
         return (
             "running" if given is None else self._if_false if from_numpy(given) is False else result_of(given, "a stub")
         )
+
+
+def scripted(behaviour: Any) -> Any:
+    """Makes a graph's handler of `{pull: [inputs], fire: [outputs], give: value}`, since a file holds no functions."""
+    if not (isinstance(behaviour, Mapping) and behaviour and behaviour.keys() <= {"pull", "fire", "give"}):
+        return behaviour
+    return partial(_follow_script, behaviour)
+
+
+def _follow_script(script: Mapping[str, Any], run: Any) -> Any:
+    for title in listed(script.get("pull")):
+        run.pull(str(title))
+    for title in listed(script.get("fire")):
+        run.fire(str(title))
+    return script.get("give")

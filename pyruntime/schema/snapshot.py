@@ -11,7 +11,10 @@ from pyruntime.schema.records import Field, Record, RecordT, Serialized, per_cla
 
 MissingScripts = Literal["error", "null"]
 Stubs = Mapping[Any, Any]
-"""From a class, a class name, a script GUID or a node title to what it should do. `"*"` is every unknown script."""
+"""From a class, a class name, a script GUID, a node title or `&fileID` to what it should do.
+
+`"*"` is every unknown script.
+"""
 IsGone = Callable[[AssetRef], bool | None]
 """Whether the project lacks an object of another file, so that Unity loads it as null. None if that is not known."""
 
@@ -82,10 +85,13 @@ class _Copier:
         self.missing: list[Serialized] = []
         self._stub_for, self._stubs = stub_for, stubs
         self._unused = dict.fromkeys(key for key in stubs if key != "*")
+        self._planned_ids: Mapping[Serialized, int] = {}
         self._unfinished: list[Serialized] = []
         self._back_references: list[tuple[dict[str, Any], str]] = []
 
     def copy_all(self, asset: AssetT) -> AssetT:
+        if any(isinstance(key, str) and key.startswith("&") for key in self._stubs):
+            self._planned_ids = asset.planned_file_ids()
         copy = cast(AssetT, self._object(asset))
         copy.stored, copy.origin = (), None
         copy.forget_caches()
@@ -121,7 +127,8 @@ class _Copier:
 
     def _stub(self, original: Serialized) -> Serialized | None:
         is_placeholder = original.unknown and not type(original).unknown  # Its class is only a guess.
-        candidates = [*original.labels(), not is_placeholder and type(original), original.unknown and "*"]
+        by_id = f"&{self._planned_ids.get(original, original.file_id)}"
+        candidates = [by_id, *original.labels(), not is_placeholder and type(original), original.unknown and "*"]
         keys = [key for key in candidates if key and key in self._stubs]
         if not keys or original.external_ref:
             return None

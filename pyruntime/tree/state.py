@@ -21,7 +21,7 @@ class TaskRun(HookRun):
     A composite has a current child, at `index`. Before its first start that is child 0, as in the C#.
     """
 
-    __slots__ = ("_children", "_order", "_parent", "_relay", "_services", "_task", "elapsed", "index", "node")
+    __slots__ = ("_children", "_order", "_parent", "_relay", "_task", "elapsed", "index", "node", "services")
 
     INITIAL = (0, 0.0)
 
@@ -33,13 +33,17 @@ class TaskRun(HookRun):
         relays = type(task).update is Composite.update and not node.services
         self._relay = task if relays and isinstance(task, Composite) else None
         """The task, if it is a composite that does nothing in a frame in which its child is Running."""
-        self._services = tuple(
+        self.services = tuple(
             [ServiceRun(component, node, each, period_of(each.ticks_per_second)) for each in node.services if each]
         )
         self._children: dict[int, TaskRun] = {}
         self.index: int | None = 0
         self.elapsed, self._memory = 0.0, None
-        component.runs += (self, *self._services)
+        component.runs += (self, *self.services)
+
+    @property
+    def is_running(self) -> bool:
+        return self._order in self.component.running
 
     def save(self) -> Hashable:
         return self.index, self.elapsed
@@ -73,7 +77,7 @@ class TaskRun(HookRun):
         component.busy = None
         component.running[self._order] = self.node
         self._task.start(self)
-        for run in self._services:
+        for run in self.services:
             run.service.on_service_started(run)
         if component.emit:
             component.emit(("start", self.node, None))
@@ -81,7 +85,7 @@ class TaskRun(HookRun):
     def leave(self) -> None:
         component = self.component
         component.busy = None
-        for run in self._services:
+        for run in self.services:
             run.service.on_service_ended(run)
         if component.emit:
             component.emit(("end", self.node, None))
@@ -92,8 +96,8 @@ class TaskRun(HookRun):
         state = self._task.update(self, dt)
         if type(state) is not State:
             state = as_state(state, f"{class_name(self._task)}.update")
-        if self._services and state is RUNNING:
-            state = serve(self.component, self._services, dt, RUNNING, _tick_state)
+        if self.services and state is RUNNING:
+            state = serve(self.component, self.services, dt, RUNNING, _tick_state)
         if state is not RUNNING and self.component.emit:
             self.component.emit(("result", self.node, RESULTS.get(state, "error")))
         return state

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pyruntime.dotnet import CSharpEnum, NullReferenceException, float32
+from pyruntime.dotnet import CSharpEnum, NullReferenceException
 from pyruntime.tree.model import FAILED, RUNNING, SUCCESS, Composite, IService, State, Task, as_state
 from pyruntime.vars.services import ServiceRun
 
@@ -119,7 +119,7 @@ class CheckBool(ICondition, guid="3a2ed17d07c472543b3848b4420380bf", csharp="Beh
         tree = run.component
         if (slot := tree.table.bases.get(self.var_name)) is None:
             raise NullReferenceException(f"{run.node.label!r} checks {self.var_name!r}, and there is no such variable")
-        return tree.slots[slot] is self.var_value
+        return tree.slots[slot] == self.var_value  # type: ignore[no-any-return]
 
 
 class CheckProbability(
@@ -143,6 +143,7 @@ class Timeout(IService, guid="8b46eb45d7ae2884ab41eb75f50e4ba2", csharp="Behavio
         run.memory.update(elapsed=0.0, limit=run.random.range_float(self.timeout_time_min, self.timeout_time_max))
 
     def tick(self, run: ServiceRun) -> State:
-        memory = run.memory
-        elapsed = memory["elapsed"] = float32(memory["elapsed"] + run.period)
+        memory, rounder = run.memory, run.component.rounder
+        rounder[0] = memory["elapsed"] + run.period
+        elapsed = memory["elapsed"] = rounder[0]
         return FAILED if elapsed >= memory["limit"] else RUNNING

@@ -86,6 +86,14 @@ max_calls = click.option(
     help="Limit the handler calls in one run or tick.",
 )
 csharp = click.option("--csharp", is_flag=True, help="Run the project's compiled C#, which needs no Python twins.")
+fixed = click.option("--fixed", multiple=True, metavar="NAME", help="The game never sets this variable.")
+budget = click.option(
+    "--budget",
+    type=click.FloatRange(min=0, min_open=True),
+    default=10.0,
+    metavar="SECONDS",
+    help="The time for the search of one asset; 10 by default.",
+)
 force = click.option("--force", is_flag=True, help="Replace a different file that is already there.")
 
 

@@ -1,6 +1,5 @@
 """`NAME.expected.json`: the inputs of one run, and what the original runtime gave for them."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping
 from itertools import chain
@@ -10,6 +9,7 @@ from typing import Any
 from pyruntime.errors import BridgeError
 from unity_bridge import files
 from unity_bridge.assets.jsontext import parse_json
+from unity_bridge.assets.jsontext.lines import laid_out
 from unity_bridge.conformance.equality import same
 from unity_bridge.project.changes import Changes
 from unity_bridge.project.project import Project, absolute, find_root
@@ -20,7 +20,7 @@ VERSION = 1
 INPUTS = ("set", "dt", "host", "externals", "choose", "play", "requires", "scenario")
 RESULTS = ("start", "frames", "steps", "saved", "log", "calls", "values", "error")
 
-_NOT_RESULTS = (*INPUTS, "draws", "version", "note", "recorded")
+_NOT_RESULTS = (*INPUTS, "draws", "stubs", "version", "note", "recorded")
 _ASSET_ENDINGS = (".asset", ".json", ".b3")
 _TOP_FOLDERS = ("Assets", "Packages")
 
@@ -86,20 +86,9 @@ def sibling(recording: Path, ending: str) -> Path:
 def write_recording(path: Path, asset: Path, trace: Mapping[str, Any], runtime: str, note: Any = None) -> None:
     about = {"version": VERSION, "runtime": runtime, "asset": files.relative(asset, path.parent)}
     data = ({"note": note} if note else {}) | dict(trace)
-    text = _laid_out(data | {"recorded": about | trace["recorded"]}) + "\n"
+    text = laid_out(data | {"recorded": about | trace["recorded"]}) + "\n"
     changes = Changes(project := Project.find(path))
     if project and project.imports(path):
         changes.add_meta(path)
     changes.add(path, text.replace("\n", changes.newline).encode(), replace=True)
     changes.write()
-
-
-def _laid_out(value: Any, indent: str = "") -> str:
-    """A list has one item a line, so that a change in behaviour is a small diff."""
-    if not value or not isinstance(value, (dict, list)):
-        return json.dumps(value)
-    if isinstance(value, dict):
-        ends, lines = "{}", [f"{json.dumps(key)}: {_laid_out(item, indent + ' ')}" for key, item in value.items()]
-    else:
-        ends, lines = "[]", list(map(json.dumps, value))
-    return ends[0] + ",".join(f"\n{indent} {line}" for line in lines) + f"\n{indent}{ends[1]}"

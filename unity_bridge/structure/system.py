@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from unity_bridge.assets.replacing.objects import EditorState
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
+    from unity_bridge.structure.exploring.explorer import Explorer
     from unity_bridge.structure.facts import Fact
     from unity_bridge.structure.items import Items
     from unity_bridge.structure.merging import MergeRules
@@ -37,6 +38,8 @@ class System(NamedTuple, Generic[ModelT]):
     """Gives the Python that builds the model, for a file at the path. The flag allows losses."""
     criteria: "Callable[[], type[Criteria]]"
     """What there is to cover in a model."""
+    explorer: "Callable[[], type[Explorer]]"
+    """What a game can do to a run, for `explore`."""
     own_format: Callable[[], Format] | None = None
     editor_state: "EditorState | None" = None
     """What an asset keeps of a file that it replaces, besides fileIDs, places and unknown fields."""

@@ -12,9 +12,19 @@ from unity_bridge.cli.output import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, print
 @click.option(
     "--rev", "revision", metavar="REV", help="Compare each PATH with this Git revision, or across A..B or A...B."
 )
+@click.option("--behaviour", "--behavior", is_flag=True, help="Find a scenario in which the two act differently.")
+@options.fixed
+@options.budget
 @options.tasks
 @options.output_format("markdown")
-def command(paths: tuple[str, ...], revision: str | None, output_format: str) -> None:
+def command(
+    paths: tuple[str, ...],
+    revision: str | None,
+    behaviour: bool,
+    fixed: tuple[str, ...],
+    budget: float,
+    output_format: str,
+) -> None:
     """Say what changed between two files, in a designer's terms.
 
     \b
@@ -22,7 +32,14 @@ def command(paths: tuple[str, ...], revision: str | None, output_format: str) ->
       unity-bridge diff Old/Guard.asset Assets/AI/Guard.asset
       unity-bridge diff --rev main Assets
       unity-bridge diff --rev main...feature --format markdown
+      unity-bridge diff --behaviour Old/Guard.asset Assets/AI/Guard.asset
     """
+    if behaviour:
+        if revision is not None or len(paths) != 2 or output_format == "markdown":
+            raise click.UsageError("--behaviour takes two files, and prints text or JSON")
+        raise click.exceptions.Exit(_compare_behaviour(paths[0], paths[1], fixed, budget, output_format))
+    if fixed:
+        raise click.UsageError("--fixed goes with --behaviour")
     if revision is not None:
         compared = list(diff_revision(revision, paths))
     elif len(paths) == 2:
@@ -40,6 +57,18 @@ def command(paths: tuple[str, ...], revision: str | None, output_format: str) ->
     for error in errors:
         print_error(error)
     raise click.exceptions.Exit(COULD_NOT_DO_THE_JOB if errors else FOUND_SOMETHING if changed else 0)
+
+
+def _compare_behaviour(old: str, new: str, fixed: tuple[str, ...], budget: float, output_format: str) -> int:
+    from unity_bridge.analysis.explore.behaviour import diff_behaviour
+    from unity_bridge.analysis.explore.report import behaviour_report
+
+    result = diff_behaviour(old, new, fixed=fixed, budget=budget)
+    if output_format == "json":
+        print_json(result.to_dict())
+    else:
+        print_text(behaviour_report(result))
+    return {"same": 0, "different": FOUND_SOMETHING, "unknown": COULD_NOT_DO_THE_JOB}[result.verdict]
 
 
 def _section(file: FileChanges, output_format: str, *, titled: bool) -> str:

@@ -12,6 +12,7 @@ from unity_bridge.systems.behavior3.narration import TickNarrator
 
 if TYPE_CHECKING:
     from unity_bridge.structure.edits import Edit
+    from unity_bridge.structure.exploring.explorer import Explorer
     from unity_bridge.structure.merging import MergeRules
     from unity_bridge.structure.targets import Criteria
 
@@ -52,6 +53,12 @@ def _merge_rules() -> "MergeRules":
     return DocumentRules()
 
 
+def _explorer() -> "type[Explorer]":
+    from unity_bridge.systems.behavior3.exploring import TickExplorer
+
+    return TickExplorer
+
+
 SYSTEM: System[Behavior3Model] = System(
     "behavior3",
     Plan,
@@ -60,6 +67,7 @@ SYSTEM: System[Behavior3Model] = System(
     _load_rules,
     _write_script,
     _criteria,
+    _explorer,
     narrator=TickNarrator,
     own_format=_own_format,
     facts=facts,

@@ -12,6 +12,7 @@ from unity_bridge.systems.dialog.narration import DialogNarrator
 if TYPE_CHECKING:
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
+    from unity_bridge.structure.exploring.explorer import Explorer
     from unity_bridge.structure.merging import MergeRules
     from unity_bridge.structure.samples import Generator
     from unity_bridge.structure.targets import Criteria
@@ -65,6 +66,12 @@ def _merge_rules() -> "MergeRules":
     return DialogRules()
 
 
+def _explorer() -> "type[Explorer]":
+    from unity_bridge.systems.dialog.exploring import DialogExplorer
+
+    return DialogExplorer
+
+
 SYSTEM: System[Dialog] = System(
     "dialog",
     Plan,
@@ -73,6 +80,7 @@ SYSTEM: System[Dialog] = System(
     _load_rules,
     _write_script,
     _criteria,
+    _explorer,
     narrator=DialogNarrator,
     own_format=_own_format,
     items=items,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from unity_bridge.assets.replacing.objects import Twins
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
+    from unity_bridge.structure.exploring.explorer import Explorer
     from unity_bridge.structure.facts import Fact
     from unity_bridge.structure.merging import MergeRules
     from unity_bridge.structure.samples import Generator
@@ -86,6 +87,12 @@ def _merge_rules() -> "MergeRules":
     return GraphRules()
 
 
+def _explorer() -> "type[Explorer]":
+    from unity_bridge.systems.graph.exploring import GraphExplorer
+
+    return GraphExplorer
+
+
 SYSTEM: System[Graph] = System(
     "graph",
     Plan,
@@ -94,6 +101,7 @@ SYSTEM: System[Graph] = System(
     _load_rules,
     _write_script,
     _criteria,
+    _explorer,
     editor_state=_editor_state,
     narrator=GraphNarrator,
     outline=_outline,

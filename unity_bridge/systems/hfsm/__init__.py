@@ -11,6 +11,7 @@ from unity_bridge.systems.hfsm.narration import MachineNarrator
 if TYPE_CHECKING:
     from unity_bridge.live.playback import LivePlan
     from unity_bridge.structure.edits import Edit
+    from unity_bridge.structure.exploring.explorer import Explorer
     from unity_bridge.structure.merging import MergeRules
     from unity_bridge.structure.samples import Generator
     from unity_bridge.structure.targets import Criteria
@@ -58,6 +59,12 @@ def _merge_rules() -> "MergeRules":
     return MachineRules()
 
 
+def _explorer() -> "type[Explorer]":
+    from unity_bridge.systems.hfsm.exploring import MachineExplorer
+
+    return MachineExplorer
+
+
 SYSTEM: System[Layer] = System(
     "hfsm",
     Plan,
@@ -66,6 +73,7 @@ SYSTEM: System[Layer] = System(
     _load_rules,
     _write_script,
     _criteria,
+    _explorer,
     narrator=MachineNarrator,
     live_plan=_live_plan,
     generator=_generator,

@@ -8,6 +8,7 @@ from pyruntime.hfsm import ColorState, IBaseState, IService, ITimedState, Layer,
 from pyruntime.vars.conditions import split
 from pyruntime.vars.nodes import breadth_first
 from unity_bridge.structure.rules import analysis
+from unity_bridge.systems.vars.boxes import are_contradictory
 from unity_bridge.systems.vars.condition_rules import Conditions
 
 
@@ -22,6 +23,7 @@ class Dead(Enum):
     NEGATIVE_DURATION = auto()
     ENDLESS_GROUP = auto()
     CONDITIONS = auto()
+    CONTRADICTION = auto()
     BEATEN = auto()
 
 
@@ -98,7 +100,12 @@ class Machine:
             return cause
         any_of, all_of, _ = split(transition.conditions)
         is_false = self._conditions.is_always_false
-        return Dead.CONDITIONS if any_of and (all(map(is_false, any_of)) or any(map(is_false, all_of))) else None
+        if any_of and (all(map(is_false, any_of)) or any(map(is_false, all_of))):
+            return Dead.CONDITIONS
+        return Dead.CONTRADICTION if all_of and self._contradict(transition) else None
+
+    def _contradict(self, transition: Transition) -> bool:
+        return self._conditions.complete and are_contradictory(transition.conditions, self._conditions.variables)
 
     def _never_gets_there(self, source: Node, transition: Transition) -> Dead | None:
         state = source.state

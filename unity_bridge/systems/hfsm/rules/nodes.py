@@ -48,9 +48,12 @@ def state_on_any(machine: Machine) -> Iterator[Finding]:
             yield Finding(at(node, field), message, "use another node, or put services on the group")
 
 
-@rule("HSM023", "unreachable-state", Severity.NOTE)
+@rule("HSM023", "unreachable-state", Severity.WARNING)
 def unreachable_state(machine: Machine) -> Iterator[Finding]:
-    """No transition that can fire leads to a node from its group's default or Any node."""
+    """No transition that can fire leads to a node from its group's default or Any node.
+
+    Only a call of `Play` can start it. If your game does that, ignore this rule for the file.
+    """
     for node in machine.unreachable:
         yield Finding(at(node, "title"), f"{node.label!r} is never entered", "add a transition to it, or delete it")
 

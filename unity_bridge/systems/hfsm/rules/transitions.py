@@ -115,6 +115,14 @@ def misleading_exit_time(machine: Machine) -> Iterator[Finding]:
             yield Finding(at(info.transition, "exit_time"), message, f"use 1, or {_NO_EXIT_TIME}")
 
 
+@rule("HSM019", "contradictory-conditions", Severity.WARNING)
+def contradictory_conditions(machine: Machine) -> Iterator[Finding]:
+    """A transition's conditions contradict each other, as `hp > 50 and hp < 20` do, so it never fires."""
+    for info in machine.dead(Dead.CONTRADICTION):
+        message = f"{info.label} never fires: its conditions cannot all hold"
+        yield Finding(at(info.transition, "conditions"), message, "correct the conditions, or delete the transition")
+
+
 def _meaning(info: TransitionInfo) -> str:
     exit_time, state = info.transition.exit_time, info.source.state
     if exit_time >= 1:

@@ -1,0 +1,96 @@
+"""Explores one asset."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.schema import Asset, MissingScripts
+from pyruntime.vars import ILayer, ValueType
+from unity_bridge.analysis.explore.budget import SECONDS, Budget, Progress
+from unity_bridge.analysis.explore.never import Predicate, Rule, UnknownNameError
+from unity_bridge.analysis.explore.results import Exploration, Problem
+from unity_bridge.analysis.explore.suite import suite_of
+from unity_bridge.analysis.explore.verdicts import Verdicts
+from unity_bridge.analysis.targets import Targets
+from unity_bridge.assets.origin import Model
+from unity_bridge.structure.elements import Structure
+from unity_bridge.structure.exploring.explorer import Subject
+
+
+class Question(NamedTuple):
+    fixed: Sequence[str] = ()
+    final: Sequence[str] = ()
+    never: Sequence[str | Predicate] = ()
+    budget: float = SECONDS
+    missing_scripts: MissingScripts = "error"
+    wants_suite: bool = False
+
+
+def explore_model(
+    model: Model, question: Question, progress: Progress | None = None, used: set[object] | None = None
+) -> Exploration:
+    """Given `used`, a name that this asset lacks may be for another, and those that it has are added there."""
+    model = with_ids(model)
+    targets, variables = Targets(model), variable_types(model)
+    states = _states_by_name(targets.structure)
+    for kind, given, known in (("variable", question.fixed, variables), ("state", question.final, states)):
+        if used is None:
+            check_names(kind, given, known)
+        else:
+            used.update((kind, name) for name in given if name in known)
+    subject = Subject(model, targets.structure, frozenset(question.fixed), question.missing_scripts)
+    rules = []
+    for number, rule in enumerate(question.never):
+        try:
+            rules.append(Rule(rule, subject, variables))
+        except UnknownNameError:
+            if used is None:
+                raise
+        else:
+            (set() if used is None else used).add(("rule", number))
+
+    verdicts = Verdicts(subject, targets, {state for name in question.final for state in states.get(name, ())})
+
+    def report() -> None:
+        if progress:
+            progress(verdicts.count_decided(), len(targets))
+
+    verdicts.decide(Budget(question.budget, report))
+    results = [rule.check(Budget(question.budget, report)) for rule in rules]
+    problems = list(verdicts.problems.found.values())
+    problems += [Problem("never", f"`{each.rule}` can happen", each.scenario) for each in results if each.scenario]
+    suite = suite_of(verdicts) if question.wants_suite else []
+    report()
+    path = None if model.path is None else str(model.path)
+    return Exploration(path, verdicts.elements(), problems, results, list(verdicts.notes), suite)
+
+
+def with_ids(model: Model) -> Model:
+    """Events name new objects by the fileIDs that a save would give them."""
+    if isinstance(model, Asset) and any(entry.file_id is None for entry in model.objects()):
+        path, model = model.path, model.copy()
+        model.path = path
+        model.assign_file_ids()
+    return model
+
+
+def variable_types(model: Model) -> dict[str, ValueType]:
+    return {name: value.type for name, value in model.bound_variables().items()} if isinstance(model, ILayer) else {}
+
+
+def check_names(kind: str, given: Sequence[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise BridgeError(f"there is no {kind} {name!r}; {did_you_mean(str(name), known)}")
+
+
+def as_list(given: Any) -> list[Any]:
+    return [] if given is None else [given] if isinstance(given, str) or callable(given) else list(given)
+
+
+def _states_by_name(structure: Structure) -> Mapping[str, list[str]]:
+    states: dict[str, list[str]] = {}
+    for element in structure.elements:
+        for name in {element.label, structure.path(element)} if element.kind == "state" else ():
+            states.setdefault(name, []).append(element.id)
+    return states

@@ -1,0 +1,163 @@
+"""`diff --behaviour`: whether two versions of an asset can be told apart by running them."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice, zip_longest
+from typing import Any, Literal, NamedTuple
+
+from pyruntime.errors import BridgeError, StrPath
+from pyruntime.running import Event, Trace
+from pyruntime.schema import MissingScripts
+from unity_bridge.analysis.explore.asset import as_list, check_names, variable_types, with_ids
+from unity_bridge.analysis.explore.budget import SECONDS, Budget
+from unity_bridge.analysis.explore.scenarios import Player, Scenario, scenario_of
+from unity_bridge.analysis.explore.search import Search, Searches
+from unity_bridge.assets.origin import Model
+from unity_bridge.changes.diff import diff
+from unity_bridge.storage.io import load
+from unity_bridge.structure.elements import Element, Structure
+from unity_bridge.structure.exploring.explorer import Explorer, Subject
+from unity_bridge.systems import describe
+
+_MOST_REPLAYS = 20
+
+
+class BehaviourDiff(NamedTuple):
+    verdict: Literal["different", "same", "unknown"]
+    scenario: Scenario | None = None
+    """For the new version."""
+    old_scenario: Scenario | None = None
+    """The same inputs for the old one. It differs only in what one version has no name for."""
+    old: str | None = None
+    new: str | None = None
+    """What each does in the first step in which they differ."""
+    reason: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+def diff_behaviour(
+    old: Model | StrPath,
+    new: Model | StrPath,
+    *,
+    fixed: str | Iterable[str] = (),
+    budget: float = SECONDS,
+    missing_scripts: MissingScripts = "error",
+) -> BehaviourDiff:
+    """Gives a scenario in which the two act differently, or says that there is none, or that it could not tell."""
+    before, after = (with_ids(load(each) if isinstance(each, str | os.PathLike) else each) for each in (old, new))
+    structures, names = (describe(before), describe(after)), frozenset(as_list(fixed))
+    if before.system != after.system:
+        raise BridgeError("the two are not of one system, so no scenario runs both", path=after.path)
+    check_names("variable", sorted(names), {**variable_types(before), **variable_types(after)})
+    subjects = [
+        Subject(before, structures[0], names, missing_scripts),
+        Subject(after, structures[1], names, missing_scripts, _old_ids(*structures)),
+    ]
+    searches, players = Searches(subjects, Budget(budget)), list(map(Player, subjects))
+    if not diff(before, after):
+        return BehaviourDiff("same")
+    if found := _difference_in(searches.first(), players):
+        return found
+    doubt = "no scenario tells them apart, but one could not be ruled out"
+    for proof in searches.proofs() if _start_alike(before, after) else ():
+        if any(step.is_flagged for step in proof.steps(_act_differently)):
+            calls = [side.own_calls for side in proof.sides]
+            doubt = "a class of the project's own, or its settings, differ" if calls[0] != calls[1] else doubt
+            break
+        if proof.is_exhaustive:
+            return BehaviourDiff("same")
+        doubt = next(iter(proof.world.doubts))
+    found = next(filter(None, (_difference_in(search, players) for search in searches.harder())), None)
+    return found or BehaviourDiff("unknown", reason=doubt)
+
+
+def _start_alike(before: Any, after: Any) -> bool:
+    """A search lets the game set each variable, and so would not notice another starting value."""
+    old, new = (
+        {name: repr(model.find_variable(name).value) for name in variable_types(model)} for model in (before, after)
+    )
+    return all(old[name] == new[name] for name in old.keys() & new.keys())
+
+
+def _act_differently(sides: Sequence[Explorer], thrown: Sequence[Exception | None]) -> bool:
+    old, new = (
+        (list(side.acts(side.events())), side.own_calls, type(error), error is None and side.outcome())
+        for side, error in zip(sides, thrown, strict=True)
+    )
+    return old != new
+
+
+def _difference_in(search: Search, players: Sequence[Player]) -> BehaviourDiff | None:
+    steps = (step for step in search.steps(_act_differently) if step.is_flagged or not step.source.arrival)
+    starts = 0
+    for step in islice((step for step in steps if step.is_flagged or (starts := starts + 1) == 1), _MOST_REPLAYS):
+        scenarios = [scenario_of(search, step.path(), side) for side in (0, 1)]
+        old, new = (player.replay(scenario) for player, scenario in zip(players, scenarios, strict=True))
+        if old and new:
+            shared = old.variables.keys() & new.variables.keys()
+            stories = [_story(side, trace, shared) for side, trace in zip(search.sides, (old, new), strict=True)]
+            for one, other in zip_longest(*stories, fillvalue={}):
+                if list(one) != list(other):
+                    both = _unshared(one, other), _unshared(other, one)
+                    return BehaviourDiff("different", scenarios[1], _unless_alike(scenarios, players[0], old), *both)
+    return None
+
+
+def _unless_alike(scenarios: Sequence[Scenario], player: Player, old: Trace[Any]) -> Scenario:
+    """The new version's scenario, if it does just the same to the old."""
+    trace = player.replay(scenarios[1])
+    return scenarios[1] if trace and repr(trace.to_dict()) == repr(old.to_dict()) else scenarios[0]
+
+
+def _story(side: Explorer, trace: Trace[Any], variables: Iterable[str]) -> list[dict[Hashable, str]]:
+    """For each step, what a game could notice, each with its words."""
+    story = []
+    for frame, events in trace.steps_with_events():
+        acts = side.acts(_without_inputs(events))
+        step: dict[Hashable, str] = {(number, act): side.words(act) for number, act in enumerate(acts)}
+        if frame:
+            facts = [f"has {name} = {frame.values.get(name)!r}" for name in sorted(variables)]
+            facts += [] if frame.status is None else [f"gives {frame.status.name.lower()}"]
+            step |= {fact: fact for fact in facts}
+        elif trace.error:
+            step[trace.error.type] = f"throws {trace.error.type}"
+        story += [step] if frame or step else []
+    return story + ([{trace.error.type: f"throws {trace.error.type}"}] if trace.error else [])
+
+
+def _without_inputs(events: Sequence[Event]) -> list[Event]:
+    """Only one of the versions may have a variable that the scenario sets."""
+    after_input = [False, *(event.kind == "input" for event in events)]
+    return [event for event, is_set in zip(events, after_input, strict=False) if not (is_set and event.kind == "value")]
+
+
+def _unshared(step: dict[Hashable, str], other: dict[Hashable, str]) -> str:
+    return ", ".join([words for act, words in step.items() if act not in other][:6]) or "does not"
+
+
+def _old_ids(old: Structure, new: Structure) -> dict[str, str]:
+    """Pairs elements that were kept, then those that were made again, and then those that were renamed."""
+    keys: list[Callable[[Structure, Element], Hashable]] = [
+        lambda structure, each: (each.id, each.label),
+        lambda structure, each: (structure.path(each), each.text),
+        lambda structure, each: structure.path(each),
+        lambda structure, each: each.id,
+        lambda structure, each: (each.label, each.text),
+    ]
+    pairs: dict[str, Element] = {}
+    for key in keys:
+        taken, free = {each.id for each in pairs.values()}, defaultdict[Hashable, deque[Element]](deque)
+        for each in (each for each in old.elements if each.id and each.id not in taken):
+            free[each.kind, key(old, each)].append(each)
+        for each in (each for each in new.elements if each.id and each.id not in pairs):
+            if partners := free[each.kind, key(new, each)]:
+                pairs[each.id] = partners.popleft()
+    ids = {each.id: f"new {each.id}" for each in new.elements}
+    for each in new.elements:
+        if partner := pairs.get(each.id):  # What a node does is an object with an id of its own.
+            ids |= {part.element_id: its.element_id for part, its in zip(each.parts[:1], partner.parts, strict=False)}
+            ids[each.id] = partner.id
+    return ids

@@ -1,0 +1,103 @@
+"""Turns the steps of a search into a scenario, and replays it as `run` would."""
+
+import json
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from pyruntime.dotnet import float_to_json
+from pyruntime.running import BasePlan, Trace
+from unity_bridge.analysis.explore.search import Search, Step
+from unity_bridge.assets.externals import Externals
+from unity_bridge.structure.exploring.explorer import MAX_CALLS, Subject
+from unity_bridge.structure.exploring.values import Box, solve
+from unity_bridge.structure.exploring.world import Variable
+from unity_bridge.systems import system_of
+
+Scenario = dict[str, Any]
+
+
+def scenario_of(search: Search, steps: Sequence[Step], side: int = 0, held: tuple[int, Box] | None = None) -> Scenario:
+    """`held` keeps the variables in one box from the step of that number on."""
+    explorer, moves = search.sides[side], [step.moves[side] for step in steps]
+    settings = [
+        {variable.name: _plain(value) for variable, value in each.items() if variable in explorer.initial}
+        for each in _settings(search, steps, held)
+    ]
+    entries = [({"set": each} if each and at else {}) | moves[at].entry for at, each in enumerate(settings)]
+    scenario: Scenario = {**moves[0].top, **({"set": settings[0]} if settings[0] else {})}
+    if explorer.has_stubs:
+        scenario["stubs"] = {**explorer.stubs(moves), "*": None}
+    if draws := [draw for move in moves for draw in move.draws]:
+        scenario["draws"] = draws
+    return scenario | {"scenario": _joined(entries[explorer.first_step_is_set_up :])}
+
+
+def _settings(search: Search, steps: Sequence[Step], held: tuple[int, Box] | None) -> list[dict[Variable, Any]]:
+    """What the game sets before each step: as little as it can."""
+    world, settings = search.world, []
+    sides = [dict(side.initial) for side in search.sides]
+    for number, step in enumerate(steps):
+        box, clauses = (held[1], []) if held and number >= held[0] else (step.box, step.clauses)
+        now: Box = {}
+        for variable in {*box, *(variable for clause in clauses for each in clause for variable in each)}:
+            pieces = {world.axis(variable).piece(values[variable]) for values in sides if variable in values}
+            now[variable] = pieces.pop() if len(pieces) == 1 else 0
+        setting = {
+            variable: world.axis(variable).plainest(allowed)
+            for variable, allowed in (solve(box, clauses, world.wholes, wanted=now) or {}).items()
+            if not allowed & now[variable]
+        }
+        settings.append(setting)
+        for values, move in zip(sides, step.moves, strict=True):
+            values.update({variable: value for variable, value in setting.items() if variable in values})
+            if move.written:
+                values.update({each: move.written[each.name] for each in values if each.name in move.written})
+    return settings
+
+
+def _plain(value: Any) -> Any:
+    return float_to_json(value) if isinstance(value, float) else value
+
+
+def _joined(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Makes one step of frames that are alike."""
+    joined: list[dict[str, Any]] = []
+    count = 0
+    for entry in entries:
+        last = joined[-1] if joined else {}
+        if "run" in entry and "run" in last and entry.keys() <= {"run", "dt"} and entry.get("dt") == last.get("dt"):
+            count += 1
+            last["run"] = f"{count} frames"
+        else:
+            joined.append(entry)
+            count = 1
+    return joined
+
+
+class Player:
+    """Nothing is reported on the word of a search alone: its scenario is replayed first."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject, self._files = subject, Externals(subject.model.path)
+        self._plan: tuple[str, BasePlan[Any, Any]] | None = None
+
+    def replay(self, scenario: Scenario) -> Trace[Any] | None:
+        """None if it cannot be run."""
+        model, missing_scripts = self._subject.model, self._subject.missing_scripts
+        key = json.dumps({key: value for key, value in scenario.items() if key not in ("scenario", "set", "draws")})
+        try:
+            if self._plan is None or self._plan[0] != key:
+                plan = system_of(model).plan
+                self._plan = (
+                    key,
+                    plan.for_scenario(model, scenario, missing_scripts=missing_scripts, other_files=self._files),
+                )
+            trace: Trace[Any] = self._plan[1].run(scenario, max_calls=MAX_CALLS)
+        except Exception:  # Such as a null text, which only C# can set, or a twin that fails.
+            return None
+        return trace
+
+
+def events_by_step(trace: Trace[Any]) -> list[list[Any]]:
+    return [list(events) for _, events in groupby(trace.events, key=lambda event: event.step)]

@@ -1,0 +1,89 @@
+import contextlib
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from unity_bridge import files
+from unity_bridge.analysis.explore import explore
+from unity_bridge.analysis.explore.report import report
+from unity_bridge.cli import options
+from unity_bridge.cli.output import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, print_error, print_json, print_text
+from unity_bridge.cli.progress import progress
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+@click.command("explore")
+@options.paths
+@options.fixed
+@click.option("--final", multiple=True, metavar="STATE", help="This state is meant to have no way out.")
+@click.option("--never", multiple=True, metavar="RULE", help='Look for a run in which this is true: "Dead and hp > 0".')
+@click.option("--write", type=options.PATH, metavar="DIR", help="Save scenarios that cover all that is reachable.")
+@options.budget
+@click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes for a folder; one a core by default."
+)
+@options.missing_scripts
+@options.tasks
+@options.output_format()
+@click.option("-v", "--verbose", is_flag=True, help="Print the scenario of each element that is reached.")
+def command(paths: tuple[str, ...], jobs: int | None, output_format: str, verbose: bool, **given: Any) -> None:
+    """Find what the game could make an asset do: what is unreachable, and where it throws or hangs.
+
+    \b
+    Examples:
+      unity-bridge explore Assets/AI/Guard.asset --never "Dead and hp > 0"
+      unity-bridge explore Assets --write Recordings
+    """
+    if not paths:
+        raise click.UsageError("give a file or a folder")
+    is_one = len(paths) == 1 and not files.is_folder(paths[0])
+    with _processes(1 if is_one else jobs) as executor, progress("Exploring") as shown:
+        found: Any = explore(paths[0] if is_one else paths, executor=executor, progress=shown, **given)
+    explorations = [found] if is_one else found
+    if output_format == "json":
+        print_json(found.to_dict() if is_one else {"assets": [each.to_dict() for each in explorations]})
+    else:
+        print_text(report(explorations, verbose=verbose))
+    for error in (errors := [each.error for each in explorations if each.error]):
+        print_error(error)
+    is_ok = all(each.ok for each in explorations)
+    raise click.exceptions.Exit(COULD_NOT_DO_THE_JOB if errors else 0 if is_ok else FOUND_SOMETHING)
+
+
+@contextlib.contextmanager
+def _processes(jobs: int | None) -> "Iterator[Executor | None]":
+    if jobs == 1:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import active_children
+
+    from unity_bridge.validation.workers import _cores
+
+    pool = ProcessPoolExecutor(min(jobs or _cores(), 61), initializer=_end_with_parent)  # Windows allows no more.
+    try:
+        yield pool
+    except BaseException:
+        for worker in active_children():
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _end_with_parent() -> None:
+    import signal
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()

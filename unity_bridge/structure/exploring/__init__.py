@@ -1,0 +1,1 @@
+"""What `explore` asks of a system, and the lazy inputs with which a system answers."""

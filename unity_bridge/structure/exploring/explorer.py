@@ -1,0 +1,239 @@
+"""A system's part in `explore`: what the game can do in a step, and what of an agent's state matters."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from types import CodeType
+from typing import Any, ClassVar, NamedTuple
+
+from pyruntime.running import Agent, AgentOptions, BasePlan, Event, Trace
+from pyruntime.running.trace import RoutineLine
+from pyruntime.schema import MissingScripts
+from pyruntime.schema.scripts import is_built_in
+from unity_bridge.structure.elements import Structure
+from unity_bridge.structure.exploring.draws import ChosenDraws
+from unity_bridge.structure.exploring.unknowns import Span, term_of
+from unity_bridge.structure.exploring.values import Box
+from unity_bridge.structure.exploring.world import Variable, World
+from unity_bridge.structure.targets import Target
+
+MAX_CALLS = 100_000
+"""In one step. A run's own limit would let one endless loop use up the whole budget."""
+
+_OF_ELEMENTS = {"start": "starts {1}", "enter": "enters {1}", "end": "ends {1}", "tick": "ticks {1}"}
+_OF_ELEMENTS |= {"result": "gets {2} from {1}", "spawn": "spawns {2}"}
+_WORDS = {
+    **_OF_ELEMENTS,
+    "log": "logs {2!r}",
+    "value": "sets {1} to {2}",
+    "call": "calls {1}{2}",
+    "pull": "gives {2} to the input {1}",
+    "color": "sets the colour {1}",
+}
+
+
+class Subject(NamedTuple):
+    """An asset, and what the user says of its game."""
+
+    model: Any
+    structure: Structure
+    fixed: Collection[str] = ()
+    missing_scripts: MissingScripts = "error"
+    names: Mapping[str, str] = {}
+    """Where two versions are compared, the id in the other version of each element that has one."""
+
+
+class Move:
+    """What the game did in one step, but for setting variables, and what came of it."""
+
+    is_idle = True
+    """Whether it is an ordinary frame, in which no class without a twin finished."""
+    exits: Sequence[Box] = ()
+    """If a state had finished and yet stayed, where each of its exits would have been taken."""
+    waiting: str | None = None
+    """The id of that state."""
+    is_silent = False
+    """Whether there was nothing to say."""
+    unseen: Collection[str] = ()
+    """In a proof, the elements that the project's own code may have run."""
+
+    def __init__(self) -> None:
+        self.entry: dict[str, Any] = {}
+        """The step of a scenario."""
+        self.top: dict[str, Any] = {}
+        """The keys beside the steps."""
+        self.results: list[tuple[str, Any]] = []
+        """The key of each stub that was asked, and what it gave."""
+        self.draws: list[Any] = []
+        self.written: dict[str, Any] = {}
+        """The variables that the asset set."""
+
+
+class Explorer(ABC):
+    """Drives one agent of the real runner, taking each input from a `World`."""
+
+    first_step_is_set_up: ClassVar[bool] = False
+    """Whether a run makes the first step before those of its scenario."""
+
+    agent: Any = None
+    has_twins = False
+    """Whether Python classes of the user's run in a search for scenarios."""
+    has_stubs = False
+
+    def __init__(self, subject: Subject, world: World) -> None:
+        self.subject, self.model, self.world = subject, subject.model, world
+        self.initial: dict[Variable, Any] = {}
+        """The variables that a scenario may set, as they start."""
+        self.numbers: set[float] = set()
+        """Those that code may compare a draw or a variable with, where that cannot be seen."""
+        self.emitted: list[tuple[str, Any, Any]] = []
+        self.random = ChosenDraws(self)
+        self._trace: Trace[Any] | None = None
+        world.sides.append(self)
+
+    @abstractmethod
+    def step(self) -> None:
+        """Makes one step, and fills in `move`. Raises what the original runtime throws."""
+
+    @abstractmethod
+    def settle(self) -> Hashable:
+        """After a step, gives what of the state matters. In a proof, equal keys must have the same futures."""
+
+    def load(self, state: Any) -> None:
+        """Goes to what `save` gave, or to before the start for None."""
+        self.move, self._sites = Move(), Counter[Hashable]()
+        self.own_calls: list[Hashable] = []
+        """In a proof, each call of the project's own code, with the settings of its object."""
+        self.emitted.clear()
+        self.random.forget()
+        if state is None:
+            self.agent = None
+        else:
+            self.agent = state.agent
+            self.agent.rewind(state)
+
+    def save(self) -> Hashable:
+        self.agent.log.clear()
+        self.random.forget()
+        checkpoint: Hashable = self.agent.checkpoint()
+        return checkpoint
+
+    def finish(self) -> None:
+        """Called at the end of a search, which may have taught it values for the next."""
+        return
+
+    def place(self) -> tuple[str, ...]:
+        """The ids of the states that the agent is in, if it should be able to leave them."""
+        return ()
+
+    def active(self) -> list[str]:
+        """As a frame's `titles`."""
+        return list(self.agent.active)
+
+    def read(self, name: str) -> Any:
+        """A variable after a step, for a user's rule. It may be `Free`."""
+        return self.agent[name]
+
+    def variable_names(self) -> Collection[str]:
+        return ()
+
+    def why_unreachable(self, target: Target) -> str | None:
+        """A reason in the system's own terms, for a target that is known to be unreachable."""
+        return None
+
+    def acts(self, events: Iterable[Event]) -> Iterator[Hashable]:
+        """What a game could notice of a step, in terms that two versions of the asset share."""
+        for _, kind, element, value in events:
+            if kind == "log" and not isinstance(value, RoutineLine):
+                yield kind, value.level, value.message
+            elif kind == "value":
+                yield kind, value[0], term_of(value[1])
+            elif element is not None and self._shows(kind, element):
+                yield kind, self.paired(element), repr(value)
+
+    def words(self, act: Any) -> str:
+        """One of `acts`, to follow "the new one"."""
+        kind, subject, *details = act
+        ids = {paired: own for own, paired in self.subject.names.items()}
+        element = self.subject.structure.by_id.get(ids.get(subject, subject)) if kind in _OF_ELEMENTS else None
+        name = element.name or element.label if element else subject
+        return _WORDS.get(kind, "{1} {2}").format(kind, name, *details)
+
+    def _shows(self, kind: str, element: str) -> bool:
+        return False
+
+    def outcome(self) -> Hashable:
+        """What a game could notice after a step, beside its events."""
+        return None
+
+    def events(self) -> list[Event]:
+        return [
+            Event(0, kind, element, (subject, value) if kind == "value" else value)
+            for kind, subject, value in self.emitted
+            if self._trace
+            for element in self._trace.element_ids(subject)
+        ]
+
+    def stubs(self, moves: Sequence[Move]) -> dict[str, Any]:
+        """The stubs with which a scenario gives the results of these moves."""
+        results: dict[str, list[Any]] = {}
+        for key, result in (each for move in moves for each in move.results):
+            results.setdefault(key, []).append(result)
+        for listed in results.values():
+            while len(listed) > 1 and listed[-1] == listed[-2]:
+                listed.pop()
+        return {key: listed if len(listed) > 1 else listed[0] for key, listed in results.items()}
+
+    def paired(self, element: str) -> str:
+        return self.subject.names.get(element, element)
+
+    def site(self, *what: Hashable) -> Hashable:
+        """Names the nth time in this step that this is asked, so that the other side gets the same answer."""
+        self._sites[what] += 1
+        return what, self._sites[what]
+
+    def get_world(self) -> World:
+        return self.world
+
+    def _create(self, plan: BasePlan[Any, Any], **options: Any) -> Agent[Any]:
+        """An agent whose events and draws come here."""
+        self._trace = plan.play({})[0]
+        given: AgentOptions = {"random": self.random, "max_calls": MAX_CALLS, "listener": lambda kind, subject: None}
+        agent: Agent[Any] = plan.create(**given, **options)
+        agent.emit = self.emitted.append
+        return agent
+
+    def _result(self, element: str, key: str, results: Sequence[str]) -> str:
+        """What a class gives whose code is not run. The first result is the one that changes nothing."""
+        result = self.world.shared(self.site(self.paired(element)), results)
+        self.move.results.append((key, result))
+        self.move.is_idle &= result == results[0]
+        return result
+
+    def _widened(self, number: Any) -> Span:
+        """Forgets all of a number but its sign, and which others are equal to it."""
+        return Span.around(self.get_world, ("kept", self.world.name(term_of(number))), number)
+
+    def _may_run_all_below(self, element: str) -> None:
+        below: dict[str, list[str]] = {}
+        for edge in self.subject.structure.edges:
+            below.setdefault(edge.source, []).extend(filter(None, [edge.target]))
+        found = [element]
+        for each in found:
+            found += below.pop(each, ())
+        self.move.unseen = {*self.move.unseen, *found[1:]}
+        if len(self.world.sides) > 1:
+            self.world.doubt("a composite of the project's own decides what runs")
+
+
+def constants_in(*holders: Any) -> set[Any]:
+    """The numbers and texts in the fields of users' objects, and in the code of their classes and functions."""
+    values: list[Any] = []
+    for holder in holders:
+        classes = [cls for cls in type(holder).__mro__[:-1] if not is_built_in(cls)]
+        members = [holder, *(member for cls in classes for member in vars(cls).values())]
+        values += [getattr(member, "__code__", member) for member in members]
+        values += [getattr(holder, name) for name in (holder.fields() if hasattr(holder, "fields") else ())]
+    for value in values:
+        values += value.co_consts if isinstance(value, CodeType) else value if isinstance(value, tuple) else ()
+    return {value for value in values if type(value) in (int, float, str) and value == value}

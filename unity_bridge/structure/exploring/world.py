@@ -1,0 +1,142 @@
+"""All that the game could do in one step. Nothing is decided until a runner asks for it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from pyruntime.vars.model import ValueType
+from unity_bridge.structure.exploring.choices import Choices
+from unity_bridge.structure.exploring.values import Axis, Box, Clause, contains, narrowed, negation, overlap, solve
+
+if TYPE_CHECKING:
+    from unity_bridge.structure.exploring.explorer import Explorer
+
+OptionT = TypeVar("OptionT")
+
+FIRST_EFFORT_WITH_NAN = 2
+
+
+class Variable(NamedTuple):
+    name: str
+    type: ValueType
+    version: int = 0
+    """Goes up within a step each time that the project's own code may have set it."""
+
+
+class ImpossibleError(Exception):
+    """The picks so far lead to no step of a run."""
+
+
+class World:
+    """Serves one search, of one asset or of two that get the same inputs.
+
+    A search for scenarios picks real times, draws and results. A proof lets each be anything, so it finds all that a
+    game can do, and perhaps more.
+    """
+
+    def __init__(
+        self, constants: dict[Variable, set[Any]], effort: int | None, check_budget: Callable[[], None]
+    ) -> None:
+        """`constants` grows with what the search learns, for the next one. A proof has no `effort`."""
+        self.is_proof, self.effort, self.check_budget = effort is None, effort or 0, check_budget
+        self.constants = constants
+        self.sides: list[Explorer] = []
+        self.doubts: dict[str, None] = {}
+        """Why a game might do what this search does not."""
+        self.has_learned = False
+        self.wholes: dict[Variable, int] = {}
+        self._axes: dict[tuple[str, ValueType], Axis] = {}
+        self._choices = Choices()
+        self.pick = self._choices.pick
+
+    def ways(self) -> Iterator[None]:
+        """The body of a loop over this runs once for each way that a step can go."""
+        self._situations: set[Hashable] = set()
+        for _ in self._choices:
+            self.check_budget()
+            self.box: Box = {}
+            self.clauses: list[Clause] = []
+            """With `box`, what the variables must be for the step to go this way."""
+            self.bounds: dict[Hashable, tuple[float, float, bool]] = {}
+            """What is known of each `Span`."""
+            self._shared: dict[Hashable, Any] = {}
+            self._names: dict[Hashable, int] = {}
+            yield
+
+    def axis(self, variable: Variable) -> Axis:
+        if (axis := self._axes.get(variable[:2])) is None:
+            axis = self._axes[variable[:2]] = Axis(variable.type, self.constants.get(Variable(*variable[:2]), ()))
+        if variable not in self.wholes:
+            self.wholes[variable] = axis.whole if self.is_proof or self.effort >= FIRST_EFFORT_WITH_NAN else axis.usual
+        return axis
+
+    def learn(self, variable: Variable, constant: Any) -> None:
+        """Has the next search split a variable's values there too."""
+        known = self.constants.setdefault(Variable(*variable[:2]), set())
+        if constant not in known and constant == constant:
+            known.add(constant)
+            self.has_learned = True
+
+    def doubt(self, reason: str) -> None:
+        self.doubts[reason] = None
+
+    def shared(self, site: Hashable, options: Sequence[OptionT] | Callable[[], Sequence[OptionT]]) -> OptionT:
+        """A pick that is made once in a step, whichever side asks."""
+        if site not in self._shared:
+            self._shared[site] = self.pick(options)
+        picked: OptionT = self._shared[site]
+        return picked
+
+    def merge(self, situation: Callable[[], Hashable]) -> None:
+        """Stops branching if another way through this step has been in the same situation, with the same future."""
+        if len(self.sides) == 1 and self._choices.branches and not self._choices.is_repeating:
+            self._choices.branches = (key := situation()) not in self._situations
+            self._situations.add(key)
+
+    def name(self, term: Hashable) -> int:
+        """The same small number for equal terms, in order of asking."""
+        return self._names.setdefault(term, len(self._names))
+
+    def decide(self, boxes: Sequence[Box]) -> bool:
+        """Whether the variables are in any of these boxes. If both can be so, each is a way."""
+        box, wholes = self.box, self.wholes
+        possible = [each for each in boxes if overlap(each, box)]
+        if not possible or any(contains(each, box, wholes) for each in possible):
+            return bool(possible)
+
+        def clauses_for(outcome: bool) -> list[Clause]:
+            return [possible] if outcome else negation(possible, wholes)
+
+        def outcomes() -> list[bool]:
+            if self.solve(box, [*clauses_for(True), *self.clauses]) is None:
+                return [False]
+            return [True] if self.solve(box, [*clauses_for(False), *self.clauses]) is None else [True, False]
+
+        outcome = self.pick(outcomes)
+        for clause in clauses_for(outcome):
+            if len(clause) == 1:
+                self.box = narrowed(self.box, clause[0])
+            else:
+                self.clauses.append(clause)
+        return outcome
+
+    def pin(self, variable: Variable, first: Any = math.nan) -> Any:
+        """Gives the variable one value. Each that it can still have is a way."""
+        axis = self.axis(variable)
+
+        def pieces() -> list[int]:
+            allowed = self.box.get(variable, self.wholes[variable])
+            bits = sorted(map(axis.piece, axis.within(allowed)), key=lambda bit: bit != axis.piece(first) & axis.usual)
+            return [bit for bit in bits if self.solve(self.box | {variable: bit}, self.clauses) is not None]
+
+        piece = self.shared(variable, pieces)
+        self.box = self.box | {variable: piece}
+        return axis.values[piece.bit_length() - 1]
+
+    def solve(self, box: Box, clauses: Sequence[Clause], wanted: Box | None = None) -> Box | None:
+        return solve(box, clauses, self.wholes, self.check_budget, wanted)
+
+
+def no_constants() -> dict[Variable, set[Any]]:
+    return defaultdict(set)

@@ -1,0 +1,125 @@
+"""A tree's part in `explore`."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+from pyruntime.schema import Serialized
+from pyruntime.tree import Composite, IService, Plan, Random, State, Task, Timeout, Wait
+from pyruntime.tree.model import STATES
+from pyruntime.tree.state import TaskRun
+from pyruntime.vars import ValueType
+from pyruntime.vars.services import ServiceRun
+from pyruntime.vars.variables import VariableTable
+from unity_bridge.structure.exploring.world import Variable
+from unity_bridge.systems.vars.exploring import ComponentExplorer
+
+_RESULTS = ("running", "success", "failure")
+_STATES: dict[Any, State] = {**STATES}
+
+
+class TreeExplorer(ComponentExplorer):
+    plan_class, extensible = Plan, (Task, IService)
+
+    _status: State | None = None
+
+    def _stub(self, part: Serialized) -> Any:
+        key, has_children = self._stub_key(part), isinstance(part, Composite) and part.nodes
+        return None if has_children else lambda run: self._result(part.element_id, key, _RESULTS)
+
+    def _stand_in(self, part: Serialized) -> Serialized:
+        if isinstance(part, IService):
+            return _AnyService(_explorer=self)
+        return _AnyComposite(_explorer=self) if isinstance(part, Composite) else _AnyTask(_explorer=self)
+
+    def _inputs(self, table: VariableTable) -> Iterable[tuple[int, Variable]]:
+        yield from super()._inputs(table)
+        if self.world.is_proof:  # CheckBool reads the bool of any variable, and the C#'s SetBool writes it.
+            yield from ((base, Variable(name, ValueType.BOOL)) for name, base in table.bases.items())
+
+    def _prepare(self) -> None:
+        # Only a Random that remembers its last child, or a twin, can act otherwise after a restart than at first.
+        self._restarts = self.has_twins or any(type(part) is Random for part in self.model.owned_objects())
+
+    def _advance(self) -> None:
+        agent, world = self.agent, self.world
+        self.move.entry["run"], self._status = "1 frame", None
+        is_needed = any(side._restarts for side in world.sides if isinstance(side, TreeExplorer) and side._start)
+        if agent.started and is_needed and (world.is_proof or world.effort) and world.shared("restart", (False, True)):
+            self.move.entry["call"] = ["restart"]
+            agent.restart()
+            if world.is_proof:  # The game may restart again, or set variables, before the next update.
+                return
+        self._status = agent.update(self._dt() if agent.started else 0.0)
+
+    def _running(self) -> Iterator[TaskRun]:
+        return (run for run in self.agent.runs if isinstance(run, TaskRun) and run.is_running)
+
+    def _deadlines(self) -> Iterator[tuple[float, float]]:
+        for run in self._running():
+            yield from ((service.timer, service.period) for service in run.services)
+            if isinstance(task := run.node.task, Wait):
+                yield run.elapsed, task.time
+
+    def settle(self) -> Hashable:
+        key: list[Hashable] = [self._fixed_values(), *map(self._key, self._running())]
+        for run in self.agent.runs:
+            if isinstance(run, TaskRun) and type(task := run.node.task) is Random and run._memory:
+                is_remembered = task.shuffle_results and (self.world.is_proof or self.world.effort)
+                key += [(run, run.memory.get("last"))] if is_remembered else []
+        return tuple(key)
+
+    def _key(self, run: TaskRun) -> Hashable:
+        if self.world.is_proof:
+            return run, run.index, self._timer(run, "elapsed"), self._services(run.services)
+        is_over = isinstance(task := run.node.task, Wait) and run.elapsed >= task.time
+        counts = [service.memory for service in run.services if type(service.service) is Timeout]
+        return run, run.index, is_over, *(repr(max(0.0, each["limit"] - max(0.0, each["elapsed"]))) for each in counts)
+
+    def _shows(self, kind: str, element: str) -> bool:
+        """A composite shows only in what its children do, and in the root's result."""
+        found = self.subject.structure.by_id.get(element)
+        return found is not None and found.kind == "task" and not found.source.children
+
+    def outcome(self) -> Hashable:
+        return self._status
+
+    def run_own_composite(self, run: TaskRun) -> None:
+        self._may_run_all_below(run.node.element_id)
+
+
+class _AnyTask(Task, abstract=True):
+    _explorer: TreeExplorer
+
+    def start(self, run: TaskRun) -> None:
+        self._explorer.run_own_code(self, "start")
+
+    def update(self, run: TaskRun, dt: float) -> State:
+        return _STATES[self._explorer.own_result(self, "update", _RESULTS)]
+
+    def end(self, run: TaskRun) -> None:
+        self._explorer.run_own_code(self, "end")
+
+
+class _AnyComposite(_AnyTask, Composite, abstract=True):
+    def start(self, run: TaskRun) -> None:
+        super().start(run)
+        self._explorer.run_own_composite(run)
+
+    def end(self, run: TaskRun) -> None:
+        super().end(run)
+        self._explorer.run_own_composite(run)
+
+
+class _AnyService(IService, abstract=True):
+    _explorer: TreeExplorer
+
+    def on_service_started(self, run: ServiceRun) -> None:
+        self._explorer.run_own_code(self, "start")
+        run.timer = self._explorer.any_number(self)
+
+    def tick(self, run: ServiceRun) -> State:
+        run.timer = self._explorer.any_number(self)
+        return _STATES[self._explorer.own_result(self, "tick", _RESULTS)]
+
+    def on_service_ended(self, run: ServiceRun) -> None:
+        self._explorer.run_own_code(self, "end")

@@ -1,0 +1,274 @@
+"""What the explorers of the four Unity systems share: variables, conditions, frame times and users' classes."""
+
+import math
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, ClassVar
+
+from pyruntime.dotnet import float32, shortest
+from pyruntime.running import BasePlan
+from pyruntime.schema import Serialized, Stubs
+from pyruntime.vars import Condition, Value, ValueType
+from pyruntime.vars.component import Component, HookRun
+from pyruntime.vars.conditions import Test, split
+from pyruntime.vars.scenario import DEFAULT_DT
+from pyruntime.vars.services import ServiceRun
+from pyruntime.vars.variables import OFFSETS, Slots, VariableTable
+from unity_bridge.assets.externals import Externals
+from unity_bridge.structure.exploring.explorer import Explorer, Subject, constants_in
+from unity_bridge.structure.exploring.unknowns import OPERATORS, Free, LazyTime, Rounder, Span, pinned, term_of
+from unity_bridge.structure.exploring.values import Box, boxes_of
+from unity_bridge.structure.exploring.world import Variable, World
+from unity_bridge.structure.wording import setting_texts
+from unity_bridge.systems.vars.boxes import is_sound
+from unity_bridge.systems.vars.checks import is_predictable
+
+_ANYTHING = object()
+"""Between two steps, the value of a fixed variable that the project's own code may have set."""
+_FRAME = float32(DEFAULT_DT)
+_LONGEST_DT = 9e37
+
+
+class LayerExplorer(Explorer):
+    plan_class: ClassVar[type[BasePlan[Any, Any]]]
+    extensible: ClassVar[tuple[type[Serialized], ...]]
+    """The classes that a project derives its own from."""
+
+    def __init__(self, subject: Subject, world: World) -> None:
+        super().__init__(subject, world)
+        self.variables: dict[str, Value] = self.model.bound_variables()
+        parts = [part for part in self.model.owned_objects() if isinstance(part, self.extensible)]
+        self.own = [part for part in parts if not is_predictable(part) and not part.external_ref]
+        if subject.missing_scripts == "null":
+            self.own = [part for part in self.own if not part.unknown]
+        self.twinless = [part for part in self.own if part.unknown]
+        self.has_stubs, self.has_twins = bool(self.twinless), len(self.twinless) < len(self.own)
+        hints = set() if world.is_proof else constants_in(*(part for part in self.own if not part.unknown))
+        self.numbers |= {hint for hint in hints if not isinstance(hint, str)}
+        for name, value in self.variables.items():
+            if value.type in OFFSETS:
+                world.constants[variable_of(value)] |= {value.value, *hints}
+                if name not in subject.fixed:
+                    self.initial[variable_of(value)] = value.value
+
+    def variable_names(self) -> Collection[str]:
+        return self.variables
+
+    def _plan(self, stubs: Stubs, plan_class: type[BasePlan[Any, Any]] | None = None) -> BasePlan[Any, Any]:
+        files, missing_scripts = Externals(self.model.path), self.subject.missing_scripts
+        return (plan_class or self.plan_class)(
+            self.model, stubs=stubs, missing_scripts=missing_scripts, other_files=files
+        )
+
+    def _stub_key(self, part: Serialized) -> str:
+        """A name that picks only this object, or else its fileID."""
+        return next((label for label in part.labels() if label and self._label_counts[label] == 1), id_key(part))
+
+    @cached_property
+    def _label_counts(self) -> Counter[str]:
+        return Counter(label for part in self.model.objects() for label in set(part.labels()))
+
+
+class ComponentExplorer(LayerExplorer):
+    """A variable's slot holds a `Free` during a step, so the runner's own comparisons are what branches."""
+
+    def __init__(self, subject: Subject, world: World) -> None:
+        super().__init__(subject, world)
+        for listed in self.model.condition_lists():
+            for condition in listed.conditions:
+                if is_sound(condition, self.variables) and condition.value:
+                    world.constants[variable_of(condition.value)].add(condition.constant)
+        self._start: Any = None
+        self._frees: dict[Variable, Free] = {}
+
+    @abstractmethod
+    def _stub(self, part: Serialized) -> Any:
+        """In a search for scenarios, the behaviour of a class that has no twin."""
+
+    @abstractmethod
+    def _stand_in(self, part: Serialized) -> Serialized:
+        """In a proof, what does all that a class of the project's own could."""
+
+    @abstractmethod
+    def _advance(self) -> None:
+        """The step itself, once the variables are in place."""
+
+    def _prepare(self) -> None:
+        """Fits a new agent for the search."""
+
+    def _deadlines(self) -> Iterable[tuple[float, float]]:
+        """Each running timer, with a time at which something happens."""
+        return ()
+
+    def step(self) -> None:
+        if self.agent is None:
+            self._begin()
+        self._version, slots = 0, self.agent.slots
+        for slot, variable in self._slots.items():
+            if variable.name not in self.subject.fixed or slots[slot] is _ANYTHING:
+                slots[slot] = self._free(variable)
+        self._advance()
+        self.move.written = {subject: value for kind, subject, value in self.emitted if kind == "value"}
+
+    def save(self) -> Hashable:
+        slots, before = self.agent.slots, self.agent.slots.copy()
+        for slot, variable in self._slots.items():
+            if variable.name not in self.subject.fixed or isinstance(slots[slot], Free):
+                slots[slot] = _ANYTHING
+        checkpoint = super().save()
+        slots[:] = before
+        return checkpoint
+
+    def read(self, name: str) -> Any:
+        value = VariableTable.get(self.agent.table, self.agent.slots, name)
+        return pinned(value) if self.variables[name].type == ValueType.BOOL else value
+
+    def run_own_code(self, part: Serialized, hook: str) -> None:
+        """In a proof, notes a call of the project's own code, which may set any variable, even a fixed one."""
+        self.own_calls.append((self.paired(part.element_id), hook, self._settings[part.element_id]))
+        self._forget_variables()
+
+    def own_result(self, part: Serialized, hook: str, results: Sequence[str]) -> str:
+        self.run_own_code(part, hook)
+        return self._result(part.element_id, "", results)
+
+    def any_number(self, part: Serialized) -> Any:
+        return Span.anything(self.get_world, self.site(self.paired(part.element_id), "number"))
+
+    def _forget_variables(self) -> None:
+        self._version += 1
+        for slot, variable in self._slots.items():
+            self.agent.slots[slot] = self._free(Variable(variable.name, variable.type, self._version))
+
+    @cached_property
+    def _settings(self) -> dict[str, Hashable]:
+        return {part.element_id: settings_of(part) for part in self.own}
+
+    def _begin(self) -> None:
+        if self._start is None:
+            if self.world.is_proof:
+                ready_made: Any = type("Plan", (self.plan_class,), {"_stub_for": staticmethod(lambda _, made: made)})
+                plan = self._plan({id_key(part): self._stand_in(part) for part in self.own}, ready_made)
+            else:
+                plan = self._plan({id_key(part): self._stub(part) for part in self.twinless})
+            agent = self.agent = self._create(plan)
+            assert isinstance(agent, Component)
+            self._slots = dict(self._inputs(agent.table))
+            self._fixed_slots = [slot for slot, each in self._slots.items() if each.name in self.subject.fixed]
+            vars(agent).update(rounder=Rounder(), table=_pinning(agent.table))
+            self._prepare()
+            self._start = agent.checkpoint()
+        self.agent = self._start.agent
+        self.agent.rewind(self._start)
+
+    def _inputs(self, table: VariableTable) -> Iterable[tuple[int, Variable]]:
+        for name, value in self.variables.items():
+            if name in table.bases and value.type in OFFSETS:
+                yield table.bases[name] + OFFSETS[value.type], variable_of(value)
+
+    def _free(self, variable: Variable) -> Free:
+        if variable not in self._frees:
+            self._frees[variable] = Free(self.world, variable)
+        return self._frees[variable]
+
+    def _fixed_values(self) -> Hashable:
+        values = map(self.agent.slots.__getitem__, self._fixed_slots)
+        return tuple([None if isinstance(value, Free) else repr(value) for value in values])
+
+    def _lazy(self, conditions: Sequence[Condition | None], test: Test) -> Test:
+        """Forks once for the whole list, where the compiled test would fork at each condition."""
+        if not conditions or not self._are_sound(conditions):
+            return test
+        return lambda slots: self.world.decide(self._boxes(conditions, slots))
+
+    def _are_sound(self, conditions: Sequence[Condition | None]) -> bool:
+        return all(is_sound(condition, self.variables) for condition in conditions)
+
+    def _boxes(self, conditions: Sequence[Condition | None], slots: Slots) -> list[Box]:
+        if (parts := self._compared.get(id(conditions))) is None:
+            slot_of = self.agent.table.slot
+            parts = self._compared[id(conditions)] = [
+                [
+                    (slot_of(each.value.name, each.value.type), each.operation, each.constant)
+                    for each in part
+                    if each.value
+                ]
+                for part in split(conditions)[:2]
+            ]
+        any_of, all_of = ([_where(slots[slot], *comparison) for slot, *comparison in part] for part in parts)
+        return boxes_of(any_of, all_of)
+
+    @cached_property
+    def _compared(self) -> dict[int, list[list[tuple[Any, ...]]]]:
+        return {}
+
+    def _dt(self) -> Any:
+        if self.world.is_proof:
+            return Span(self.get_world, "dt")
+        return self._pick_dt() if self.has_twins else LazyTime(self._pick_dt)
+
+    def _pick_dt(self) -> float:
+        dt = self.world.shared("dt", self._times)
+        if dt != _FRAME:
+            self.move.entry["dt"], self.move.is_idle = shortest(dt), False
+        return dt
+
+    def _times(self) -> list[float]:
+        """An ordinary frame, and a jump to each time at which something happens."""
+        world, sides = self.world, [side for side in self.world.sides if isinstance(side, ComponentExplorer)]
+        deadlines = [deadline for side in sides if side.agent for deadline in side._deadlines()]
+        deadlines += [(0.0, seconds) for side in sides if side.has_twins for seconds in (1.0, *side.numbers)]
+        digits = 3 if world.effort < 2 else 8
+        jumps = {_jump(timer, mark, digits) for timer, mark in deadlines if timer < mark < _LONGEST_DT + timer}
+        return [*dict.fromkeys([_FRAME, *sorted(jumps), *([0.0] if world.effort else [])])]
+
+    def _timer(self, run: Any, name: str) -> Hashable:
+        """In a proof, widens a timer that has run, and gives its part of the key."""
+        if isinstance(number := getattr(run, name), Span):
+            setattr(run, name, number := self._widened(number))
+        return term_of(number)
+
+    def _services(self, runs: Iterable[ServiceRun]) -> Hashable:
+        return tuple([(self._timer(run, "timer"), self._memory(run)) for run in runs])
+
+    def _memory(self, run: HookRun) -> Hashable:
+        """In a proof, widens what a built-in class counts with."""
+        memory = run._memory or {}
+        memory.update({key: self._widened(each) for key, each in memory.items() if isinstance(each, float | Span)})
+        return tuple([(key, term_of(each)) for key, each in memory.items()])
+
+
+def variable_of(value: Value) -> Variable:
+    return Variable(value.name, ValueType.STRING if value.type == ValueType.OTHER else value.type)
+
+
+def id_key(part: Serialized) -> str:
+    return f"&{part.file_id}"
+
+
+def settings_of(part: Serialized) -> Hashable:
+    return part.script.guid, type(part).__qualname__, tuple(setting_texts(part).items())
+
+
+def _where(value: Any, operation: Any, constant: Any) -> Box:
+    if isinstance(value, Free):
+        return value.where(operation, constant)
+    return {} if OPERATORS[operation](value, constant) else {None: 0}
+
+
+def _jump(timer: float, mark: float, digits: int) -> float:
+    """A round time that takes the timer to the mark, in float32."""
+    dt = float32(round(mark - timer, digits))
+    while float32(timer + dt) < mark:
+        dt = float32(dt + max(10.0**-digits, math.fabs(mark) * 2e-7, dt * 2e-7))
+    return dt
+
+
+def _pinning(table: VariableTable) -> VariableTable:
+    """A twin that reads a variable gets a plain value."""
+    twin = copy(table)
+    vars(twin)["get"] = lambda slots, name: pinned(table.get(slots, name))
+    return twin
