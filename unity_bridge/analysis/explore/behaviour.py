@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import Event, Trace
-from pyruntime.schema import MissingScripts
+from pyruntime.schema import Asset, MissingScripts
 from unity_bridge.analysis.explore.asset import as_list, check_names, variable_types, with_ids
 from unity_bridge.analysis.explore.budget import SECONDS, Budget
 from unity_bridge.analysis.explore.scenarios import Player, Scenario, scenario_of
@@ -18,6 +18,7 @@ from unity_bridge.changes.diff import diff
 from unity_bridge.storage.io import load
 from unity_bridge.structure.elements import Element, Structure
 from unity_bridge.structure.exploring.explorer import Explorer, Subject
+from unity_bridge.structure.wording import setting_texts
 from unity_bridge.systems import describe
 
 _MOST_REPLAYS = 20
@@ -57,12 +58,15 @@ def diff_behaviour(
         Subject(after, structures[1], names, missing_scripts, _old_ids(*structures)),
     ]
     searches, players = Searches(subjects, Budget(budget)), list(map(Player, subjects))
-    if not diff(before, after):
+    first = searches.first()
+    old_print, new_print = (side.fingerprint() for side in first.sides)
+    is_provable = _start_alike(before, after) and _hold_alike(first.sides)
+    if (is_provable and old_print is not None and old_print == new_print) or not diff(before, after):
         return BehaviourDiff("same")
-    if found := _difference_in(searches.first(), players):
+    if found := _difference_in(first, players):
         return found
     doubt = "no scenario tells them apart, but one could not be ruled out"
-    for proof in searches.proofs() if _start_alike(before, after) else ():
+    for proof in searches.proofs() if is_provable else ():
         if any(step.is_flagged for step in proof.steps(_act_differently)):
             calls = [side.own_calls for side in proof.sides]
             doubt = "a class of the project's own, or its settings, differ" if calls[0] != calls[1] else doubt
@@ -82,6 +86,18 @@ def _start_alike(before: Any, after: Any) -> bool:
     return all(old[name] == new[name] for name in old.keys() & new.keys())
 
 
+def _hold_alike(sides: Sequence[Explorer]) -> bool:
+    """The project's own classes may read objects of the file that are no part of the asset's structure."""
+
+    def others(subject: Subject) -> list[str]:
+        known = {id(part) for each in subject.structure.elements for part in (each.source, *each.parts)}
+        objects = {*subject.model.stored, *subject.model.objects()} if isinstance(subject.model, Asset) else ()
+        return sorted(repr(setting_texts(entry)) for entry in objects if id(entry) not in known)
+
+    has_own_classes = any(side.has_stubs or side.has_twins for side in sides)
+    return not has_own_classes or others(sides[0].subject) == others(sides[1].subject)
+
+
 def _act_differently(sides: Sequence[Explorer], thrown: Sequence[Exception | None]) -> bool:
     old, new = (
         (list(side.acts(side.events())), side.own_calls, type(error), error is None and side.outcome())
@@ -91,9 +107,9 @@ def _act_differently(sides: Sequence[Explorer], thrown: Sequence[Exception | Non
 
 
 def _difference_in(search: Search, players: Sequence[Player]) -> BehaviourDiff | None:
-    steps = (step for step in search.steps(_act_differently) if step.is_flagged or not step.source.arrival)
-    starts = 0
-    for step in islice((step for step in steps if step.is_flagged or (starts := starts + 1) == 1), _MOST_REPLAYS):
+    # The first step is replayed too, as only a real run has the variables' starting values.
+    steps = (step for number, step in enumerate(search.steps(_act_differently)) if step.is_flagged or number == 0)
+    for step in islice(steps, _MOST_REPLAYS):
         scenarios = [scenario_of(search, step.path(), side) for side in (0, 1)]
         old, new = (player.replay(scenario) for player, scenario in zip(players, scenarios, strict=True))
         if old and new:

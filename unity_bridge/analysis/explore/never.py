@@ -102,7 +102,7 @@ class Rule:
             trace = player.replay(scenario := scenario_of(search, step.path()))
             if trace and trace.history and not trace.error:
                 values = trace.variables
-                if self._holds_in(Moment(trace.active, values, values.__getitem__)):
+                if self._test(Moment(trace.active, values, values.__getitem__)):
                     return scenario
         return None
 
@@ -111,10 +111,7 @@ class Rule:
         if side.move.unseen:
             side.world.doubt("a class of the project's own decides what runs")
             return False
-        return not thrown[0] and self._holds_in(Moment(side.active(), self._variables, side.read))
-
-    def _holds_in(self, moment: Moment) -> bool:
-        return bool(self._test(moment))
+        return not thrown[0] and bool(self._test(Moment(side.active(), self._variables, side.read)))
 
     def _parsed(self, text: str) -> Predicate:
         structure = self._subject.structure

@@ -42,7 +42,7 @@ class Problems:
             return
         if target.place and target.arrival is step:
             self._arrivals.setdefault(target.place, (search, step))
-        if target.place != step.source.place:
+        if step.leaves_place:
             self._left.add(step.source.place)
             if is_first_search and move.is_idle and target.place and step.source.place:
                 self._switches[step.source].append(step)
@@ -52,7 +52,7 @@ class Problems:
             self._gaps(search, step, move.waiting)
 
     def look_at_proof(self, step: Step) -> None:
-        if step.target is None or step.target.place != step.source.place:
+        if step.leaves_place:
             self._left.add(step.source.place)
 
     @property

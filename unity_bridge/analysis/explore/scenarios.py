@@ -1,17 +1,16 @@
 """Turns the steps of a search into a scenario, and replays it as `run` would."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 from pyruntime.dotnet import float_to_json
 from pyruntime.running import BasePlan, Trace
-from unity_bridge.analysis.explore.search import Search, Step
+from unity_bridge.analysis.explore.search import Search, Setting, Step
 from unity_bridge.assets.externals import Externals
 from unity_bridge.structure.exploring.explorer import MAX_CALLS, Subject
-from unity_bridge.structure.exploring.values import Box, solve
-from unity_bridge.structure.exploring.world import Variable
+from unity_bridge.structure.exploring.values import Box, Clause, solve
 from unity_bridge.systems import system_of
 
 Scenario = dict[str, Any]
@@ -20,10 +19,7 @@ Scenario = dict[str, Any]
 def scenario_of(search: Search, steps: Sequence[Step], side: int = 0, held: tuple[int, Box] | None = None) -> Scenario:
     """`held` keeps the variables in one box from the step of that number on."""
     explorer, moves = search.sides[side], [step.moves[side] for step in steps]
-    settings = [
-        {variable.name: _plain(value) for variable, value in each.items() if variable in explorer.initial}
-        for each in _settings(search, steps, held)
-    ]
+    settings = [setting.by_side[side] for setting in _settings(search, steps, held)]
     entries = [({"set": each} if each and at else {}) | moves[at].entry for at, each in enumerate(settings)]
     scenario: Scenario = {**moves[0].top, **({"set": settings[0]} if settings[0] else {})}
     if explorer.has_stubs:
@@ -33,27 +29,39 @@ def scenario_of(search: Search, steps: Sequence[Step], side: int = 0, held: tupl
     return scenario | {"scenario": _joined(entries[explorer.first_step_is_set_up :])}
 
 
-def _settings(search: Search, steps: Sequence[Step], held: tuple[int, Box] | None) -> list[dict[Variable, Any]]:
-    """What the game sets before each step: as little as it can."""
-    world, settings = search.world, []
-    sides = [dict(side.initial) for side in search.sides]
+def _settings(search: Search, steps: Sequence[Step], held: tuple[int, Box] | None) -> Iterator[Setting]:
+    """Many scenarios begin alike, so what comes before a step of a shortest path is worked out once."""
+    setting, previous, is_shortest = Setting([], [side.initial for side in search.sides]), None, True
     for number, step in enumerate(steps):
-        box, clauses = (held[1], []) if held and number >= held[0] else (step.box, step.clauses)
-        now: Box = {}
-        for variable in {*box, *(variable for clause in clauses for each in clause for variable in each)}:
-            pieces = {world.axis(variable).piece(values[variable]) for values in sides if variable in values}
-            now[variable] = pieces.pop() if len(pieces) == 1 else 0
-        setting = {
-            variable: world.axis(variable).plainest(allowed)
-            for variable, allowed in (solve(box, clauses, world.wholes, wanted=now) or {}).items()
-            if not allowed & now[variable]
-        }
-        settings.append(setting)
-        for values, move in zip(sides, step.moves, strict=True):
-            values.update({variable: value for variable, value in setting.items() if variable in values})
-            if move.written:
-                values.update({each: move.written[each.name] for each in values if each.name in move.written})
-    return settings
+        if held and number >= held[0]:
+            setting = _setting(search, step, held[1], [], setting)
+        elif is_shortest := is_shortest and step.source.arrival is previous:
+            setting = step.setting = step.setting or _setting(search, step, step.box, step.clauses, setting)
+        else:
+            setting = _setting(search, step, step.box, step.clauses, setting)
+        previous = step
+        yield setting
+
+
+def _setting(search: Search, step: Step, box: Box, clauses: Sequence[Clause], before: Setting) -> Setting:
+    """Sets as little as it can."""
+    world = search.world
+    now: Box = {}
+    for variable in {*box, *(variable for clause in clauses for each in clause for variable in each)}:
+        pieces = {world.axis(variable).piece(values[variable]) for values in before.values if variable in values}
+        now[variable] = pieces.pop() if len(pieces) == 1 else 0
+    changes = {
+        variable: world.axis(variable).plainest(allowed)
+        for variable, allowed in (solve(box, clauses, world.wholes, wanted=now) or {}).items()
+        if not allowed & now[variable]
+    }
+    after = Setting([], [])
+    for values, move in zip(before.values, step.moves, strict=True):
+        own = {variable: value for variable, value in changes.items() if variable in values}
+        written = {each: move.written[each.name] for each in values if each.name in move.written}
+        after.by_side.append({variable.name: _plain(value) for variable, value in own.items()})
+        after.values.append(values | own | written)
+    return after
 
 
 def _plain(value: Any) -> Any:

@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyruntime.errors import BridgeError, LimitError
 from unity_bridge.analysis.explore.budget import MAX_STATES, Budget, OutOfBudgetError
@@ -24,15 +24,28 @@ class State:
         self.number, self.saved, self.place, self.arrival = number, saved, place, arrival
 
 
+class Setting(NamedTuple):
+    """For each side, the variables that a scenario sets before a step, and the values of all after it."""
+
+    by_side: list[dict[str, Any]]
+    values: list[dict[Variable, Any]]
+
+
 class Step:
     """One way that one step can go."""
 
-    __slots__ = ("box", "clauses", "is_flagged", "moves", "source", "target", "thrown")
+    __slots__ = ("box", "clauses", "is_flagged", "moves", "setting", "source", "target", "thrown")
 
     def __init__(self, source: State, world: World, moves: list[Move], thrown: list[Exception | None]) -> None:
         self.source, self.box, self.clauses, self.moves, self.thrown = source, world.box, world.clauses, moves, thrown
         self.target: State | None = None
+        self.setting: Setting | None = None
         self.is_flagged = False
+
+    @property
+    def leaves_place(self) -> bool:
+        """By the asset's own doing."""
+        return not self.moves[0].is_restart and (self.target is None or self.target.place != self.source.place)
 
     def path(self) -> list["Step"]:
         """The fewest steps that end with this one."""

@@ -25,10 +25,11 @@ class Verdicts:
         self.notes: dict[str, None] = {}
         self._unreachable: dict[str, None] = {}
         self._open = set(targets.by_id)
+        self._candidates: dict[str, list[Step]] = {}
         self._doubt = ""
 
     def count_decided(self) -> int:
-        return len(self.targets) - len(self._open)
+        return len(self.targets) - len(self._open - self._candidates.keys())
 
     def decide(self, budget: Budget) -> None:
         searches, self._budget = Searches([self._subject], budget), budget
@@ -47,7 +48,7 @@ class Verdicts:
                 break
 
     def _find_scenarios(self, search: Search) -> None:
-        candidates: dict[str, list[Step]] = defaultdict(list)
+        candidates = self._candidates = defaultdict(list)
         for step in search.steps():
             hits = frozenset(self.targets.hits(search.sides[0].events()))
             for target in hits & self._open:
@@ -93,7 +94,7 @@ class Verdicts:
                 unseen.update(step.moves[0].unseen)
                 unmet = {target for target in unmet if self.targets.by_id[target].element not in unseen}
             self.problems.look_at_proof(step)
-            if step.target is None or step.target.place != step.source.place:
+            if step.leaves_place:
                 dead_ends.discard(step.source.place)
             if not unmet and not dead_ends:
                 break

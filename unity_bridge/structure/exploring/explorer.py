@@ -52,6 +52,7 @@ class Move:
     """If a state had finished and yet stayed, where each of its exits would have been taken."""
     waiting: str | None = None
     """The id of that state."""
+    is_restart = False
     is_silent = False
     """Whether there was nothing to say."""
     unseen: Collection[str] = ()
@@ -121,6 +122,10 @@ class Explorer(ABC):
     def finish(self) -> None:
         """Called at the end of a search, which may have taught it values for the next."""
         return
+
+    def fingerprint(self) -> Hashable:
+        """If not None, two versions for which this is equal act alike, even where no search could show it."""
+        return None
 
     def place(self) -> tuple[str, ...]:
         """The ids of the states that the agent is in, if it should be able to leave them."""

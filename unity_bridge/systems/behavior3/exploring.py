@@ -104,7 +104,14 @@ class TickExplorer(Explorer):
                 stack.pop()
         progress = tuple([(id(node), visits) for node, visits in stack])
         bounds = frozenset(self.world.bounds.items())
-        return id(self.agent), self.agent.time_ms, progress, tuple(map(id, tick.open_nodes)), self._memory(), bounds
+        return (
+            self.agent,
+            term_of(self.agent.time_ms),
+            progress,
+            tuple(map(id, tick.open_nodes)),
+            self._memory(),
+            bounds,
+        )
 
     def _open(self) -> Iterator[tuple[BaseNode, dict[str, Any]]]:
         """The nodes that will not be opened again at their next visit, with their memory."""

@@ -4,11 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Any
 
 from pyruntime.dotnet import DotNetException, float32, float_to_json
-from pyruntime.graph import Output, Plan, Task, TaskRun
+from pyruntime.graph import Input, Output, Plan, Task, TaskRun
 from pyruntime.graph.tasks import Composite, Random, Var, VarFloat
 from pyruntime.graph.tasks.constants import Constant
 from pyruntime.graph.tasks.variables import VariableTask
@@ -23,7 +23,7 @@ from unity_bridge.structure.exploring.unknowns import Free
 from unity_bridge.structure.exploring.values import Axis
 from unity_bridge.structure.exploring.world import ImpossibleError, Variable, World
 from unity_bridge.structure.targets import Target
-from unity_bridge.systems.vars.exploring import LayerExplorer, id_key, variable_of
+from unity_bridge.systems.vars.exploring import LayerExplorer, id_key, settings_of, variable_of
 
 _NUMBERS = (ValueType.INTEGER, ValueType.FLOAT)
 _EMPTY_VALUES: dict[ValueType, Any] = {ValueType.ARRAY: [0], ValueType.VECTOR2: [0, 0], ValueType.VECTOR3: [0, 0, 0]}
@@ -249,7 +249,8 @@ class GraphExplorer(LayerExplorer):
         return self.agent[name]
 
     def _has_set(self, name: str) -> bool:
-        return any(event.kind == "value" and event.value[0] == name for event in self._events[len(self._values) :])
+        since_start = dropwhile(lambda event: event.kind != "start", self._events)
+        return any(event.kind == "value" and event.value[0] == name for event in since_start)
 
     def acts(self, events: Iterable[Event]) -> Iterator[Hashable]:
         events, own = list(events), {task.file_id: task for task in self.own}
@@ -258,6 +259,28 @@ class GraphExplorer(LayerExplorer):
 
     def _shows(self, kind: str, element: str) -> bool:
         return kind == "spawn"
+
+    def fingerprint(self) -> Hashable:
+        """All that a run reads: the tasks that are linked to Start, without their ids and places."""
+        numbers: dict[Task | None, int] = {task: number for number, task in enumerate(self._linked)}
+        root = self.model.root.task if self.model.root else None
+        members = {node.task for node in root.nodes if node} if isinstance(root, Composite) else set()
+        if not members.issuperset(numbers) or any(entry.external_ref for entry in self.model.objects()):
+            return None
+
+        def wiring(port: Input | Output | None) -> Hashable:
+            far = port and port.followed
+            return port and (port.title, port.type, far and (far.title, far.type, numbers.get(far.task)))
+
+        plan = self._compiled
+        return (
+            tuple(
+                (task.title, settings_of(task), *map(wiring, (*task.inputs, None, *task.outputs)))
+                for task in self._linked
+            ),
+            repr([value and (value.name, value.type, value.value) for value in self.model.values]),
+            repr(plan._failure),
+        )
 
     def outcome(self) -> Hashable:
         names = [side.variable_names() for side in self.world.sides]

@@ -54,6 +54,7 @@ class MachineExplorer(ComponentExplorer):
             for run in agent.nodes[1:]
             if (run.place.is_any and run.place.state) or (run.place.is_group and not run.place.default)
         ]
+        self._remembers |= bool(self._lingering)
         agent.note_check = self._note_check
         if self.world.is_proof and any(not isinstance(part, IComposedState) for part in self.own):
             agent.emit = self._emit_with_stale_ends
@@ -77,7 +78,8 @@ class MachineExplorer(ComponentExplorer):
 
     def _advance(self) -> None:
         self.move.entry["run"] = "1 frame"
-        self.agent.update(self._dt() if self.agent.started else 0.0)
+        if not (self._restart() and self.world.is_proof):  # The game may set variables before the next update.
+            self.agent.update(self._dt() if self.agent.started else 0.0)
 
     def _deadlines(self) -> Iterator[tuple[float, float]]:
         for run in self.agent.chain():

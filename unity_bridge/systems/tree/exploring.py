@@ -37,19 +37,12 @@ class TreeExplorer(ComponentExplorer):
             yield from ((base, Variable(name, ValueType.BOOL)) for name, base in table.bases.items())
 
     def _prepare(self) -> None:
-        # Only a Random that remembers its last child, or a twin, can act otherwise after a restart than at first.
-        self._restarts = self.has_twins or any(type(part) is Random for part in self.model.owned_objects())
+        self._remembers |= any(type(part) is Random for part in self.model.owned_objects())
 
     def _advance(self) -> None:
-        agent, world = self.agent, self.world
         self.move.entry["run"], self._status = "1 frame", None
-        is_needed = any(side._restarts for side in world.sides if isinstance(side, TreeExplorer) and side._start)
-        if agent.started and is_needed and (world.is_proof or world.effort) and world.shared("restart", (False, True)):
-            self.move.entry["call"] = ["restart"]
-            agent.restart()
-            if world.is_proof:  # The game may restart again, or set variables, before the next update.
-                return
-        self._status = agent.update(self._dt() if agent.started else 0.0)
+        if not (self._restart() and self.world.is_proof):  # The game may restart again before the next update.
+            self._status = self.agent.update(self._dt() if self.agent.started else 0.0)
 
     def _running(self) -> Iterator[TaskRun]:
         return (run for run in self.agent.runs if isinstance(run, TaskRun) and run.is_running)

@@ -82,6 +82,8 @@ class ComponentExplorer(LayerExplorer):
                 if is_sound(condition, self.variables) and condition.value:
                     world.constants[variable_of(condition.value)].add(condition.constant)
         self._start: Any = None
+        self._remembers = self.has_twins if not world.is_proof else bool(self.own and subject.fixed)
+        """Whether a run may act otherwise after a restart than a new one could."""
         self._frees: dict[Variable, Free] = {}
 
     @abstractmethod
@@ -204,6 +206,16 @@ class ComponentExplorer(LayerExplorer):
     @cached_property
     def _compared(self) -> dict[int, list[list[tuple[Any, ...]]]]:
         return {}
+
+    def _restart(self) -> bool:
+        """Tells whether the game restarts the agent in this step."""
+        world = self.world
+        matters = any(side._remembers for side in world.sides if isinstance(side, ComponentExplorer))
+        is_tried = matters and self.agent.started and (world.is_proof or world.effort)
+        if is_tried and world.shared("restart", (False, True)):
+            self.move.entry["call"], self.move.is_restart = ["restart"], True
+            self.agent.restart()
+        return self.move.is_restart
 
     def _dt(self) -> Any:
         if self.world.is_proof:
