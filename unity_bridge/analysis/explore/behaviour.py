@@ -100,7 +100,13 @@ def _hold_alike(sides: Sequence[Explorer]) -> bool:
 
 def _act_differently(sides: Sequence[Explorer], thrown: Sequence[Exception | None]) -> bool:
     old, new = (
-        (list(side.acts(side.events())), side.own_calls, type(error), error is None and side.outcome())
+        (
+            list(side.acts(side.events())),
+            side.own_calls,
+            side.random.asked,
+            type(error),
+            error is None and side.outcome(),
+        )
         for side, error in zip(sides, thrown, strict=True)
     )
     return old != new
@@ -134,6 +140,8 @@ def _story(side: Explorer, trace: Trace[Any], variables: Iterable[str]) -> list[
     for frame, events in trace.steps_with_events():
         acts = side.acts(_without_inputs(events))
         step: dict[Hashable, str] = {(number, act): side.words(act) for number, act in enumerate(acts)}
+        draws = [f"draws {event.value[:-1]}" for event in events if event.kind == "draw"]
+        step |= {(number, words): words for number, words in enumerate(draws)}
         if frame:
             facts = [f"has {name} = {frame.values.get(name)!r}" for name in sorted(variables)]
             facts += [] if frame.status is None else [f"gives {frame.status.name.lower()}"]

@@ -35,7 +35,7 @@ class Budget:
 
     def check(self) -> None:
         if (now := monotonic()) > self._stop:
-            raise OutOfBudgetError(f"the search did not end within the budget of {self.seconds:g} s")
+            raise OutOfBudgetError(f"the search used up its share of the budget of {self.seconds:g} s")
         if now > self._next_report:
             self._next_report = now + 0.1
             self._on_check()

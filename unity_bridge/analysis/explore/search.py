@@ -162,7 +162,7 @@ class Searches:
 
     def first(self) -> Search:
         """A quick search for scenarios."""
-        self._last = self._new(0, 0.4)
+        self._last = self._new(0, 0.5)
         return self._last
 
     def proofs(self) -> Iterator[Search]:

@@ -62,9 +62,7 @@ def _processes(jobs: int | None) -> "Iterator[Executor | None]":
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import active_children
 
-    from unity_bridge.validation.workers import _cores
-
-    pool = ProcessPoolExecutor(min(jobs or _cores(), 61), initializer=_end_with_parent)  # Windows allows no more.
+    pool = ProcessPoolExecutor(jobs and min(jobs, 61), initializer=_end_with_parent)  # Windows allows no more.
     try:
         yield pool
     except BaseException:

@@ -1,7 +1,7 @@
 """Random draws as choices."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyruntime.dotnet import float32
@@ -23,11 +23,14 @@ class ChosenDraws(RandomSource):
     def __init__(self, explorer: "Explorer") -> None:
         super().__init__(0, record=True)
         self._explorer = explorer
+        self.asked: list[Hashable] = []
+        """The ranges of this step's draws. Another range shifts every later number of a seeded game."""
         self._rejected: list[float] = []
         self._last_at: Any = None
 
     def forget(self) -> None:
         self.draws.clear()
+        self.asked.clear()
         self._last_at = None
 
     def value(self) -> Any:
@@ -38,11 +41,13 @@ class ChosenDraws(RandomSource):
 
     def _span(self, low: float, high: float) -> Span:
         explorer = self._explorer
+        self.asked.append(repr((low, high)))
         term = explorer.site("draw", term_of(low), term_of(high))
         return Span(explorer.get_world, term, low, high) if low <= high else Span.anything(explorer.get_world, term)
 
     def _next(self, kind: str, low: float, high: float) -> float:
         explorer = self._explorer
+        self.asked.append(repr((kind, low, high)))
         options = self._options(kind, low, high)
         # A runner that draws again with nothing in between has rejected the last number, and would do so for ever.
         at = len(explorer.emitted), kind, low, high

@@ -144,6 +144,8 @@ def solve(
     wanted: Box | None = None,
 ) -> Box | None:
     """A part of the box in which all the clauses hold, or None. It leans towards the values that are `wanted`."""
+    if not wanted and (quick := _first_fit(box, clauses)) is not None:
+        return quick
     stack = [(box, clauses)]
     while stack:
         check_budget()
@@ -165,3 +167,17 @@ def solve(
                 shortest = sorted(shortest, key=lambda each: not overlap(each, wanted))
             stack += [(narrowed(box, each), undecided) for each in reversed(shortest) if overlap(each, box)]
     return None
+
+
+def _first_fit(box: Box, clauses: Sequence[Clause]) -> Box | None:
+    """Takes from each clause the first box that fits, and never goes back. That solves most."""
+    box = box.copy()
+    for clause in clauses:
+        for each in clause:
+            if overlap(each, box):
+                for variable, allowed in each.items():
+                    box[variable] = allowed & box.get(variable, -1)
+                break
+        else:
+            return None
+    return box

@@ -124,8 +124,9 @@ class TickExplorer(Explorer):
     def _nodes(self) -> dict[Any, list[BaseNode]]:
         return {}
 
-    def _memory(self) -> Hashable:
-        key: list[Hashable] = []
+    def _memory(self) -> tuple[tuple[Any, ...], ...]:
+        """For each open node that remembers something, its id and what that is."""
+        key: list[tuple[Any, ...]] = []
         for node, memory in self._open():
             if isinstance(node, Wait | MaxTime):
                 started = memory.get("startTime", math.nan)
@@ -134,15 +135,19 @@ class TickExplorer(Explorer):
             elif "runningChild" in memory or ("i" in memory and not _never_counts(node)):
                 key.append((node.id, memory.get("runningChild"), repr(memory.get("i"))))
             elif node.element_id in self._own and (len(self.world.sides) > 1 or not isinstance(node, Stub)):
-                key.append(node.id)
+                key.append((node.id,))
         return tuple(key)
 
     def settle(self) -> Hashable:
         for _, memory in self._open() if self.world.is_proof else ():
             if "startTime" in memory:
                 memory["startTime"] = self._widened(memory["startTime"])
-        left_open = self.agent.blackboard.get("openNodes", self.agent.tree.id)
-        return self.agent, tuple([node.id for node in left_open]), self._memory()
+        memory = self._memory()
+        left_open = [node.id for node in self.agent.blackboard.get("openNodes", self.agent.tree.id)]
+        remembering = {node_id for node_id, *_ in memory}
+        while left_open and left_open[-1] not in remembering:  # It makes no difference whether these are closed.
+            left_open.pop()
+        return self.agent, tuple(left_open), memory
 
     def _times(self) -> list[float]:
         """An ordinary tick, and a jump to just past the end of each wait."""

@@ -56,7 +56,9 @@ class DialogExplorer(ComponentExplorer, Host):
             test(slots)
         is_thorough = world.is_proof or world.effort > 0
         if (content := world.shared("option", self._menu) if is_thorough else None) is None:
-            self._picked = next(([number] for number, test in enumerate(self._tests) if test(slots)), [])
+            # In a proof of one dialog the picks cover the first eligible option, so this stands for silence alone.
+            tests = [] if world.is_proof and len(world.sides) == 1 else self._tests
+            self._picked = next(([number] for number, test in enumerate(tests) if test(slots)), [])
             self.move.is_silent = not self._picked
         elif (number := self._by_content.get(content)) is not None and self._tests[number](slots):
             entry["play"], self._picked = number, [number]
@@ -77,7 +79,13 @@ class DialogExplorer(ComponentExplorer, Host):
 
     def _menu(self) -> list[Hashable]:
         sides = [side for side in self.world.sides if isinstance(side, DialogExplorer)]
+        if len(sides) == 1:
+            return [None, *(content for content, number in self._by_content.items() if self._may_hold(number))]
         return [None, *dict.fromkeys(content for side in sides for content in side._by_content)]
+
+    def _may_hold(self, number: int) -> bool:
+        conditions = self.model.options[number].conditions
+        return self._tests[number] in self._may_throw or bool(self._boxes(conditions, self.agent.slots))
 
     @cached_property
     def _by_content(self) -> dict[Hashable, int]:

@@ -26,7 +26,13 @@ class TreeExplorer(ComponentExplorer):
         key, has_children = self._stub_key(part), isinstance(part, Composite) and part.nodes
         return None if has_children else lambda run: self._result(part.element_id, key, _RESULTS)
 
+    def _replaced(self) -> Iterable[Serialized]:
+        is_alone = len(self.world.sides) == 1
+        return [*self.own, *(part for part in self.model.owned_objects() if type(part) is Random and is_alone)]
+
     def _stand_in(self, part: Serialized) -> Serialized:
+        if type(part) is Random:
+            return _AnyRandom()
         if isinstance(part, IService):
             return _AnyService(_explorer=self)
         return _AnyComposite(_explorer=self) if isinstance(part, Composite) else _AnyTask(_explorer=self)
@@ -37,7 +43,8 @@ class TreeExplorer(ComponentExplorer):
             yield from ((base, Variable(name, ValueType.BOOL)) for name, base in table.bases.items())
 
     def _prepare(self) -> None:
-        self._remembers |= any(type(part) is Random for part in self.model.owned_objects())
+        if not self.world.is_proof or len(self.world.sides) > 1:
+            self._remembers |= any(type(part) is Random for part in self.model.owned_objects())
 
     def _advance(self) -> None:
         self.move.entry["run"], self._status = "1 frame", None
@@ -57,7 +64,9 @@ class TreeExplorer(ComponentExplorer):
         key: list[Hashable] = [self._fixed_values(), *map(self._key, self._running())]
         for run in self.agent.runs:
             if isinstance(run, TaskRun) and type(task := run.node.task) is Random and run._memory:
-                is_remembered = task.shuffle_results and (self.world.is_proof or self.world.effort)
+                is_remembered = task.shuffle_results and (
+                    self.world.is_proof or (self.world.effort and len(task.nodes) == 2)
+                )
                 key += [(run, run.memory.get("last"))] if is_remembered else []
         return tuple(key)
 
@@ -78,6 +87,13 @@ class TreeExplorer(ComponentExplorer):
 
     def run_own_composite(self, run: TaskRun) -> None:
         self._may_run_all_below(run.node.element_id)
+
+
+class _AnyRandom(Random, abstract=True):
+    """Forgets its last child, which would multiply the states. With restarts, a Random does get to each child."""
+
+    def _choose(self, run: TaskRun, last: int | None) -> int:
+        return run.random.range_int(0, len(self.nodes))
 
 
 class _AnyTask(Task, abstract=True):

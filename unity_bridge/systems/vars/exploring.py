@@ -1,11 +1,11 @@
 """What the explorers of the four Unity systems share: variables, conditions, frame times and users' classes."""
 
-import math
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from copy import copy
 from functools import cached_property
+from operator import is_
 from typing import Any, ClassVar
 
 from pyruntime.dotnet import float32, shortest
@@ -30,6 +30,9 @@ _ANYTHING = object()
 """Between two steps, the value of a fixed variable that the project's own code may have set."""
 _FRAME = float32(DEFAULT_DT)
 _LONGEST_DT = 9e37
+
+_KnownBoxes = tuple[list[int], list[Any], list[Box] | None]
+_NOT_KNOWN: _KnownBoxes = ([], [], None)
 
 
 class LayerExplorer(Explorer):
@@ -84,6 +87,7 @@ class ComponentExplorer(LayerExplorer):
         self._start: Any = None
         self._remembers = self.has_twins if not world.is_proof else bool(self.own and subject.fixed)
         """Whether a run may act otherwise after a restart than a new one could."""
+        self._known_boxes: dict[int, _KnownBoxes] = {}
         self._frees: dict[Variable, Free] = {}
 
     @abstractmethod
@@ -97,6 +101,10 @@ class ComponentExplorer(LayerExplorer):
     @abstractmethod
     def _advance(self) -> None:
         """The step itself, once the variables are in place."""
+
+    def _replaced(self) -> Iterable[Serialized]:
+        """The objects that have a stand-in in a proof."""
+        return self.own
 
     def _prepare(self) -> None:
         """Fits a new agent for the search."""
@@ -153,7 +161,7 @@ class ComponentExplorer(LayerExplorer):
         if self._start is None:
             if self.world.is_proof:
                 ready_made: Any = type("Plan", (self.plan_class,), {"_stub_for": staticmethod(lambda _, made: made)})
-                plan = self._plan({id_key(part): self._stand_in(part) for part in self.own}, ready_made)
+                plan = self._plan({id_key(part): self._stand_in(part) for part in self._replaced()}, ready_made)
             else:
                 plan = self._plan({id_key(part): self._stub(part) for part in self.twinless})
             agent = self.agent = self._create(plan)
@@ -190,22 +198,23 @@ class ComponentExplorer(LayerExplorer):
         return all(is_sound(condition, self.variables) for condition in conditions)
 
     def _boxes(self, conditions: Sequence[Condition | None], slots: Slots) -> list[Box]:
-        if (parts := self._compared.get(id(conditions))) is None:
-            slot_of = self.agent.table.slot
-            parts = self._compared[id(conditions)] = [
-                [
-                    (slot_of(each.value.name, each.value.type), each.operation, each.constant)
-                    for each in part
-                    if each.value
-                ]
-                for part in split(conditions)[:2]
-            ]
-        any_of, all_of = ([_where(slots[slot], *comparison) for slot, *comparison in part] for part in parts)
-        return boxes_of(any_of, all_of)
+        """They are worked out again only once a slot that they read holds something else."""
+        read, values, boxes = self._known_boxes.get(id(conditions), _NOT_KNOWN)
+        if boxes is not None and all(map(is_, map(slots.__getitem__, read), values)):
+            return boxes
+        read = []
 
-    @cached_property
-    def _compared(self) -> dict[int, list[list[tuple[Any, ...]]]]:
-        return {}
+        def where(condition: Condition) -> Box:
+            assert condition.value
+            read.append(slot := self.agent.table.slot(condition.value.name, condition.value.type))
+            if isinstance(value := slots[slot], Free):
+                return value.where(condition.operation, condition.constant)
+            return {} if OPERATORS[condition.operation](value, condition.constant) else {None: 0}
+
+        any_of, all_of, _ = split(conditions)
+        boxes = boxes_of(list(map(where, any_of)), list(map(where, all_of)))
+        self._known_boxes[id(conditions)] = read, [slots[slot] for slot in read], boxes
+        return boxes
 
     def _restart(self) -> bool:
         """Tells whether the game restarts the agent in this step."""
@@ -265,17 +274,11 @@ def settings_of(part: Serialized) -> Hashable:
     return part.script.guid, type(part).__qualname__, tuple(setting_texts(part).items())
 
 
-def _where(value: Any, operation: Any, constant: Any) -> Box:
-    if isinstance(value, Free):
-        return value.where(operation, constant)
-    return {} if OPERATORS[operation](value, constant) else {None: 0}
-
-
 def _jump(timer: float, mark: float, digits: int) -> float:
     """A round time that takes the timer to the mark, in float32."""
     dt = float32(round(mark - timer, digits))
     while float32(timer + dt) < mark:
-        dt = float32(dt + max(10.0**-digits, math.fabs(mark) * 2e-7, dt * 2e-7))
+        dt = float32(dt + max(10.0**-digits, abs(mark) * 2e-7, dt * 2e-7))
     return dt
 
 
