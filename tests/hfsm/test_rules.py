@@ -74,6 +74,10 @@ FAULTS = [
     ("HSM017", lambda layer: layer.node("Fire").to(layer.node("Exit"), exit_time=1)),
     ("HSM018", edit("Combat:transitions.0", exit_time=0.5)),
     ("HSM018", edit("Fire:transitions.0", exit_time=2)),
+    (
+        "HSM019",
+        lambda layer: layer.node("Aim").to(layer.node("Fire"), (layer.var("ammo") > 1) & (layer.var("ammo") < 2)),
+    ),
     ("HSM020", lambda layer: layer.node("Patrol").add_service(Timeout())),
     ("HSM021", services_on_colour),
     ("HSM022", lambda layer: layer.root.any.set_state(IBaseState())),

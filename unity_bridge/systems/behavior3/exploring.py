@@ -142,12 +142,12 @@ class TickExplorer(Explorer):
         for _, memory in self._open() if self.world.is_proof else ():
             if "startTime" in memory:
                 memory["startTime"] = self._widened(memory["startTime"])
-        memory = self._memory()
+        kept = self._memory()
         left_open = [node.id for node in self.agent.blackboard.get("openNodes", self.agent.tree.id)]
-        remembering = {node_id for node_id, *_ in memory}
+        remembering = {node_id for node_id, *_ in kept}
         while left_open and left_open[-1] not in remembering:  # It makes no difference whether these are closed.
             left_open.pop()
-        return self.agent, tuple(left_open), memory
+        return self.agent, tuple(left_open), kept
 
     def _times(self) -> list[float]:
         """An ordinary tick, and a jump to just past the end of each wait."""
