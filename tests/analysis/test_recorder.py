@@ -90,6 +90,13 @@ def test_validating_a_dialog_does_not_cover_it(measure):
     assert measure(FILES["dialog"]).covered == 0
 
 
+def test_exploring_an_asset_does_not_cover_it(measure, tmp_path):
+    path = FIXTURE / "Assets" / FILES["hfsm"]
+    ub.explore(path, write=tmp_path)
+    ub.diff_behaviour(path, path)
+    assert measure(FILES["hfsm"]).covered == 0
+
+
 @pytest.fixture
 def suite(pytester):
     shutil.copytree(FIXTURE, pytester.path / "Game")

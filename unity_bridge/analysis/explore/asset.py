@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.running.observing import unobserved
 from pyruntime.schema import Asset, MissingScripts
 from pyruntime.vars import ILayer, ValueType
 from unity_bridge.analysis.explore.budget import SECONDS, Budget, Progress
@@ -26,6 +27,7 @@ class Question(NamedTuple):
     wants_suite: bool = False
 
 
+@unobserved()
 def explore_model(
     model: Model, question: Question, progress: Progress | None = None, used: set[object] | None = None
 ) -> Exploration:

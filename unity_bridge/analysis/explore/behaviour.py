@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import Event, Trace
+from pyruntime.running.observing import unobserved
 from pyruntime.schema import Asset, MissingScripts
 from unity_bridge.analysis.explore.asset import as_list, check_names, variable_types, with_ids
 from unity_bridge.analysis.explore.budget import SECONDS, Budget
@@ -39,6 +40,7 @@ class BehaviourDiff(NamedTuple):
         return self._asdict()
 
 
+@unobserved()
 def diff_behaviour(
     old: Model | StrPath,
     new: Model | StrPath,
