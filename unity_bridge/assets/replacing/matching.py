@@ -69,7 +69,7 @@ def match(old: Part, new: Part) -> dict[Part, Part]:
     matcher.pair_unique(matcher.free(old_parts), matcher.free(new_parts), lambda part: part.content)
     matcher.pair_unique([part for part in old_parts if part.name], new_parts, lambda part: (part.shape, part.name))
     matcher.descend()
-    return {part: twin for part in new.subtree() if (twin := matcher.twins.get(part))}
+    return {part: counterpart for part in new.subtree() if (counterpart := matcher.counterparts.get(part))}
 
 
 def _hashed(top: Part) -> list[Part]:
@@ -106,17 +106,17 @@ def _link_neighbours(parts: Iterable[Part]) -> None:
 
 class _Matcher:
     def __init__(self) -> None:
-        self.twins: dict[Part, Part] = {}
+        self.counterparts: dict[Part, Part] = {}
         """In both directions."""
         self._unopened: deque[tuple[Part, Part]] = deque()
 
     def pair(self, old: Part, new: Part) -> None:
-        if old not in self.twins and new not in self.twins:
-            self.twins[old], self.twins[new] = new, old
+        if old not in self.counterparts and new not in self.counterparts:
+            self.counterparts[old], self.counterparts[new] = new, old
             self._unopened.append((old, new))
 
     def free(self, parts: Iterable[Part]) -> list[Part]:
-        return [part for part in parts if part not in self.twins]
+        return [part for part in parts if part not in self.counterparts]
 
     def pair_unique(self, old: Iterable[Part], new: Iterable[Part], key: Callable[[Part], Hashable]) -> None:
         before = _grouped(old, key)
@@ -163,18 +163,18 @@ class _Matcher:
         def vote(paired: Part) -> None:
             for link, ends in paired.neighbours.items():
                 ours = [end for end in self.free(ends) if end in siblings]
-                theirs = self.free(self.twins[paired].neighbours.get(link, ()))
+                theirs = self.free(self.counterparts[paired].neighbours.get(link, ()))
                 for one, other in product(theirs, ours) if len(theirs) * len(ours) <= _MOST_CANDIDATES else ():
                     if one.shape == other.shape and (one.name == other.name or one.setup == other.setup):
                         votes[one, other] += 1
                         heappush(ranked, (-votes[one, other], one.content != other.content, next(turns), one, other))
 
         for part in new:
-            if part in self.twins:
+            if part in self.counterparts:
                 vote(part)
         while ranked:
             *_, one, other = heappop(ranked)
-            if one not in self.twins and other not in self.twins:
+            if one not in self.counterparts and other not in self.counterparts:
                 self.pair(one, other)
                 vote(other)
 
@@ -207,13 +207,13 @@ class _Matcher:
 
     def _gaps(self, old: list[Part], new: list[Part]) -> dict[Part, Part | None]:
         """For each part, the last sibling before it that is in both lists, as its old self."""
-        staying = {twin for part in new if (twin := self.twins.get(part))}.intersection(old)
+        staying = {counterpart for part in new if (counterpart := self.counterparts.get(part))}.intersection(old)
         gaps: dict[Part, Part | None] = {}
         for parts in (old, new):
             last = None
             for part in parts:
                 gaps[part] = last
-                last = next((each for each in (part, self.twins.get(part)) if each in staying), last)
+                last = next((each for each in (part, self.counterparts.get(part)) if each in staying), last)
         return gaps
 
 

@@ -18,9 +18,9 @@ from unity_bridge.project.instances import HEADER
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields, UnityFile, references
 
-Twins = Mapping[Serialized, Serialized]
+Counterparts = Mapping[Serialized, Serialized]
 """From an object of the built asset to the one of the file that it matches."""
-EditorState = Callable[[Any, Any, Twins], Iterable[tuple[Serialized, str]]]
+EditorState = Callable[[Any, Any, Counterparts], Iterable[tuple[Serialized, str]]]
 """Given the built asset and the old one: each object and key for which the old text holds just as well."""
 
 
@@ -37,20 +37,20 @@ class Replacement:
         refuse_other_assets(built, self._originals)
         ScriptResolver(old.path, project).declare_all_fields(old)
         pairs = match(parts_of(old, project), parts_of(built, project))
-        records = [(part.source, twin.source) for part, twin in pairs.items()]
-        twins = {entry: twin for entry, twin in records if isinstance(entry, Serialized)}
-        kept_keys = list(editor_state(built, old, twins)) if editor_state else []
-        for record, twin in records:
+        records = [(part.source, counterpart.source) for part, counterpart in pairs.items()]
+        counterparts = {entry: counterpart for entry, counterpart in records if isinstance(entry, Serialized)}
+        kept_keys = list(editor_state(built, old, counterparts)) if editor_state else []
+        for record, counterpart in records:
             if isinstance(record, Rect):
-                record.suggest(**{name: getattr(twin, name) for name in record.suggested})
-        self._give_file_ids(built, twins)
+                record.suggest(**{name: getattr(counterpart, name) for name in record.suggested})
+        self._give_file_ids(built, counterparts)
         self._take_over_text(records, keeps_names=origin_of(asset).conversion is not None)
 
         file_ids = {entry: entry.file_id or 0 for entry in self._originals}
         encoder = Encoder(file_ids, {entry.file_id or 0: entry for entry in old.stored}, project)
-        encoded = {file_ids[entry]: self._encoded(entry, twins.get(entry), encoder) for entry in file_ids}
+        encoded = {file_ids[entry]: self._encoded(entry, counterparts.get(entry), encoder) for entry in file_ids}
         for entry, key in kept_keys:
-            _keep(encoded[file_ids[entry]], twins[entry].raw or {}, key)
+            _keep(encoded[file_ids[entry]], counterparts[entry].raw or {}, key)
         # What the old asset did not own, it may hold in a field that no class declares.
         owned = set(old.owned_objects())
         encoded |= {entry.file_id or 0: entry.raw or {} for entry in old.stored if entry not in owned}
@@ -66,17 +66,17 @@ class Replacement:
                     if isinstance(own, Rect):
                         own.suggest(**{name: getattr(saved, name) for name in own.suggested})
 
-    def _give_file_ids(self, built: Asset, twins: Twins) -> None:
+    def _give_file_ids(self, built: Asset, counterparts: Counterparts) -> None:
         """No new object gets a fileID that the old file mentions, or a leftover reference would lead to it."""
         for entry in self._originals:
-            entry.file_id = twins[entry].file_id if entry in twins else None
-        if len(twins) < len(self._originals):
+            entry.file_id = counterparts[entry].file_id if entry in counterparts else None
+        if len(counterparts) < len(self._originals):
             built.before_save()
             mentioned = {found["fileID"] for source in self.file for _, found in references(source.fields)}
             reserved = {source.file_id for source in self.file}
             reserved |= {int(text) for text in mentioned if text.removeprefix("-").isdecimal() and len(text) <= 20}
             for entry, original in self._originals.items():
-                if entry not in twins and original.file_id not in reserved:
+                if entry not in counterparts and original.file_id not in reserved:
                     entry.file_id = original.file_id
             for entry, file_id in built.planned_file_ids(reserved).items():
                 entry.file_id = file_id
@@ -88,16 +88,17 @@ class Replacement:
             for record in with_structs(entry):
                 if record.raw:  # It has been saved elsewhere, or was taken from a loaded asset.
                     record.raw = with_file_ids(record.raw, lambda old: file_ids.get(old, "0"))
-        for record, twin in records:
+        for record, counterpart in records:
             known = {*HEADER, *record.former_keys.values(), *(field.key for field in record.fields().values())}
             own = {key: text for key, text in (record.raw or {}).items() if key not in known}
-            record.raw, record.former_keys = (twin.raw or {}) | own, twin.former_keys
-            if keeps_names and isinstance(twin, Serialized) and not isinstance(twin, Value | Asset):
-                vars(record)["name"] = vars(record).get("name") or twin.name
+            record.raw, record.former_keys = (counterpart.raw or {}) | own, counterpart.former_keys
+            if keeps_names and isinstance(counterpart, Serialized) and not isinstance(counterpart, Value | Asset):
+                vars(record)["name"] = vars(record).get("name") or counterpart.name
 
-    def _encoded(self, entry: Serialized, twin: Serialized | None, encoder: Encoder) -> Fields:
+    def _encoded(self, entry: Serialized, counterpart: Serialized | None, encoder: Encoder) -> Fields:
         start = header(entry, self._project)
-        if twin and twin.load_error:  # It lacks a field whose default would be a guess, so spell out every one.
+        if counterpart and counterpart.load_error:
+            # It lacks a field whose default would be a guess, so spell out every one.
             for record in with_structs(entry):
                 record.raw = None
         return encoder.fields(entry, start)

@@ -32,12 +32,15 @@ def over(built: Document, old: Document) -> Any:
         return built.data
     built = Document(deepcopy(built.data))
     given = {key for tree in built.trees for key in tree.nodes if not is_derived(key)}
-    pairs = [(part.source, twin.source) for part, twin in match(_parts(old, given), _parts(built, given)).items()]
-    trees = {tree.element_id: twin for tree, twin in pairs if isinstance(tree, TreeSpec)}
+    pairs = [
+        (part.source, counterpart.source)
+        for part, counterpart in match(_parts(old, given), _parts(built, given)).items()
+    ]
+    trees = {tree.element_id: counterpart for tree, counterpart in pairs if isinstance(tree, TreeSpec)}
     nodes: dict[str, dict[str, NodeSpec]] = {tree: {} for tree in trees}
-    for node, twin in pairs:
-        if isinstance(node, NodeSpec) and trees.get(node.tree.element_id) is twin.tree:
-            nodes[node.tree.element_id][node.key] = twin
+    for node, counterpart in pairs:
+        if isinstance(node, NodeSpec) and trees.get(node.tree.element_id) is counterpart.tree:
+            nodes[node.tree.element_id][node.key] = counterpart
     tree_ids = _new_ids(
         {tree.id: trees.get(tree.element_id, tree).id or tree.id for tree in built.trees},
         {tree.id for tree in built.trees if not is_derived(tree.id)},
@@ -92,22 +95,24 @@ def _meaning(node: NodeSpec) -> dict[str, Any]:
     }
 
 
-def _tree(tree: TreeSpec, old: TreeSpec, twins: Mapping[str, NodeSpec]) -> dict[str, Any]:
-    keep_places(tree, old, twins)
+def _tree(tree: TreeSpec, old: TreeSpec, counterparts: Mapping[str, NodeSpec]) -> dict[str, Any]:
+    keep_places(tree, old, counterparts)
     given, retired = (
         {key for key in tree.nodes if not is_derived(key)},
-        old.nodes.keys() - {n.key for n in twins.values()},
+        old.nodes.keys() - {n.key for n in counterparts.values()},
     )
-    keys = _new_ids({key: twins[key].key if key in twins else key for key in tree.nodes}, given, retired)
-    entries = {} if tree.unconnected() else {node.key: node.data for node in _loose(old, tree, twins)}
+    keys = _new_ids({key: counterparts[key].key if key in counterparts else key for key in tree.nodes}, given, retired)
+    entries = {} if tree.unconnected() else {node.key: node.data for node in _loose(old, tree, counterparts)}
     removed = dict.fromkeys(old.nodes[key].id for key in retired - entries.keys() - given)
     ids = Counter([*(node.id for node in old.nodes.values()), *given])
     for key, node in tree.nodes.items():
         entry = entries[keys.get(key, key)] = _with_ids(node.data, keys)
-        if twin := twins.get(key):
-            if node.id == key and (twin.id == twin.key or (key in keys and ids[twin.id] == 1)):
-                _copy(twin.data, entry, "id")
-            entries[keys.get(key, key)] = _merged(twin.data, _respelt(entry, node, twin), _NODE_KEYS, removed)
+        if counterpart := counterparts.get(key):
+            if node.id == key and (counterpart.id == counterpart.key or (key in keys and ids[counterpart.id] == 1)):
+                _copy(counterpart.data, entry, "id")
+            entries[keys.get(key, key)] = _merged(
+                counterpart.data, _respelt(entry, node, counterpart), _NODE_KEYS, removed
+            )
     data = tree.data | {"root": keys.get(tree.root or "", tree.data.get("root"))}
     data["nodes"] = {key: entries[key] for key in (*old.nodes, *entries) if key in entries}
     for key, default in _TREE_KEYS.items():
@@ -118,22 +123,22 @@ def _tree(tree: TreeSpec, old: TreeSpec, twins: Mapping[str, NodeSpec]) -> dict[
     return _merged(old.data, data, _TREE_KEYS, removed)
 
 
-def _respelt(entry: dict[str, Any], node: NodeSpec, twin: NodeSpec) -> dict[str, Any]:
-    """The node's entry, in its twin's words wherever those mean the same."""
-    if node.built_in == twin.built_in and _can_load(twin):
-        now, was = _meaning(node), _meaning(twin)
+def _respelt(entry: dict[str, Any], node: NodeSpec, counterpart: NodeSpec) -> dict[str, Any]:
+    """The node's entry, in its counterpart's words wherever those mean the same."""
+    if node.built_in == counterpart.built_in and _can_load(counterpart):
+        now, was = _meaning(node), _meaning(counterpart)
         for key in now:
             # Where a custom node lacks a key, its class supplies the value.
-            is_stated = node.built_in or key == "description" or twin.data.get(key) is not None
+            is_stated = node.built_in or key == "description" or counterpart.data.get(key) is not None
             if is_stated and _same(now[key], was[key]):
-                _copy(twin.data, entry, key)
-    if node.category == twin.category:
-        if "category" in twin.data:
-            entry.setdefault("category", twin.data["category"])
-        if node.built_in and not (node.links or twin.links):
-            _copy(twin.data, entry, "children")
+                _copy(counterpart.data, entry, key)
+    if node.category == counterpart.category:
+        if "category" in counterpart.data:
+            entry.setdefault("category", counterpart.data["category"])
+        if node.built_in and not (node.links or counterpart.links):
+            _copy(counterpart.data, entry, "children")
     if isinstance(properties := entry.get("properties"), dict):
-        entry["properties"] = _merged(twin.properties, properties, twin.properties)
+        entry["properties"] = _merged(counterpart.properties, properties, counterpart.properties)
     return entry
 
 
@@ -146,10 +151,10 @@ def _can_load(node: NodeSpec) -> bool:
     return not (node.read_from_null or node.link_in_properties)
 
 
-def _loose(old: TreeSpec, tree: TreeSpec, twins: Mapping[str, NodeSpec]) -> Iterator[NodeSpec]:
+def _loose(old: TreeSpec, tree: TreeSpec, counterparts: Mapping[str, NodeSpec]) -> Iterator[NodeSpec]:
     """The unconnected nodes that stay. They never run, but behavior3js loads them, and that must not fail."""
     names = {*(node.name for node in tree.nodes.values()), *tree.custom_nodes, *tree.project}
-    used = {node.key for node in (*old.walk(), *twins.values())} | tree.nodes.keys()
+    used = {node.key for node in (*old.walk(), *counterparts.values())} | tree.nodes.keys()
     for top in old.unconnected():
         piece = old.walk([top.key])
         if all(node.key not in used and (node.built_in or node.name in names) and _can_load(node) for node in piece):

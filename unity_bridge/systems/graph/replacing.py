@@ -6,26 +6,26 @@ from collections.abc import Iterator
 from pyruntime.graph import Graph, Input, Node, Output
 from pyruntime.graph.canvas import children, groups_under, ports_of
 from pyruntime.schema import Serialized, links
-from unity_bridge.assets.replacing.objects import Twins
+from unity_bridge.assets.replacing.objects import Counterparts
 
 
-def editor_state(graph: Graph, old: Graph, twins: Twins) -> Iterator[tuple[Serialized, str]]:
+def editor_state(graph: Graph, old: Graph, counterparts: Counterparts) -> Iterator[tuple[Serialized, str]]:
     groups, old_groups = _groups(graph), _groups(old)
-    _release_misapplied_places(groups, old_groups, twins)
+    _release_misapplied_places(groups, old_groups, counterparts)
     uses, old_uses = _uses(groups), _uses(old_groups)
-    removed = set(old.owned_objects()).difference(twins.values())
+    removed = set(old.owned_objects()).difference(counterparts.values())
     for node, group in groups.items():
-        twin = twins.get(node)
-        if not isinstance(twin, Node) or old_groups.get(twin) is not twins.get(group):  # type: ignore[arg-type]
+        counterpart = counterparts.get(node)
+        if not isinstance(counterpart, Node) or old_groups.get(counterpart) is not counterparts.get(group):  # type: ignore[arg-type]
             continue
         for entry in (node, node.task, *ports_of(node.task)):
-            if entry and entry in twins:
-                stale = {field.key for field, target in links(twins[entry]) if target in removed}
+            if entry and entry in counterparts:
+                stale = {field.key for field, target in links(counterparts[entry]) if target in removed}
                 keys = [field.key for field in entry.fields().values() if field.back]
                 if isinstance(entry, Input | Output):
                     keys.append("order")
-                if isinstance(entry, Output) and isinstance(was := twins[entry], Output):
-                    now = {twins.get(use) for use in uses[entry]}
+                if isinstance(entry, Output) and isinstance(was := counterparts[entry], Output):
+                    now = {counterparts.get(use) for use in uses[entry]}
                     is_relinked = now != set(old_uses[was])
                     stale |= {"inputs"} if is_relinked else set()
                     # Of a value's uses, the editor draws the one that the output names.
@@ -49,12 +49,14 @@ def _uses(nodes: dict[Node, Node | None]) -> dict[Output, list[Input]]:
     return uses
 
 
-def _release_misapplied_places(nodes: dict[Node, Node | None], old: dict[Node, Node | None], twins: Twins) -> None:
+def _release_misapplied_places(
+    nodes: dict[Node, Node | None], old: dict[Node, Node | None], counterparts: Counterparts
+) -> None:
     """`arrange` numbers nodes that look alike, so after an edit a row can land on the wrong one. Its fileID tells."""
     owners = {(node.task.file_id, node.rect.x, node.rect.y): node for node in old if node.task}
-    staying = set(twins.values())
+    staying = set(counterparts.values())
     for node in nodes:
         owner = owners.get((node.task.file_id, node.rect.x, node.rect.y)) if node.task else None
-        if owner and twins.get(node) is not owner and (node in twins or owner in staying):
+        if owner and counterparts.get(node) is not owner and (node in counterparts or owner in staying):
             node.rect.suggest(x=node.rect.x, y=node.rect.y)
             node.laid_out_at = (node.rect.x, node.rect.y)
