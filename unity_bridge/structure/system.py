@@ -59,10 +59,15 @@ class System(NamedTuple, Generic[ModelT]):
 
     def structure(self, model: ModelT) -> Structure:
         """New objects have the ids that a save would give them. The model stays as it is."""
-        if isinstance(model, Asset) and any(entry.file_id is None for entry in model.objects()):
-            model = model.copy()
-            model.assign_file_ids()
-        return self.describe(model)
+        return self.describe(with_ids(model))
 
     def narrate(self, model: ModelT, trace: Trace[Any], *, verbose: bool = False) -> Narrator[Any]:
         return self.narrator(model, lambda: self.structure(model), trace, verbose)
+
+
+def with_ids(model: ModelT) -> ModelT:
+    """The model or, if it has new objects, a copy in which they have the fileIDs that a save would give them."""
+    if isinstance(model, Asset) and any(entry.file_id is None for entry in model.objects()):
+        model = model.copy()
+        model.assign_file_ids()
+    return model

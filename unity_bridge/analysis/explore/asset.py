@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.running.observing import unobserved
-from pyruntime.schema import Asset, MissingScripts
+from pyruntime.schema import MissingScripts
 from pyruntime.vars import ILayer, ValueType
 from unity_bridge.analysis.explore.budget import SECONDS, Budget, Progress
 from unity_bridge.analysis.explore.never import Predicate, Rule, UnknownNameError
@@ -16,6 +16,7 @@ from unity_bridge.analysis.targets import Targets
 from unity_bridge.assets.origin import Model
 from unity_bridge.structure.elements import Structure
 from unity_bridge.structure.exploring.explorer import Subject
+from unity_bridge.structure.system import with_ids
 
 
 class Question(NamedTuple):
@@ -65,15 +66,6 @@ def explore_model(
     report()
     path = None if model.path is None else str(model.path)
     return Exploration(path, verdicts.elements(), problems, results, list(verdicts.notes), suite)
-
-
-def with_ids(model: Model) -> Model:
-    """Events name new objects by the fileIDs that a save would give them."""
-    if isinstance(model, Asset) and any(entry.file_id is None for entry in model.objects()):
-        path, model = model.path, model.copy()
-        model.path = path
-        model.assign_file_ids()
-    return model
 
 
 def variable_types(model: Model) -> dict[str, ValueType]:

@@ -10,7 +10,7 @@ from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import Event, Trace
 from pyruntime.running.observing import unobserved
 from pyruntime.schema import Asset, MissingScripts
-from unity_bridge.analysis.explore.asset import as_list, check_names, variable_types, with_ids
+from unity_bridge.analysis.explore.asset import as_list, check_names, variable_types
 from unity_bridge.analysis.explore.budget import SECONDS, Budget
 from unity_bridge.analysis.explore.scenarios import Player, Scenario, scenario_of
 from unity_bridge.analysis.explore.search import Search, Searches
@@ -19,6 +19,7 @@ from unity_bridge.changes.diff import diff
 from unity_bridge.storage.io import load
 from unity_bridge.structure.elements import Element, Structure
 from unity_bridge.structure.exploring.explorer import Explorer, Subject
+from unity_bridge.structure.system import with_ids
 from unity_bridge.structure.wording import setting_texts
 from unity_bridge.systems import describe
 

@@ -7,6 +7,7 @@ from pyruntime.behavior3 import Behavior3Model, BehaviorTree, Document
 from pyruntime.behavior3.dumping import project_file, refuse_lost_settings
 from pyruntime.behavior3.shapes import ShapeError, check_shape, is_behavior3
 from pyruntime.errors import BridgeError, StrPath
+from unity_bridge.assets.formats import Format
 from unity_bridge.assets.jsontext import JsonDocument
 from unity_bridge.assets.jsontext.editing import json_bytes
 from unity_bridge.assets.origin import Model, origin_of
@@ -41,3 +42,6 @@ def write(model: Model, path: StrPath, lossy: bool, old: Model | None = None) ->
         json_bytes(document.data)  # For its errors.
         return json_bytes(over(document, old), origin_of(old).document)
     return json_bytes(document.data, origin_of(model).document)
+
+
+FORMAT = Format(recognises, read, write)

@@ -3,6 +3,7 @@
 from pyruntime.dialog import Dialog
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge.assets.externals import Externals
+from unity_bridge.assets.formats import Format
 from unity_bridge.assets.jsontext import JsonDocument
 from unity_bridge.assets.origin import Model, origin_of
 from unity_bridge.systems.dialog.json.exporter import Export
@@ -48,3 +49,6 @@ def import_of(dialog: Dialog) -> Import | None:
     """How the dialog was imported, if it came from this format."""
     conversion = origin_of(dialog).conversion
     return conversion if isinstance(conversion, Import) else None
+
+
+FORMAT = Format(recognises, read, write)
