@@ -3,6 +3,7 @@
 import math
 from array import array
 from enum import IntEnum, nonmember
+from functools import cached_property
 from typing import Self
 
 INT32_RANGE = range(-(2**31), 2**31)
@@ -14,6 +15,11 @@ _SMALLEST_NORMAL = 2.0**-126
 def float32(number: float) -> float:
     """Rounds to the nearest 32-bit float. Too large a number becomes infinite."""
     return array("f", (number,))[0]
+
+
+def new_rounder() -> "memoryview[float]":
+    """Storing a number at index 0 and reading it back is the fastest `float32`. Threads cannot share one."""
+    return memoryview(bytearray(4)).cast("f")
 
 
 def int32(number: int) -> int:
@@ -78,7 +84,7 @@ class CSharpEnum(IntEnum):
         vars(unnamed)["is_member"] = False
         return unnamed
 
-    @property
+    @cached_property
     def label(self) -> str:
         """The member as C# prints it: `IsGreater`, or the number if it has no name."""
         return self._name_.title().replace("_", "")

@@ -1,19 +1,15 @@
 """`conform`, and the C# itself. For the live rows, UNITY_BRIDGE_ASSEMBLIES names a folder of compiled assemblies."""
 
-import contextlib
 import json
 import os
 import sys
 from functools import partial
 
 import unity_bridge as ub
-from benchmarks.harness import FIXTURE, SHARED, Row, best, command_time, in_turns, process_time
+from benchmarks.harness import FIXTURE, Row, best, command_time, process_time
 from pyruntime import ASSET_SYSTEMS
-from pyruntime.graph import Graph, Plan
-from unity_bridge.live.documents import Documents
+from pyruntime.graph import Graph
 from unity_bridge.live.game import game_for
-
-CHAIN = SHARED / "conformance" / "graph" / "chain_100.asset"
 
 
 def record(path, steps):
@@ -60,20 +56,3 @@ def measure(scale, scratch):
         for path in (FIXTURE / "Assets/Graphs/Volley.asset", FIXTURE / "Assets/Machines/Guard.asset"):
             again = partial(ub.run, ub.load(path), csharp=True, **live)
             yield Row(f"`ub.run(csharp=True)` of {path.stem}, again", best(again, repeat=21))
-        if CHAIN.exists():
-            yield start_beside_mono(assemblies)
-
-
-def start_beside_mono(assemblies):
-    """The C# is timed inside C#, and for `start()` alone. Ours includes making the run from a compiled plan."""
-    graph = ub.load(CHAIN)
-    plan = Plan(graph)
-    game = game_for(None, {"assemblies": assemblies, "runtime": "mono"})
-    files = {"asset": Documents(game, None, "error", ()).of("asset", ub.UnityFile.load(CHAIN))}
-    request = {"do": "time", "files": files, "asset": {"guid": "asset", "fileID": graph.file_id}, "dt": 0}
-    with contextlib.closing(game.new_process(watched=False)) as process:
-        ours, theirs = in_turns(
-            lambda: best(lambda: plan.create().start(), repeat=31, number=100),
-            lambda: process.ask(request)["nanoseconds"] / 1e9,
-        )
-    return Row("Start chain_100", ours, "the C# under Mono", theirs, target=2)

@@ -1,8 +1,63 @@
-"""Loading, running and showing graphs. The comparison with the C# is in the topic `conformance`."""
+"""Loading, running and showing graphs. For the rows beside the C#, UNITY_BRIDGE_ASSEMBLIES names its assemblies."""
+
+import contextlib
+import operator
+import os
+import time
+from functools import partial
+from random import Random
+from statistics import geometric_mean
 
 import unity_bridge as ub
 from benchmarks.harness import FIXTURE, Row, best, command_time, in_turns, peer_command, process_time
 from pyruntime.graph import Plan
+from unity_bridge.live.documents import Documents
+from unity_bridge.live.game import game_for
+from unity_bridge.live.toolchain import dotnet_root
+
+
+def formulas(count, seed):
+    """Sets six variables to formulas of five operations each, and logs one."""
+    g, random = ub.Graph(f"Formulas{count}"), Random(seed)
+    variables = [g.var(name, random.uniform(0.5, 2)) for name in "abcdef"]
+
+    def formula():
+        value = random.choice(variables)
+        for operation in random.choices([operator.add, operator.sub, operator.mul], k=5):
+            value = operation(value, random.choice(variables) if random.random() < 0.5 else random.random())
+        return value
+
+    g.chain(g.start, *(g.set(random.choice(variables), formula()) for _ in range(count)), g.log(variables[0]))
+    return g
+
+
+def start_time(plan):
+    """As the C# is timed: `start()` alone, on new agents, in the best of 31 batches."""
+    times = []
+    for _ in range(31):
+        agents = [plan.create() for _ in range(100)]
+        began = time.perf_counter()
+        for agent in agents:
+            agent.start()
+        times.append((time.perf_counter() - began) / len(agents))
+    return min(times)
+
+
+def beside_the_csharp(paths, assemblies, runtime, peer):
+    game, pairs = game_for(None, {"assemblies": assemblies, "runtime": runtime}), []
+    with contextlib.closing(game.new_process(watched=False)) as process:
+
+        def their_time(request):
+            return process.ask(request)["nanoseconds"] / 1e9
+
+        for path in paths:
+            graph = ub.load(path)
+            files = {"asset": Documents(game, None, "error", ()).of("asset", ub.UnityFile.load(path))}
+            request = {"do": "time", "files": files, "asset": {"guid": "asset", "fileID": graph.file_id}, "dt": 0}
+            pairs.append(in_turns(partial(start_time, Plan(graph)), partial(their_time, request), rounds=3))
+            yield Row(f"`start()` of {path.stem}", pairs[-1][0], peer, pairs[-1][1])
+    ours, theirs = map(geometric_mean, zip(*pairs, strict=True))
+    yield Row("`start()`, the geometric mean of those", ours, peer, theirs, target=2)
 
 
 def wide_graph(nodes):
@@ -27,6 +82,20 @@ def measure(scale, scratch):
     yield Row("`ub.run`, small graph", best(lambda: ub.run(graph), number=200))
     plan = Plan(graph)
     yield Row("Create and start it from a `Plan`", best(lambda: plan.create().start(), number=2000))
+
+    # Attack needs a task of the game's. Chest's C# would ask Python for its draw, which would flatter ours.
+    typical = [small.with_stem(name) for name in ("Ambush", "Damage", "LevelUp", "Volley")]
+    for count in (5, 25):
+        typical.append(scratch / f"Formulas{count}.asset")
+        ub.save(formulas(count, seed=count), typical[-1])
+    for path in (typical[3], typical[-1]):
+        plan = Plan(ub.load(path))
+        yield Row(f"Create and start {path.stem}", best(lambda plan=plan: plan.create().start(), number=2000))
+        yield Row(f"`plan.run` of {path.stem}, with its trace", best(plan.run, number=500))
+    if assemblies := os.environ.get("UNITY_BRIDGE_ASSEMBLIES"):
+        yield from beside_the_csharp(typical, assemblies, "mono", "Mono")
+        if dotnet_root():
+            yield from beside_the_csharp(typical, assemblies, "coreclr", ".NET")
 
     path, size = scratch / "Wide.asset", f"{5000 * scale:,} nodes"
     ub.save(wide_graph(5000 * scale), path)

@@ -21,10 +21,9 @@ def handles(name: str) -> Callable[[MethodT], MethodT]:
 
 
 def computes(name: str) -> Callable[[MethodT], MethodT]:
-    """The fast form of `handles`, for a value that always pulls each of the task's `operands` once and fires nothing.
+    """`handles`, for a value that always pulls each of the task's `operands` once and uses no other port.
 
-    `method(self, slot, *pulls)` is called once for a plan and returns a function of the `GraphRun`. That function gets
-    an operand by calling its pull with the run, and may keep a cell in `run.cells[slot]`.
+    It returns a `Cell`, None, or a number, which goes into the float slot of the task's own cell.
     """
     return lambda method: _mark(Handler(name, method, computed=True), method)
 
@@ -35,9 +34,12 @@ def _mark(handler: Handler, method: MethodT) -> MethodT:
 
 
 def declared_handlers(cls: type) -> dict[str, Handler]:
-    """By C# name. Overriding a marked method in a subclass replaces the handler, with or without the mark."""
+    """By C# name. Overriding a marked method in a subclass replaces the handler, with or without the mark.
+
+    An override may use any port, so it is `computed` only if it says so itself.
+    """
     return {
-        handler.name: handler._replace(method=getattr(cls, attribute))
+        handler.name: handler if getattr(cls, attribute) is member else Handler(handler.name, getattr(cls, attribute))
         for base in reversed(cls.__mro__)
         for attribute, member in vars(base).items()
         if callable(member)

@@ -1,103 +1,117 @@
-"""Turns bindings into functions that call each other directly. They are shared by all runs, and hold no state."""
+"""Joins the handlers that a run can reach. All runs share the result, which holds none of their state."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from pyruntime.graph.binding import Bindings, Target
+from pyruntime.graph.handlers import Handler
 from pyruntime.graph.model import Task
-from pyruntime.graph.state import GraphRun, Link, Pull, TaskRun, Wiring, unbound
 from pyruntime.graph.trace import Call
 from pyruntime.running.events import Subject
-from pyruntime.vars import Cell
+
+if TYPE_CHECKING:
+    from pyruntime.graph.binding import Bindings, Target
+    from pyruntime.graph.state import TaskRun
 
 _BEYOND_ANY_LIMIT = 2**62  # Stacked diamonds double the count at each level.
 
 
-def link(members: Mapping[Task, Bindings], *, emits: bool) -> dict[Task, Wiring]:
-    return _Linker(members, emits).link_all()
+class Wiring:
+    """One handler of one task, with the links that it can follow."""
+
+    __slots__ = ("handler", "inputs", "method", "outputs", "slot", "subject", "task")
+
+    def __init__(self, task: Task, handler: Handler, slot: int) -> None:
+        self.task, self.handler, self.method, self.slot = task, handler, handler.method, slot
+        self.subject = Subject(task.element_id, task.title)
+        self.outputs: dict[str, Link] = {}
+        self.inputs: dict[str, Link] = {}
+
+    @property
+    def links(self) -> "list[Link]":
+        return [*self.inputs.values(), *self.outputs.values()]
+
+    def __repr__(self) -> str:
+        return f"{self.task.class_name}.{self.handler.name} &{self.task.element_id}"
 
 
-class _Linker:
-    def __init__(self, members: Mapping[Task, Bindings], emits: bool) -> None:
-        self._members, self._emits = members, emits
-        self._wirings = {
-            task: Wiring(slot, task.title, Subject(task.element_id, task.title), {}, {})
-            for slot, task in enumerate(members)
-        }
-        self._links: dict[Target, Link] = {}
+class Link:
+    """A bound port. Following it counts as `calls` calls and `depth` levels.
 
-    def link_all(self) -> dict[Task, Wiring]:
-        for task, (outputs, inputs) in self._members.items():
-            self._link_in_order([*outputs.values(), *inputs.values()])
-            wiring = self._wirings[task]
-            wiring.outputs.update({port: self._edge("sync", task, port, far) for port, far in outputs.items()})
-            wiring.inputs.update({port: self._edge("pull", task, port, far) for port, far in inputs.items()})
-        return self._wirings
+    A formula is counted as a whole on the link into it, so that one too large to finish is refused before it starts.
+    """
 
-    def _link_in_order(self, stack: list[Target]) -> None:
-        """Operands first, and without recursion, as chains can be long."""
-        opened: set[Target] = set()
-        while stack:
-            target = stack[-1]
-            if target in self._links:
-                stack.pop()
-            elif not target.handler.computed:
-                self._links[target] = self._handled(target)
-            elif target in opened:
-                self._links[target] = self._computed(target)
-            else:
-                opened.add(target)
-                inputs = self._members[target.task].inputs
-                stack += [far for port in target.task.operands if (far := inputs.get(port)) and far not in opened]
+    __slots__ = ("caller", "calls", "depth", "kind", "port", "start", "target")
 
-    def _handled(self, target: Target) -> Link:
-        task, method, wiring = target.task, target.handler.method, self._wirings[target.task]
+    def __init__(self, kind: Literal["sync", "pull"], caller: Task, port: str, target: Wiring) -> None:
+        self.kind, self.caller, self.port, self.target = kind, caller, port, target
+        self.calls = self.depth = 1
+        self.start: tuple[str, Subject, Call] | None = None
 
-        def enter(run: GraphRun) -> Cell | None:
-            task_run = TaskRun(run, wiring)
-            result = method(task, task_run)
-            return result if result is None or isinstance(result, Cell) else task_run.result(result)
+    def make_start_event(self) -> tuple[str, Any, Any]:
+        """Kept in `start`. A run that nobody listens to needs none."""
+        caller, target = self.caller, self.target
+        ports = caller.outputs if self.kind == "sync" else caller.inputs
+        port = [each for each in ports if each and each.title == self.port][-1]
+        task_id, caller_id = target.task.file_id or 0, caller.file_id or 0
+        call = Call(self.kind, task_id, target.handler.name, caller_id, self.port, port.element_id)
+        self.start = "start", target.subject, call
+        return self.start
 
-        return Link(enter)
-
-    def _computed(self, target: Target) -> Link:
-        task = target.task
-        inputs = self._members[task].inputs
-        operands = [
-            self._edge("pull", task, port, inputs[port]) if port in inputs else _unlinked(task, port)
-            for port in task.operands
-        ]
-        return Link(
-            target.handler.method(task, self._wirings[task].slot, *(operand.enter for operand in operands)),
-            calls=min(1 + sum(operand.calls for operand in operands), _BEYOND_ANY_LIMIT),
-            depth=1 + max((operand.depth for operand in operands), default=0),
-        )
-
-    def _edge(self, kind: Literal["sync", "pull"], caller: Task, port: str, far: Target) -> Link:
-        links = self._links
-        # A target that is still being linked closes a cycle. It is looked up, and counted, when it is reached.
-        edge = links.get(far) or Link(lambda run: run.follow(links[far]), calls=0, depth=0)
-        if not self._emits:
-            return edge
-        ports = reversed(caller.outputs if kind == "sync" else caller.inputs)
-        link_id = next(each.element_id for each in ports if each and each.title == port)
-        call = Call(kind, far.task.file_id or 0, far.handler.name, caller.file_id or 0, port, link_id)
-        return Link(_emitting(edge.enter, self._wirings[far.task].subject, call), edge.calls, edge.depth)
+    def __repr__(self) -> str:
+        return f"<the link from {self.port} to {self.target}>"
 
 
-def _unlinked(task: Task, port: str) -> Link:
-    warning = unbound(task.title, "input", port)
-    return Link(lambda run: run.write_log(warning), calls=0, depth=0)
+def fire_start(task: Task, run: "TaskRun") -> None:
+    run.fire("Sync")
 
 
-def _emitting(enter: Pull, task: Subject, call: Call) -> Pull:
-    start, is_pull = ("start", task, call), call.kind == "pull"
+def link(members: "Mapping[Task, Bindings]", start: Task | None) -> Wiring | None:
+    """Gives the wiring that a run enters by."""
+    if start is None:
+        return None
+    slots = {task: slot for slot, task in enumerate(members)}
+    wirings = [Wiring(start, Handler("Sync", fire_start), slots[start])]
+    by_target: dict[Target, Wiring] = {}
 
-    def emit_around(run: GraphRun) -> Cell | None:
-        assert run.emit
-        run.emit(start)
-        result = enter(run)
-        run.emit(("end", task, result.content() if is_pull and result else None))
-        return result
+    def wiring_of(target: "Target") -> Wiring:
+        if (found := by_target.get(target)) is None:
+            found = by_target[target] = Wiring(*target, slots[target.task])
+            wirings.append(found)
+        return found
 
-    return emit_around
+    for wiring in wirings:
+        task, is_computed = wiring.task, wiring.handler.computed
+        outputs, inputs = members[task]
+        for port, far in inputs.items():
+            if not is_computed or port in task.operands:
+                wiring.inputs[port] = Link("pull", task, port, wiring_of(far))
+        for port, far in () if is_computed else outputs.items():
+            wiring.outputs[port] = Link("sync", task, port, wiring_of(far))
+    _count_formulas(wirings)
+    return wirings[0]
+
+
+def _count_formulas(wirings: list[Wiring]) -> None:
+    """Moves the counts of the links inside each formula to the links into it. One that closes a cycle keeps its own."""
+    totals: dict[Wiring, tuple[int, int]] = {}
+    stack = [wiring for wiring in wirings if wiring.handler.computed and wiring.inputs]
+    unfinished, opened = set(stack), set()
+    while stack:  # Operands first, and without recursion, as chains can be long.
+        if (wiring := stack.pop()) not in unfinished:
+            continue
+        if wiring not in opened:
+            opened.add(wiring)
+            stack += [wiring, *(link.target for link in wiring.inputs.values() if link.target not in opened)]
+            continue
+        calls = depth = 0
+        for link in wiring.inputs.values():
+            if link.target not in unfinished:
+                more_calls, more_depth = totals.get(link.target, (1, 1))
+                calls, depth = calls + more_calls, max(depth, more_depth)
+                link.calls = link.depth = 0
+        totals[wiring] = min(1 + calls, _BEYOND_ANY_LIMIT), 1 + depth
+        unfinished.remove(wiring)
+    for wiring in wirings if totals else ():
+        for link in wiring.links:
+            if link.calls and link.target in totals:
+                link.calls, link.depth = totals[link.target]

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from pyruntime.allocation import collector_paused
 from pyruntime.graph.binding import Binder
 from pyruntime.graph.graph import Graph
-from pyruntime.graph.linking import link
-from pyruntime.graph.state import GraphRun, Wiring
+from pyruntime.graph.program import LinkedGraph, Program
+from pyruntime.graph.state import GraphRun
 from pyruntime.graph.stubs import stub_for
 from pyruntime.graph.trace import GraphTrace
 from pyruntime.running import AgentOptions, PlanOptions, Scenario
@@ -36,11 +35,22 @@ class Plan(LayerPlan[Graph, GraphRun, GraphTrace]):
     def create(self, variables: Mapping[str, Any] | None = None, **options: Unpack[AgentOptions]) -> GraphRun:
         return self._create(self._new_trace(options) if self._record_calls else None, variables, options)
 
+    def compile(self) -> None:
+        """Compiles the graph to Python now. A plan does that by itself once its agents have done enough work."""
+        if not self._failure:
+            for program in self._programs.values():
+                program.compile()
+
+    @property
+    def source(self) -> str:
+        """The Python that agents without a trace or a listener run, once the graph is compiled."""
+        return "# Setting the graph up fails, so nothing runs.\n" if self._failure else self._programs[False].source
+
     def _compile(self, model: Graph) -> None:
-        self._variables = tuple((value.type, value.value, value.name) for value in model.values if value)
-        self._entries: dict[bool, Wiring | None] = {}
         self._binder = Binder()
         self._binder.set_up(model)
+        linked = LinkedGraph(model, self._binder)
+        self._programs = {emits: Program(linked, emits=emits) for emits in (False, True)}
 
     def _new_trace(self, options: AgentOptions) -> GraphTrace:
         trace = GraphTrace(self._variable_ids, self.notes)
@@ -48,9 +58,4 @@ class Plan(LayerPlan[Graph, GraphRun, GraphTrace]):
         return trace
 
     def _new_agent(self, trace: GraphTrace | None, options: AgentOptions) -> GraphRun:
-        members, start = self._binder.members, self._binder.entry
-        # Links that emit events are made apart from those that do not, so that an unheard run pays nothing.
-        if (emits := bool(trace or options.get("listener"))) not in self._entries:
-            with collector_paused():
-                self._entries[emits] = link(members, emits=emits)[start] if start else None
-        return GraphRun(self._variables, len(members), self._entries[emits], trace, options)
+        return GraphRun(self._programs[bool(trace or options.get("listener"))], trace, options)

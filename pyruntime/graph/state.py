@@ -1,12 +1,13 @@
 """What one run owns, and the part of it that a handler sees."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from pyruntime.blackboard import Blackboard
-from pyruntime.dotnet import NullReferenceException, StackOverflowException
+from pyruntime.dotnet import NullReferenceException, StackOverflowException, new_rounder
 from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.graph.linking import Link, Wiring
 from pyruntime.graph.trace import Call, GraphTrace
 from pyruntime.randomness import RandomSource
 from pyruntime.running import (
@@ -20,15 +21,20 @@ from pyruntime.running import (
     allow_deep_recursion,
     too_many_calls,
 )
-from pyruntime.running.events import Emit, Subject
+from pyruntime.running.events import Emit
 from pyruntime.running.trace import RoutineLine
 from pyruntime.schema import AssetRef
-from pyruntime.vars import Cell
+from pyruntime.vars import Cell, ValueType
 from pyruntime.vars.model import SLOTS
 
-Pull = Callable[["GraphRun"], Cell | None]
+if TYPE_CHECKING:
+    from pyruntime.graph.program import Program
 
-_CELL_STATE = ("type", "b_value", "i_value", "f_value", "s_value", "p_value")
+VariableDefinition = tuple[ValueType, str, Any, str]
+"""A variable's type, the slot of that type, its first value and its name."""
+
+CELL_STATE = ("type", "b_value", "i_value", "f_value", "s_value", "p_value")
+_FLOAT = ValueType.FLOAT
 
 
 class Host:
@@ -54,54 +60,34 @@ class _WatchedCell(Cell):
             self.emit(("value", self.name, self.value))
 
 
-class Link(NamedTuple):
-    """A bound port. The counts cover the computed handlers behind it, which therefore check no limits themselves."""
-
-    enter: Pull
-    calls: int = 1
-    depth: int = 1
-
-
-class Wiring(NamedTuple):
-    """One task's place in a plan."""
-
-    slot: int
-    title: str
-    subject: Subject
-    outputs: dict[str, Link]
-    inputs: dict[str, Link]
-
-
 class GraphRun(Agent[GraphTrace]):
     """Made by `Plan.create`."""
 
     host: Host
 
-    def __init__(
-        self,
-        variables: Sequence[tuple[Any, ...]],
-        task_count: int,
-        entry: Wiring | None,
-        trace: GraphTrace | None,
-        options: AgentOptions,
-    ) -> None:
+    def __init__(self, program: "Program", trace: GraphTrace | None, options: AgentOptions) -> None:
         super().__init__(trace, **options)
+        self._program, self.indexes = program, program.graph.indexes
         self.host = Host() if self.host is None else self.host
-        self.values = [(_WatchedCell if self.emit else Cell).typed(*variable) for variable in variables]
-        self.by_name: Mapping[str, Cell] = {cell.name: cell for cell in reversed(self.values)}
-        self.cells: list[Cell | None] = [None] * task_count
+        self.values: list[Cell] = []
+        for value_type, slot, value, name in program.graph.variables:
+            cell = _WatchedCell() if self.emit else Cell()
+            cell.type, cell.name = value_type, name
+            setattr(cell, slot, value)
+            self.values.append(cell)
+        self.cells: dict[int, Cell] = {}
         self.memories: defaultdict[int, dict[str, Any]] = defaultdict(dict)
-        self.rounder: memoryview[float] = memoryview(bytearray(4)).cast("f")
-        """Storing a number here and reading it back is the fastest way to round it to float32."""
-        self._entry, self._depth, self._safe_depth = entry, 0, SHALLOW_DEPTH
-        for cell in self.values if self.emit else ():
-            vars(cell)["emit"] = self.emit
+        self.rounder = new_rounder()
+        self.depth, self._safe_depth = 0, SHALLOW_DEPTH
+        if self.emit:
+            for cell in self.values:
+                vars(cell)["emit"] = self.emit
         if trace:
             trace.values = self.values
 
     @property
     def variables(self) -> dict[str, Any]:
-        return {cell.name: self.by_name[cell.name].value for cell in self.values}
+        return {cell.name: self[cell.name] for cell in self.values}
 
     @property
     def calls(self) -> list[Call]:
@@ -110,18 +96,31 @@ class GraphRun(Agent[GraphTrace]):
 
     def start(self) -> None:
         """Fires Start. Raises the `DotNetException` that the C# would. A second start keeps variables and memory."""
-        if self._entry is None:
+        program, self.started = self._program, False
+        if (entry := program.graph.entry) is None:
             raise NullReferenceException("the graph has no Start node")
-        self.calls_left, self._depth, self.started = self.max_calls, 0, False
+        if program.is_due:
+            program.compile_if_possible()
         if self.emit:
-            self.emit(("start", self._entry.subject, None))
-        try:
-            TaskRun(self, self._entry).fire("Sync")
-        except RecursionError:
-            raise StackOverflowException("a handler calls itself without end") from None
+            self.emit(("start", entry.subject, None))
+        if program.unchecked and program.most_calls <= self.max_calls:
+            program.unchecked(self)
+        else:
+            self._start_within_limits(entry)
         self.started = True
         if self.emit:
-            self.emit(("end", self._entry.subject, None))
+            self.emit(("end", entry.subject, None))
+
+    def _start_within_limits(self, entry: Wiring) -> None:
+        self.calls_left, self.depth = self.max_calls, 0
+        try:
+            if compiled := self._program.functions.get(entry):
+                compiled(self)
+            else:
+                entry.method(entry.task, TaskRun(self, entry))
+        except RecursionError:
+            raise StackOverflowException("a handler calls itself without end") from None
+        self._program.note_calls(self.max_calls - self.calls_left)
 
     def update(self, dt: float) -> None:
         """One frame. As the `Flowgraph` component does, the first starts the graph, and the others do nothing."""
@@ -134,22 +133,46 @@ class GraphRun(Agent[GraphTrace]):
         self.frame += 1
 
     def follow(self, link: Link) -> Cell | None:
-        enter, calls, depth = link
-        self._depth += depth
-        self.calls_left -= calls
-        if self._depth > self._safe_depth:
-            self._deepen()
-        if self.calls_left < 0:
-            raise too_many_calls(self.max_calls)
-        result = enter(self)
-        self._depth -= depth
+        """Calls the handler at the far end."""
+        target, emit = link.target, self.emit
+        if link.calls:
+            self.descend(link.calls, link.depth)
+        if emit:
+            emit(link.start or link.make_start_event())
+        if target in self._program.functions:
+            result = self._program.functions[target](self)
+        else:
+            result = target.method(target.task, TaskRun(self, target))
+            if result is not None and not isinstance(result, Cell):
+                result = self.result(target, result)
+        if emit:
+            emit(("end", target.subject, result.content() if result and link.kind == "pull" else None))
+        self.depth -= link.depth
         return result
 
-    def _deepen(self) -> None:
-        if self._depth > MAX_DEPTH:
-            raise StackOverflowException(f"the graph has a cycle, or a chain deeper than {MAX_DEPTH:,} nodes")
-        allow_deep_recursion()
-        self._safe_depth = MAX_DEPTH
+    def descend(self, calls: int, depth: int) -> None:
+        """Counts a link against both limits."""
+        self.depth += depth
+        self.calls_left -= calls
+        if self.depth > self._safe_depth:
+            if self.depth > MAX_DEPTH:
+                raise StackOverflowException(f"the graph has a cycle, or a chain deeper than {MAX_DEPTH:,} nodes")
+            allow_deep_recursion()
+            self._safe_depth = MAX_DEPTH
+        if self.calls_left < 0:
+            raise too_many_calls(self.max_calls)
+
+    def result(self, wiring: Wiring, value: Any) -> Cell:
+        """Puts what a handler gives into its task's one cell."""
+        if (cell := self.cells.get(wiring.slot)) is None:
+            cell = self.cells[wiring.slot] = Cell()
+            cell.type = _FLOAT
+        if not wiring.handler.computed:
+            return cell.hold(value)
+        rounder = self.rounder
+        rounder[0] = value
+        cell.f_value = rounder[0]
+        return cell
 
     def __getitem__(self, name: str) -> Any:
         return self._variable(name).value
@@ -158,19 +181,23 @@ class GraphRun(Agent[GraphTrace]):
         self._variable(name).value = value
 
     def _variable(self, name: str) -> Cell:
-        if name not in self.by_name:
-            raise BridgeError(f"there is no variable {name!r}; {did_you_mean(str(name), self.by_name)}")
-        return self.by_name[name]
+        if name not in self.indexes:
+            raise BridgeError(f"there is no variable {name!r}; {did_you_mean(str(name), self.indexes)}")
+        return self.values[self.indexes[name]]
 
     def _save(self) -> tuple[Hashable, Any]:
-        slots = [[getattr(cell, slot) for slot in _CELL_STATE] for cell in self.values]
-        return self.started, (slots, self.cells, dict(self.memories))
+        slots = [[getattr(cell, slot) for slot in CELL_STATE] for cell in self.values]
+        # Compiled code does without some cells, so a checkpoint must too, or it would depend on which form has run.
+        kept = self.cells.keys() - self._program.graph.survey.private_slots if self.cells else ()
+        cells = {slot: self.cells[slot] for slot in sorted(kept)}
+        memories = {slot: memory for slot, memory in sorted(self.memories.items()) if memory}
+        return self.started, (slots, cells, memories)
 
     def _load(self, state: Any, memory: Any) -> None:
         self.started, (slots, self.cells, memories) = state, memory
         self.memories = defaultdict(dict, memories)
         for cell, saved in zip(self.values, slots, strict=True):
-            vars(cell).update(zip(_CELL_STATE, saved, strict=True))
+            vars(cell).update(zip(CELL_STATE, saved, strict=True))
 
     def _shared(self) -> Sequence[object]:
         return [*super()._shared(), *self.values]
@@ -194,13 +221,13 @@ class TaskRun:
         if link := self._wiring.outputs.get(output):
             self.graph.follow(link)
         else:
-            self.graph.write_log(unbound(self._wiring.title, "output", output))
+            self.graph.write_log(unbound(self._wiring.task.title, "output", output))
 
     def pull(self, input: str) -> Cell | None:
         """Works out the value at an input, afresh each time: `getValue`."""
         if link := self._wiring.inputs.get(input):
             return self.graph.follow(link)
-        self.graph.write_log(unbound(self._wiring.title, "input", input))
+        self.graph.write_log(unbound(self._wiring.task.title, "input", input))
         return None
 
     def require(self, input: str) -> Cell:
@@ -209,7 +236,7 @@ class TaskRun:
 
     def not_null(self, cell: Cell | None, cause: str) -> Cell:
         if cell is None:
-            raise NullReferenceException(f"{self._wiring.title}: {cause}")
+            raise NullReferenceException(f"{self._wiring.task.title}: {cause}")
         return cell
 
     def is_linked(self, output: str) -> bool:
@@ -217,13 +244,19 @@ class TaskRun:
 
     def result(self, value: Any) -> Cell:
         """Puts a value into the task's one cell. Whoever still holds that cell sees the new value, as in the C#."""
+        return self.graph.result(self._wiring, value)
+
+    def constant(self, value: Any) -> Cell:
+        """The task's one cell, which gets the value only once in a run. A change that a holder makes to it lasts."""
         cells, slot = self.graph.cells, self._wiring.slot
-        cell = cells[slot] = cells[slot] or Cell()
-        return cell.hold(value)
+        if slot not in cells:
+            cells[slot] = Cell.of(value)
+        return cells[slot]
 
     def variable(self, name: str) -> Cell | None:
         """The variable's own cell. With duplicate names, the first."""
-        return self.graph.by_name.get(name)
+        index = self.graph.indexes.get(name)
+        return None if index is None else self.graph.values[index]
 
     def log(self, message: str, level: Level = "log") -> None:
         self.graph.write_log(LogLine(level, message))

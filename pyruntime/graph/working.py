@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pyruntime.dotnet import INT32_RANGE, divide, float32
-from pyruntime.graph.handlers import handles
+from pyruntime.graph.handlers import computes, handles
 from pyruntime.graph.model import In, Out, Task
 from pyruntime.graph.state import TaskRun
 from pyruntime.graph.tasks.variables import VariableTask
@@ -45,7 +45,10 @@ class Branch(WorkingTask, guid="8b290135d210e296bc49f33c2ef44311", csharp="Unity
 
     @handles("Sync")
     def sync(self, run: TaskRun) -> None:
-        _fire(run, "OnTrue" if _truth(run.pull("Condition")) else "OnFalse")
+        if _truth(run.pull("Condition")):
+            _fire(run, "OnTrue")
+        else:
+            _fire(run, "OnFalse")
         _fire(run, "Finished")
 
 
@@ -62,8 +65,11 @@ class Sequence(WorkingTask, guid="4e19b5f45093c5a1baaff14782b1629a", csharp="Uni
 
     @handles("Sync")
     def sync(self, run: TaskRun) -> None:
-        for output in (*SEQUENCE_ARMS, "Finished"):
-            _fire(run, output)
+        _fire(run, "First")
+        _fire(run, "Second")
+        _fire(run, "Third")
+        _fire(run, "Fourth")
+        _fire(run, "Finished")
 
 
 SEQUENCE_ARMS = ("First", "Second", "Third", "Fourth")
@@ -87,7 +93,7 @@ class Loop(WorkingTask, guid="6ae6a78dea573dc8f9f600321ea8f922", csharp="UnityBr
             _fire(run, "Tick")
         _fire(run, "Finished")
 
-    @handles("Value")
+    @computes("Value")
     def item(self, run: TaskRun) -> Cell | None:
         return run.memory.get("item")
 
@@ -184,7 +190,7 @@ class RandomRange(WorkingTask, guid="ff5862f0afda838bb6c84568102716b1", csharp="
     as_value = "RandomRange({Min}, {Max})"
 
     @handles("Result")
-    def result(self, run: TaskRun) -> float:
+    def result(self, run: TaskRun) -> int | float:
         low, high = _exact(run.pull("Min")), _exact(run.pull("Max"))
         if isinstance(low, int) and isinstance(high, int):
             return run.random.range_int(low, high)
@@ -202,7 +208,7 @@ def _fire(run: TaskRun, output: str) -> None:
 
 
 def _truth(cell: Cell | None) -> bool:
-    return cell is not None and cell.type == BOOL and cell.b_value
+    return cell is not None and cell.type == BOOL and bool(cell.b_value)
 
 
 def _exact(cell: Cell | None) -> float:
@@ -222,9 +228,10 @@ def _assign(variable: Cell, value: Cell) -> bool:
     if family is None or family != FAMILIES.get(value.type):
         return False
     if variable.type == INTEGER:
-        if not INT32_RANGE.start <= value.value < INT32_RANGE.stop:
+        number = value.value
+        if not INT32_RANGE.start <= number < INT32_RANGE.stop:
             return False
-        variable.i_value = int(value.value)
+        variable.i_value = int(number)
     elif variable.type == FLOAT:
         variable.f_value = _number(value)
     elif variable.type == BOOL:

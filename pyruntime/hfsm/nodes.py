@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from pyruntime.dotnet import divide
 from pyruntime.errors import BridgeError
 from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
 from pyruntime.hfsm.states import FINISHED, RUNNING, IService, StateResponse
@@ -34,6 +35,14 @@ class StateRun(HookRun):
     @property
     def title(self) -> str:
         return self.place.label
+
+    def add_time(self, dt: float, duration: float) -> float:
+        """Adds `dt` to `elapsed`, and gives `elapsed / duration`. Both are rounded as the C# rounds a float."""
+        rounder = self.component.rounder
+        rounder[0] = self.elapsed + dt
+        self.elapsed = elapsed = rounder[0]
+        rounder[0] = elapsed / duration if duration else divide(elapsed, duration)
+        return rounder[0]
 
     def save(self) -> Hashable:
         return self.ratio, self.elapsed, self.running

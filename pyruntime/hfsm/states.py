@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pyruntime.dotnet import divide
+from pyruntime.dotnet import divide, float32
 from pyruntime.schema import Color, Serialized, field
 from pyruntime.vars.services import ServiceRun
 
@@ -68,11 +68,7 @@ class ITimedState(IBaseState, guid="0e546520ecd6595418fa52d90164935d", csharp="B
         run.elapsed = run.ratio = 0.0
 
     def update(self, run: "StateRun", dt: float) -> StateResponse:
-        rounder = run.component.rounder
-        rounder[0] = run.elapsed + dt
-        run.elapsed = elapsed = rounder[0]
-        rounder[0] = elapsed / self.duration if self.duration else divide(elapsed, self.duration)
-        ratio = rounder[0]
+        ratio = run.add_time(dt, self.duration)
         if not ratio >= 1:  # NaN is neither clamped nor finished.
             run.ratio = 0.0 if ratio < 0 else ratio
             return RUNNING

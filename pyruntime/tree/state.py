@@ -51,6 +51,13 @@ class TaskRun(HookRun):
     def load(self, state: Any) -> None:
         self.index, self.elapsed = state
 
+    def add_time(self, dt: float) -> float:
+        """Adds `dt` to `elapsed`, rounded as the C# rounds a float, and gives the sum."""
+        rounder = self.component.rounder
+        rounder[0] = self.elapsed + dt
+        self.elapsed = elapsed = rounder[0]
+        return elapsed
+
     def update_child(self, dt: float) -> State:
         if (index := self.index) is None:
             return FAILED

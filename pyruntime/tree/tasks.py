@@ -86,10 +86,7 @@ class Wait(Task, guid="3e47322fb27d2be49aff36f008867536", csharp="Behaviours.BT.
         run.elapsed = 0.0
 
     def update(self, run: "TaskRun", dt: float) -> State:
-        rounder = run.component.rounder
-        rounder[0] = run.elapsed + dt
-        run.elapsed = elapsed = rounder[0]
-        return SUCCESS if elapsed >= self.time else RUNNING
+        return SUCCESS if run.add_time(dt) >= self.time else RUNNING
 
 
 class Fail(Task, guid="f49c4179ba2dc84419ff80eb7e213e4a", csharp="Behaviours.BT.Fail"):

@@ -2,12 +2,13 @@
 
 from typing import Any, Self
 
-from pyruntime.dotnet import float_text
+from pyruntime.dotnet import INT32_RANGE, float32, float_text
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Vector2, Vector3
 from pyruntime.schema.kinds import from_numpy
 from pyruntime.vars.model import SLOTS, Value, ValueType, type_of
 
+_BOOL, _INTEGER, _FLOAT = ValueType.BOOL, ValueType.INTEGER, ValueType.FLOAT
 _MAX_LIST_NESTING = 3  # A list can hold itself.
 _LIST_TEXT = "System.Collections.Generic.List`1[Behaviours.Runtime.RuntimeValueData]"
 
@@ -39,7 +40,13 @@ class Cell:
 
     def hold(self, value: Any) -> Self:
         """Takes the type of a Python value, and the value into that slot. The other slots stay."""
-        if isinstance(value := from_numpy(value), (list, tuple)):
+        if type(value) is float:  # Most results are plain numbers and bools, which need no other check.
+            self.type, self.f_value = _FLOAT, float32(value)
+        elif type(value) is bool:
+            self.type, self.b_value = _BOOL, value
+        elif type(value) is int and value in INT32_RANGE:
+            self.type, self.i_value = _INTEGER, value
+        elif isinstance(value := from_numpy(value), (list, tuple)):
             self.type = ValueType.ARRAY
             self.p_value = [item if isinstance(item, Cell) else Cell.of(item) for item in value]
         elif isinstance(value, (Vector2, Vector3)):
@@ -67,6 +74,8 @@ class Cell:
 
     def content(self, nesting: int = 0) -> tuple[ValueType, Any]:
         """The type and the value as they are now. A list's items are given so too, down to a few levels."""
+        if self.type is _FLOAT:  # A traced run asks at every pull.
+            return _FLOAT, self.f_value
         value = getattr(self, SLOTS.get(self.type, "p_value"))
         if isinstance(value, list):
             deeper = nesting < _MAX_LIST_NESTING
@@ -77,7 +86,7 @@ class Cell:
 
     def text(self) -> str:
         """The value as the C# logs it."""
-        if self.type == ValueType.FLOAT:
+        if self.type == _FLOAT:
             return float_text(self.f_value)
         if self.type == ValueType.ARRAY:
             return "" if self.p_value is None else _LIST_TEXT

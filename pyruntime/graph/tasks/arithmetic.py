@@ -7,7 +7,7 @@ from typing import ClassVar
 from pyruntime import dotnet
 from pyruntime.graph.handlers import computes, handles
 from pyruntime.graph.model import In, Out, Task
-from pyruntime.graph.state import GraphRun, Pull, TaskRun
+from pyruntime.graph.state import TaskRun
 from pyruntime.schema import Vector2, Vector3
 from pyruntime.vars import Cell, ValueType
 
@@ -20,21 +20,10 @@ class Arithmetic(Task, abstract=True):
     null_operand: ClassVar[float]
 
     @computes("Result")
-    def result(self, slot: int, pull_a: Pull, pull_b: Pull) -> Pull:
-        operation, null = type(self).operation, self.null_operand
-
-        def pull(run: GraphRun) -> Cell:
-            a, b = pull_a(run), pull_b(run)  # Both first: pulling B can change the cell that A returned.
-            cell = run.cells[slot]
-            if cell is None:
-                cell = run.cells[slot] = Cell()
-                cell.type = FLOAT
-            rounder = run.rounder
-            rounder[0] = operation(null if a is None else a.f_value, null if b is None else b.f_value)
-            cell.f_value = rounder[0]
-            return cell
-
-        return pull
+    def result(self, run: TaskRun) -> float:
+        first, second = self.operands
+        a, b = run.pull(first), run.pull(second)  # Both first: pulling B can change the cell that A returned.
+        return type(self).operation(a.f_value if a else self.null_operand, b.f_value if b else self.null_operand)
 
 
 class Add(Arithmetic, guid="27a2297c224334f47af5887ee1d74c03", csharp="Behaviours.Graph.Math.Add"):

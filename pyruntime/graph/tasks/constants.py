@@ -4,7 +4,7 @@ from typing import Any
 
 from pyruntime.graph.handlers import computes
 from pyruntime.graph.model import Out, Task
-from pyruntime.graph.state import GraphRun, Pull
+from pyruntime.graph.state import TaskRun
 from pyruntime.schema import Vector2
 from pyruntime.vars import Cell, ValueType
 
@@ -16,16 +16,8 @@ class Constant(Task, abstract=True):
         return vars(self)["value"]
 
     @computes("Value")
-    def read(self, slot: int) -> Pull:
-        constant = self.constant()
-
-        def pull(run: GraphRun) -> Cell:
-            cell = run.cells[slot]
-            if cell is None:
-                cell = run.cells[slot] = Cell.of(constant)
-            return cell
-
-        return pull
+    def read(self, run: TaskRun) -> Cell:
+        return run.constant(self.constant())
 
 
 class ArrayConstant(Constant, abstract=True):
@@ -52,21 +44,6 @@ class Float(Constant, guid="01aad67c1e8b7ca41b79d783a9fc3b9b", csharp="Behaviour
     ports = (Out("Value", ValueType.FLOAT),)
 
     value: float
-
-    @computes("Value")
-    def read(self, slot: int) -> Pull:
-        # Half the nodes of a formula are Floats, so they skip the checks of `Cell.of`.
-        constant, float_type = self.value, ValueType.FLOAT
-
-        def pull(run: GraphRun) -> Cell:
-            cell = run.cells[slot]
-            if cell is None:
-                cell = run.cells[slot] = Cell()
-                cell.type = float_type
-                cell.f_value = constant
-            return cell
-
-        return pull
 
 
 class String(Constant, guid="87cddc872f769764aa491d5b67cef2fd", csharp="Behaviours.Graph.Const.Primitive.String"):

@@ -1,7 +1,7 @@
 """The tasks that reach outside the graph."""
 
 from pyruntime.dotnet import ArgumentException
-from pyruntime.graph.handlers import handles
+from pyruntime.graph.handlers import computes, handles
 from pyruntime.graph.model import In, Out, Task
 from pyruntime.graph.state import TaskRun
 from pyruntime.schema import AssetRef
@@ -37,6 +37,6 @@ class Spawn(Task, guid="254b38512d4160040a3a3e85ea2e590b", csharp="Behaviours.Gr
         run.emit("spawn", self.prefab)
         run.fire("Sync")
 
-    @handles("Value")
+    @computes("Value")
     def clone(self, run: TaskRun) -> Cell | None:
         return run.memory.get("clone")

@@ -1,6 +1,6 @@
 """The tasks that steer execution, or were meant to."""
 
-from pyruntime.graph.handlers import handles
+from pyruntime.graph.handlers import computes, handles
 from pyruntime.graph.model import In, Node, Out, Task
 from pyruntime.graph.state import TaskRun
 from pyruntime.schema import field
@@ -60,6 +60,6 @@ class ForEach(Task, guid="78e275aedb661554c8a0824ed48fcbc7", csharp="Behaviours.
             run.memory["item"] = items[0]
         run.fire("Tick")
 
-    @handles("Value")
+    @computes("Value")
     def item(self, run: TaskRun) -> Cell | None:
         return run.memory.get("item")

@@ -2,8 +2,8 @@
 
 from pyruntime.graph.handlers import computes, handles
 from pyruntime.graph.model import In, Out, Task
-from pyruntime.graph.state import Pull, TaskRun
-from pyruntime.vars import ValueType
+from pyruntime.graph.state import TaskRun
+from pyruntime.vars import Cell, ValueType
 
 
 class VariableTask(Task, abstract=True):
@@ -12,19 +12,14 @@ class VariableTask(Task, abstract=True):
     def identity(self) -> str:
         return self.value_id
 
-    def reader(self) -> Pull:
-        """Gives the variable's own cell, or None, silently, if there is no such variable."""
-        name = self.value_id
-        return lambda run: run.by_name.get(name)
-
 
 class Var(VariableTask, guid="8e18ee040c40be94bbcd3789f2a4da87", csharp="Behaviours.Graph.Var"):
     ports = (Out("value", ValueType.OTHER),)
     as_value = "{value_id!s}"
 
     @computes("value")
-    def read(self, slot: int) -> Pull:
-        return self.reader()
+    def read(self, run: TaskRun) -> Cell | None:
+        return run.variable(self.value_id)
 
 
 class VarFloat(VariableTask, guid="0080cebd5ef18934b8c2ce1f5fd72fc2", csharp="Behaviours.Graph.VarFloat"):
@@ -35,13 +30,14 @@ class VarFloat(VariableTask, guid="0080cebd5ef18934b8c2ce1f5fd72fc2", csharp="Be
     as_value = "{value_id!s}"
 
     @computes("Value")
-    def read(self, slot: int) -> Pull:
-        return self.reader()
+    def read(self, run: TaskRun) -> Cell | None:
+        return run.variable(self.value_id)
 
     @handles("Set")
     def write(self, run: TaskRun) -> None:
         value = run.require("Value")
-        run.not_null(run.variable(self.value_id), f"there is no variable {self.value_id!r}").f_value = value.f_value
+        variable = run.not_null(run.variable(self.value_id), f"there is no variable {self.value_id!r}")
+        variable.f_value = value.f_value
         run.fire("Sync")
 
 
