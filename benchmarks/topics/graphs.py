@@ -83,12 +83,12 @@ def measure(scale, scratch):
     plan = Plan(graph)
     yield Row("Create and start it from a `Plan`", best(lambda: plan.create().start(), number=2000))
 
-    # Attack needs a task of the game's. Chest's C# would ask Python for its draw, which would flatter ours.
-    typical = [small.with_stem(name) for name in ("Ambush", "Damage", "LevelUp", "Volley")]
+    # Ambush and Attack need the game's prefab and task. Chest's C# would ask Python for its draw, which flatters ours.
+    typical = [small.with_stem(name) for name in ("Damage", "LevelUp", "Volley")]
     for count in (5, 25):
         typical.append(scratch / f"Formulas{count}.asset")
         ub.save(formulas(count, seed=count), typical[-1])
-    for path in (typical[3], typical[-1]):
+    for path in (typical[2], typical[-1]):
         plan = Plan(ub.load(path))
         yield Row(f"Create and start {path.stem}", best(lambda plan=plan: plan.create().start(), number=2000))
         yield Row(f"`plan.run` of {path.stem}, with its trace", best(plan.run, number=500))

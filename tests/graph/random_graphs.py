@@ -88,6 +88,7 @@ def outcomes(agent, starts=3):
     """All that can be seen of an agent after each of some starts, as text so that NaN equals itself."""
     seen = []
     for _ in range(starts):
+        agent.host.spawned.clear()
         try:
             error = agent.start()
         except (DotNetException, LimitError) as thrown:

@@ -8,7 +8,7 @@ import unity_bridge as ub
 from pyruntime.dotnet import NullReferenceException, StackOverflowException
 from pyruntime.graph import Graph, Plan, tasks, working
 
-from .random_graphs import outcomes, random_graph
+from .random_graphs import Meddle, outcomes, random_graph
 from .test_runner import counter, diamonds, long_sum
 
 
@@ -57,6 +57,14 @@ def test_a_plan_compiles_itself_only_after_many_runs_and_tracebacks_show_its_sou
     last = frames_of_a_failure(plan)[-1]
     assert last.line.startswith("raise ") and last.line == plan.source.splitlines()[last.lineno - 1].strip()
     assert pickle.loads(pickle.dumps(plan)).source == plan.source
+
+
+def test_an_operation_that_would_fail_in_an_arm_that_is_never_taken_compiles():
+    g = Graph()
+    g.var("n", 1)
+    g.start >> g.add(Meddle) >> (step := g.add(working.SetVariable, value_id="n"))
+    g.link(g.add(tasks.String, value="text").output("Value"), step.input("Value"))
+    assert outcomes(compiled(g).create()) == outcomes(Plan(g).create())
 
 
 def test_users_text_stays_text():

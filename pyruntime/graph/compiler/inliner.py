@@ -47,6 +47,8 @@ _SYNTAX: tuple[type, ...] = (
     *(ast.boolop, ast.expr_context, ast.Not, *_OPERATORS),
 )
 _GLOBALS = "<globals>"
+_LEFT_TO_THE_RUN = (ArithmeticError, LookupError, TypeError, ValueError)
+"""What fails ahead of time is written down instead. It may be in an arm that no run takes."""
 
 
 class Float32(float):
@@ -276,9 +278,10 @@ class Inliner:
         return Later(code) if is_called else self.local(code, owner.kinds.get(name), hint=name)
 
     def _item(self, owner: Any, key: Any) -> Any:
-        if type(owner) is Later or type(key) is Later:
-            return self.local(f"{self.code(owner)}[{self.code(key)}]")
-        return owner[key]
+        if type(owner) is not Later and type(key) is not Later:
+            with suppress(*_LEFT_TO_THE_RUN):
+                return owner[key]
+        return self.local(f"{self.code(owner)}[{self.code(key)}]")
 
     def _call(self, function: Any, arguments: list[Any]) -> Any:
         if type(function) is MethodType and not isinstance(function.__self__, type):
@@ -288,20 +291,26 @@ class Inliner:
         if type(function) is Later:
             return self.local(f"{function.code}({', '.join(map(self.code, arguments))})", is_pure=False)
         if all(map(_is_known, arguments)):
-            if not isinstance(result := function(*arguments), Cell):  # Each run needs a new cell of its own.
-                return result
-        elif function is dotnet.float32:
+            with suppress(*_LEFT_TO_THE_RUN):
+                if not isinstance(result := function(*arguments), Cell):  # Each run needs a new cell of its own.
+                    return result
+            if function not in _SYMBOLS:
+                return self._write_call(function, arguments)
+        if function is dotnet.float32:
             return self.rounded(*arguments)
-        elif function is bool and _kind_of(arguments[0]) is bool:
+        if function is bool and _kind_of(arguments[0]) is bool:
             return arguments[0]
-        elif function is getattr and _is_known(arguments[1]):
+        if function is getattr and _is_known(arguments[1]):
             return self.attribute(*arguments)
-        elif function is isinstance and (kind := _kind_of(arguments[0])):
+        if function is isinstance and (kind := _kind_of(arguments[0])):
             return issubclass(kind, arguments[1])
-        elif function in _SYMBOLS:
+        if function in _SYMBOLS:
             return self._operate(_SYMBOLS[function], *arguments)
-        elif type(function) is FunctionType and any(map(_is_partly_known, arguments)) and definition_of(function):
+        if type(function) is FunctionType and any(map(_is_partly_known, arguments)) and definition_of(function):
             return self.inline(function, *arguments)
+        return self._write_call(function, arguments)
+
+    def _write_call(self, function: Any, arguments: list[Any]) -> Later:
         is_class = isinstance(function, type)
         gives_text = function in (format, repr, dotnet.float_text)
         return self.local(
