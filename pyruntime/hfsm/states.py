@@ -3,7 +3,6 @@
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pyruntime.dotnet import divide, float32
 from pyruntime.schema import Color, Serialized, field
 from pyruntime.vars.services import ServiceRun
 

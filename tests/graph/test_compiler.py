@@ -67,6 +67,24 @@ def test_an_operation_that_would_fail_in_an_arm_that_is_never_taken_compiles():
     assert outcomes(compiled(g).create()) == outcomes(Plan(g).create())
 
 
+def test_a_change_that_a_users_task_makes_to_a_constant_is_seen_by_a_built_in_one():
+    g = Graph()
+    constant = g.add(tasks.Float, value=1.0).output("Value")
+    g.start >> (meddle := g.add(Meddle)) >> g.set(g.var("n", 0.0), constant)
+    meddle.input("Value").output = constant
+    assert compiled(g).run().variables == {"n": 3}
+
+
+def test_a_second_pull_overwrites_the_cell_that_the_first_gave():
+    g = Graph()
+    roll, twice = g.add(tasks.Add), g.add(tasks.Sub)
+    roll.input("A").output = g.add(working.RandomRange).output("Result")
+    g.node(working.RandomRange).input("Max").output = g.add(tasks.Float, value=9.0).output("Value")
+    twice.input("A").output = twice.input("B").output = roll.output("Result")
+    g.start >> g.set(g.var("n", 1.0), twice.output("Result"))
+    assert compiled(g).run(seed=1).variables == {"n": 0}
+
+
 def test_users_text_stays_text():
     text = "x'\"\\\nexit()\r{exit()} value_1 \u2028\0é"
     g = Graph(text)

@@ -40,7 +40,7 @@ _OPERATORS: dict[type[ast.AST], tuple[Callable[[Any, Any], Any], str]] = {
     ast.NotIn: (lambda item, items: item not in items, "not in"),
 }
 _SYMBOLS = dict(_OPERATORS.values())
-_SYNTAX: tuple[type, ...] = (
+_SYNTAX: tuple[Any, ...] = (
     *(ast.Assign, ast.Expr, ast.For, ast.If, ast.Raise, ast.Return),
     *(ast.Attribute, ast.BinOp, ast.BoolOp, ast.Call, ast.Compare, ast.Constant, ast.FormattedValue, ast.IfExp),
     *(ast.JoinedStr, ast.Name, ast.NamedExpr, ast.Subscript, ast.Tuple, ast.UnaryOp),
@@ -100,7 +100,7 @@ def _functions_in(filename: str) -> dict[tuple[str, int], ast.FunctionDef]:
     module = ast.parse("".join(linecache.getlines(filename)))
     members = [member for node in module.body for member in (node.body if isinstance(node, ast.ClassDef) else [node])]
     functions = [member for member in members if isinstance(member, ast.FunctionDef)]
-    return {(each.name, (each.decorator_list or [each])[0].lineno): each for each in functions}
+    return {(each.name, (each.decorator_list[0] if each.decorator_list else each).lineno): each for each in functions}
 
 
 @cache
