@@ -103,6 +103,11 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
         steps = self._steps(reader, trace, options)
         return trace, _observed(steps, trace, self._sink) if self._sink else steps
 
+    @classmethod
+    def verbs(cls) -> Sequence[str]:
+        """The words with which the sentences of its scenarios can start."""
+        return cls._reader.verbs
+
     def input_names(self) -> set[InputName]:
         """All that a scenario can name in this asset."""
         kinds = {"key": self._reader.keys, "call": self._reader.verbs, "variable": self._variable_names()}

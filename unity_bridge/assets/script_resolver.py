@@ -63,7 +63,8 @@ class ScriptResolver:
         A field whose text does not fit its type is left out of the class, and so is saved as the file has it.
         """
         known = {declared.key for declared in entry.fields().values()}
-        saved = {key: text for key, text in (entry.raw or {}).items() if key not in known}
+        raw = vars(entry).get("raw", entry.raw_as_loaded)  # Reading `raw` would make a save encode the object.
+        saved = {key: text for key, text in (raw or {}).items() if key not in known}
         base = type(entry).__bases__[-1] if isinstance(entry, _Undeclared) else type(entry)
         if self._indexed is not asset.stored:  # A save or a removal replaces that list.
             self._indexed, self._stored = asset.stored, _Stored({other.file_id: other for other in asset.stored})
@@ -153,6 +154,13 @@ class _Undeclared:
 @per_class
 def _undeclared(base: type[Serialized]) -> Any:
     return type(base.__name__, (_Undeclared, base), {"__module__": Serialized.__module__})
+
+
+def with_csharp_fields(entry: Serialized) -> Serialized:
+    """The same object, which now has the fields of its C# source if it is a placeholder and the project has that."""
+    if declare := vars(entry).get("_declare_fields"):
+        declare(entry)
+    return entry
 
 
 def script_to_save(script: Script, project: Project | None) -> Script:

@@ -36,11 +36,16 @@ def load(path: StrPath, expected: type[Model] | None = None, *, project: Project
     With an `expected` class, any other model is an error, and a type checker knows what comes back.
     """
     with collector_paused():
-        model = from_bytes(files.read_bytes(path), path, project)
-        if isinstance(model, Asset) and unity_file(model):
-            origin_of(model).baseline = Baseline(model.stored)
+        model = with_baseline(from_bytes(files.read_bytes(path), path, project))
     if expected and not isinstance(model, expected):
         raise BridgeError(f"expected a {expected.__name__}, but this is a {type(model).__name__}", path=path)
+    return model
+
+
+def with_baseline(model: Model) -> Model:
+    """Makes a model that was just read remember its values, so that a save encodes only what has changed."""
+    if isinstance(model, Asset) and unity_file(model):
+        origin_of(model).baseline = Baseline(model.stored)
     return model
 
 
@@ -112,6 +117,18 @@ def save(
             export_file(model, path, _json_format(format).write(model, path, lossy, old), project, overwrite=overwrite)
     except BridgeError as error:
         raise error.at(path) from None
+
+
+def to_bytes(model: Model, path: StrPath, project: Project | None = None) -> bytes:
+    """What a save would put in the file at `path`, which the model was read from."""
+    origin = origin_of(model)
+    if origin.conversion:
+        origin.conversion.before_save(path, origin.format, False)
+    if isinstance(model, Asset) and origin.format == "asset":
+        from unity_bridge.assets.writer import write_asset
+
+        return write_asset(model, project).to_bytes()
+    return _json_format(origin.format or "").write(model, path, False, None)
 
 
 def _replaced_model(model: Model, path: StrPath, format: str, project: Project | None) -> Model | None:

@@ -1,10 +1,12 @@
 """How an asset is changed, in terms that no system owns. Elements are given by id."""
 
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pyruntime.errors import BridgeError
+from pyruntime.schema import kinds
 from unity_bridge.structure.elements import Element, Kind, Structure
 
 
@@ -65,9 +67,39 @@ class Rename(NamedTuple):
 
 Edit = Add | Remove | Link | Unlink | Set | Move | Rename
 
+COPY_OFFSET = 30
+"""How far a copy lies from its original, to the right and down."""
+
+
+class Addition(NamedTuple):
+    """An entry of a palette."""
+
+    title: str
+    group: str
+    edit: Add
+    help: str = ""
+
+
+class Setting(NamedTuple):
+    """Something that `Set` can change, as a form needs to know it."""
+
+    field: str
+    value: Any
+    kind: kinds.Kind | None = kinds.STRING
+    """None for text that can only be read."""
+    parse: Callable[[str], Any] | None = None
+    """Turns the text into what `Set` takes, where that is not the kind's own value."""
+    choices: Sequence[tuple[str, Any]] = ()
+    """The title and the value of all that it can be."""
+    suggestions: Sequence[str] = ()
+    help: str = ""
+
 
 class BaseEditor(ABC):
     """Finds the elements that an edit names, and hands them to the system. What a system leaves out is refused."""
+
+    named_kinds: Sequence[Kind] = ()
+    """The kinds of element that can be renamed."""
 
     def __init__(self, structure: Structure) -> None:
         self.structure = structure
@@ -85,11 +117,15 @@ class BaseEditor(ABC):
             case Set():
                 self.set(self.element(edit.element), edit.field, edit.value)
             case Rename():
-                self.rename(self.element(edit.element), edit.label)
+                if (element := self.element(edit.element)).kind not in self.named_kinds:
+                    raise refusal("rename", element)
+                self.rename(element, edit.label)
             case Move():
                 element = self.element(edit.element)
                 if edit.place and (edit.parent or edit.position is not None):
                     raise BridgeError("a move is either on the canvas or among the elements, so make it two")
+                if abs(edit.position or 0) > sys.maxsize:
+                    raise refusal("move", element, " that far")
                 if edit.place:
                     self.place(element, edit.place)
                 else:
@@ -102,6 +138,25 @@ class BaseEditor(ABC):
         if element_id not in self.structure.by_id:
             raise BridgeError(f"there is no element {element_id!r}", help="`describe` lists them with their ids")
         return self.structure.by_id[element_id]
+
+    def with_descendants(self, elements: Iterable[Element]) -> list[Element]:
+        ids = {element.id for element in elements}
+        for element in self.structure.elements:
+            if element.parent in ids and element.kind != "remark":
+                ids.add(element.id)
+        return [element for element in self.structure.elements if element.id in ids]
+
+    @abstractmethod
+    def additions(self, parent: Element) -> Iterable[Addition]:
+        """All that can be added to the element."""
+
+    @abstractmethod
+    def settings(self, element: Element) -> Iterable[Setting]:
+        """All that can be set on the element."""
+
+    @abstractmethod
+    def duplicate(self, elements: Sequence[Element]) -> list[str]:
+        """Copies elements with what they hold and the links among them. Gives the ids of the outermost copies."""
 
     @abstractmethod
     def add(self, edit: Add, parent: Element) -> str: ...

@@ -10,6 +10,9 @@ from unity_bridge.structure.wording import margin_at, setting_texts
 Kind = Literal["asset", "variable", "state", "transition", "service", "task", "node", "option", "action", "remark"]
 """A `task` is a Unity graph's or tree's, and a `node` is Behavior3's. A `remark` is only a line of the outline."""
 
+BOX_KINDS = ("state", "task", "node", "option", "action")
+"""Those that a diagram shows as boxes."""
+
 _LONGEST_PATH = 8
 
 
@@ -46,6 +49,11 @@ class Element(NamedTuple):
     """How the wires run on its own canvas, if it has one."""
     diff_id: str = ""
     """What tells it from others across versions of the file, if its id does not."""
+
+    @property
+    def object_ids(self) -> list[str]:
+        """Its own id and those of its objects, any of which an event or a finding may give."""
+        return [self.id, *(each.element_id for each in (self.source, *self.parts) if isinstance(each, Serialized))]
 
     @property
     def fields(self) -> dict[str, str]:

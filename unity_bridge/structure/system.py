@@ -13,11 +13,13 @@ from unity_bridge.structure.narration import Narrator
 if TYPE_CHECKING:
     from unity_bridge.assets.replacing.objects import EditorState
     from unity_bridge.live.playback import LivePlan
-    from unity_bridge.structure.edits import Edit
+    from unity_bridge.project.project import Project
+    from unity_bridge.structure.edits import BaseEditor
     from unity_bridge.structure.exploring.explorer import Explorer
     from unity_bridge.structure.facts import Fact
     from unity_bridge.structure.items import Items
     from unity_bridge.structure.merging import MergeRules
+    from unity_bridge.structure.playing import Controls
     from unity_bridge.structure.samples import Generator
     from unity_bridge.structure.targets import Criteria
 
@@ -31,8 +33,8 @@ class System(NamedTuple, Generic[ModelT]):
     plan: type[BasePlan[Any, Any]]
     describe: Callable[[ModelT], Structure]
     """Needs every object to have a fileID. `structure` takes any model."""
-    apply: "Callable[[ModelT, Edit], str | None]"
-    """Gives the id of the element that it adds, if any."""
+    editor: "Callable[[ModelT, Project | None], BaseEditor]"
+    """Edits the model as it is now. The project has the game's own classes."""
     load_rules: Callable[[], object]
     write_script: Callable[[ModelT, StrPath, bool], bytes]
     """Gives the Python that builds the model, for a file at the path. The flag allows losses."""
@@ -49,6 +51,8 @@ class System(NamedTuple, Generic[ModelT]):
     """Makes random models and scenarios, for `conform --generate`."""
     merge_rules: "Callable[[], MergeRules] | None" = None
     """What `merge` must know of its fields, such as that an index is a reference."""
+    controls: "Callable[[], type[Controls]] | None" = None
+    """What playing it in the editor needs, beyond what its scenarios say."""
 
     # Wording that is particular to the system, in place of what follows from `describe`.
     narrator: type[Narrator[Any]] = Narrator

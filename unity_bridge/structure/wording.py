@@ -61,6 +61,17 @@ def class_name(part: Serialized) -> str:
     return part.script.short_name or part.name.removesuffix("(Clone)") or "unknown script"
 
 
+def words(key: str) -> str:
+    """A field's key as the Inspector shows it: `m_moveSpeed` is `Move speed`."""
+    bare = re.sub(r"^m?_|^<|>k__BackingField$", "", key)
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", bare).capitalize() or key
+
+
+def summary_of(cls: type) -> str:
+    """The first line of the class's own docstring."""
+    return (vars(cls).get("__doc__") or "").strip().partition("\n")[0].replace("`", "")
+
+
 def setting_texts(part: Serialized) -> dict[str, str]:
     """By key. Those of a script without a Python class are as the file has them."""
     texts = {field.key: literal(getattr(part, field.name)) for field in part.settings()}

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyruntime.errors import BridgeError
 from unity_bridge.assets.origin import Model
+from unity_bridge.project.project import Project
 from unity_bridge.structure.elements import Structure
 from unity_bridge.structure.system import System
 from unity_bridge.structure.wording import paths_around
@@ -64,4 +65,4 @@ def apply(model: Model, edit: "Edit") -> str | None:
 
     An edit that is refused leaves the model as it was, but for the fileIDs that its new objects get.
     """
-    return system_of(model).apply(model, edit)
+    return system_of(model).editor(model, Project.find(model.path)).apply(edit)

@@ -21,6 +21,7 @@ from unity_bridge.project.csharp.library import LIBRARY_CONSTANTS
 from unity_bridge.project.csharp.syntax import Declaration, parse
 from unity_bridge.project.guids import GuidIndex
 
+_FIRST_BASE = re.compile(rb"class\s+@?([\w\x80-\xff]+)[^{};:]*:\s*(?:[\w\x80-\xff]+(?:\.|::))*([\w\x80-\xff]+)")
 _DECLARED_NAME = re.compile(rb"(?:class|struct|enum|interface)\s+@?([\w\x80-\xff]+)")
 
 
@@ -72,6 +73,23 @@ class Scripts:
         is_named = short_name in self._by_stem
         hint = f"{short_name}.cs does not declare it" if is_named else did_you_mean(short_name, self._by_stem)
         raise BridgeError(f"the project has no C# script {name!r}; {hint}")
+
+    @cached_property
+    def subclasses(self) -> list[tuple[Declaration, type[Serialized]]]:
+        """Each script that can be placed in an asset, with its root. Only files that seem to have one are parsed."""
+        derived: dict[bytes, list[tuple[bytes, str]]] = {}
+        for path in self._guids.files(".cs"):
+            for name, base in _FIRST_BASE.findall(files.read_or_empty(path)):
+                derived.setdefault(base, []).append((name, path))
+        names, paths = [cls.script.short_name.encode() for cls in self._built_in.values()], set()
+        for base in names:  # It grows as subclasses are found.
+            for name, path in derived.pop(base, ()):
+                names.append(name)
+                paths.add(path)
+        scripts = filter(None, map(self.in_file, sorted(paths)))
+        concrete = (found for found in scripts if "abstract" not in found.modifiers and not found.arity)
+        own = (found for found in concrete if found.name not in self._built_in)
+        return [(found, root) for found in own if (root := self.lineage(found).root)]
 
     def declares(self, full_name: str) -> bool:
         """Whether the project or one of the systems has a type of this name."""

@@ -1,5 +1,9 @@
 """Edits the JSON of a Behavior3 file."""
 
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from itertools import count
 from typing import Any
 
@@ -7,19 +11,61 @@ from pyruntime.behavior3 import COMPOSITE, DECORATOR, Behavior3Model, Document, 
 from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.behavior3.ids import derived_id
 from pyruntime.errors import BridgeError, did_you_mean
-from unity_bridge.structure.edits import Add, BaseEditor, Link, Unlink, refusal
+from pyruntime.schema import kinds
+from unity_bridge.structure.edits import COPY_OFFSET, Add, Addition, BaseEditor, Link, Setting, Unlink, refusal
 from unity_bridge.structure.elements import Element
 from unity_bridge.structure.narration import override
+from unity_bridge.structure.wording import summary_of
 from unity_bridge.systems.behavior3.description import describe, size_of
 
 
 class Editor(BaseEditor):
     """The tree itself is the parent of its root, and of the nodes that are not connected."""
 
+    named_kinds = ("asset", "node")
+
     def __init__(self, model: Behavior3Model) -> None:
         if not isinstance(model, Document):
             raise BridgeError("a BehaviorTree is edited through its nodes", help="or edit tree.as_document()")
         super().__init__(describe(model))
+
+    @override
+    def additions(self, parent: Element) -> Iterator[Addition]:
+        tree = _tree(parent)
+        known = {name: (name, f"{cls.category.title()}s", summary_of(cls)) for name, cls in BUILT_IN.items()}
+        known |= {name: (name, "Custom nodes", each.get("description")) for name, each in tree.custom_nodes.items()}
+        known |= {id: (each.title, "Subtrees", each.description) for id, each in tree.project.items() if id != tree.id}
+        with suppress(BridgeError):
+            if parent.kind == "node":
+                _room_in(parent)
+            for name, (title, group, about) in known.items():
+                yield Addition(title, group, Add("node", parent.id, title, name), str(about or ""))
+
+    @override
+    def settings(self, element: Element) -> Iterator[Setting]:
+        spec = element.source
+        stock = _stock_properties(spec.tree, spec.name) if isinstance(spec, NodeSpec) else {}
+        for key, value in {**stock, **spec.properties}.items():
+            if isinstance(value, bool | str):
+                yield Setting(key, value, kinds.BOOL if isinstance(value, bool) else kinds.STRING)
+            else:
+                yield Setting(key, json.dumps(value, ensure_ascii=False), parse=_json_value)
+
+    @override
+    def duplicate(self, elements: Sequence[Element]) -> list[str]:
+        """A copy is left unconnected if its parent has no room for it."""
+        copied, copies = self.with_descendants(elements), dict[str | None, Element]()
+        for element in copied:
+            node, parent = _node(element), copies.get(element.parent) or self.element(element.parent)
+            key = _new_key(node.tree, element.id, node.name)
+            entry = {name: deepcopy(value) for name, value in node.data.items() if name != "child"} | {"id": key}
+            node.tree.data["nodes"][key] = entry | ({"children": []} if "children" in entry else {})
+            copies[element.id] = element._replace(id=key, source=node.tree.nodes[key])
+            if element.place:
+                _place(node.tree.nodes[key], (element.place[0] + COPY_OFFSET, element.place[1] + COPY_OFFSET))
+            with suppress(BridgeError):
+                _set_links(parent.source, [*_room_in(parent), key])
+        return [copies[element.id].id for element in copied if element.parent not in copies]
 
     @override
     def add(self, edit: Add, parent: Element) -> str:
@@ -30,9 +76,7 @@ class Editor(BaseEditor):
             raise BridgeError(f"there is no {edit.kind} {name!r} to add; {did_you_mean(name, known)}")
         is_linked = parent.kind == "node" or tree.root is None
         links = _room_in(parent) if is_linked else []
-        stock = tree.custom_nodes.get(name) or {"properties": BUILT_IN[name].properties if name in BUILT_IN else {}}
-        key = next(key for number in count() if (key := derived_id(parent.id, name, number)) not in tree.nodes)
-        properties = {**(stock.get("properties") or {}), **edit.fields}
+        key, properties = _new_key(tree, parent.id, name), {**_stock_properties(tree, name), **edit.fields}
         entry = {"id": key, "name": name, "title": edit.label or name, "description": "", "properties": properties}
         tree.data["nodes"] = {**(tree.data.get("nodes") or {}), key: {**entry, "display": {}}}
         if edit.place:
@@ -78,6 +122,22 @@ class Editor(BaseEditor):
         if (key := _node(target).key) not in (links := _links(source.source)):
             raise refusal("unlink", source, f", which does not lead to {target.label!r}")
         _set_links(source.source, [other for other in links if other != key])
+
+
+def _new_key(tree: TreeSpec, origin: str, name: str) -> str:
+    return next(key for number in count() if (key := derived_id(origin, name, number)) not in tree.nodes)
+
+
+def _stock_properties(tree: TreeSpec, name: str) -> dict[str, Any]:
+    stock = tree.custom_nodes.get(name) or {"properties": BUILT_IN[name].properties if name in BUILT_IN else {}}
+    return dict(stock.get("properties") or {})
+
+
+def _json_value(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise BridgeError(f"expected a number or other JSON, but got {text!r}", help="put text in quotes") from None
 
 
 def _node(element: Element) -> NodeSpec:

@@ -10,7 +10,18 @@ from unity_bridge.systems.dialog.narration import DialogNarrator
 
 if TYPE_CHECKING:
     from unity_bridge.systems import dialog as parts
-    from unity_bridge.systems.dialog import edits, exploring, generator, json, live, merging, rules, script, targets  # noqa: F401
+    from unity_bridge.systems.dialog import (  # noqa: F401
+        edits,
+        exploring,
+        generator,
+        json,
+        live,
+        merging,
+        playing,
+        rules,
+        script,
+        targets,
+    )
 else:
     parts = LazyPackage(__name__)
 
@@ -18,7 +29,7 @@ SYSTEM: System[Dialog] = System(
     "dialog",
     Plan,
     describe,
-    apply=lambda model, edit: parts.edits.Editor(model).apply(edit),
+    editor=lambda model, project: parts.edits.Editor(model, project),
     load_rules=lambda: parts.rules,
     write_script=lambda model, path, lossy: parts.script.write(model, path, lossy),
     criteria=lambda: parts.targets.DialogCriteria,
@@ -26,6 +37,7 @@ SYSTEM: System[Dialog] = System(
     merge_rules=lambda: parts.merging.DialogRules(),
     live_plan=lambda: parts.live.LiveDialog,
     generator=lambda: parts.generator.DialogGenerator,
+    controls=lambda: parts.playing.DialogControls,
     narrator=DialogNarrator,
     own_format=lambda: parts.json.FORMAT,
     items=items,

@@ -1,8 +1,12 @@
 """Edits a dialog through its builder. Nothing links its options, so there is no linking."""
 
-from pyruntime.dialog import Action, Dialog
-from pyruntime.schema import Serialized
-from unity_bridge.structure.edits import Add, refusal
+from collections.abc import Iterator
+
+from pyruntime.dialog import Action, Dialog, Set
+from pyruntime.schema import Record, Serialized
+from pyruntime.vars.model import CONSTANTS
+from unity_bridge.project.project import Project
+from unity_bridge.structure.edits import Add, Addition, Setting, refusal
 from unity_bridge.structure.elements import Element
 from unity_bridge.structure.narration import override
 from unity_bridge.systems.dialog.description import describe
@@ -10,8 +14,31 @@ from unity_bridge.systems.vars.edits import LayerEditor
 
 
 class Editor(LayerEditor[Dialog]):
-    def __init__(self, model: Dialog) -> None:
-        super().__init__(model, describe)
+    def __init__(self, model: Dialog, project: Project | None) -> None:
+        super().__init__(model, describe, project)
+
+    @override
+    def part_additions(self, parent: Element) -> Iterator[Addition]:
+        if parent.kind == "asset":
+            yield Addition("Option", "Options", Add("option", parent.id), "Something to say, and when.")
+        elif parent.kind == "option":
+            yield from self.class_additions("action", parent, Action)
+
+    @override
+    def settings(self, element: Element) -> Iterator[Setting]:
+        """A Set has a constant for each type, of which only its variable's counts."""
+        unused = set()
+        if type(action := element.source) is Set:
+            variable = self.model.find_variable(action.var_name)
+            used = CONSTANTS.get(variable.type) if variable else None
+            unused = {Set.fields()[name].key for name in CONSTANTS.values() if name != used}
+        return (setting for setting in super().settings(element) if setting.field not in unused)
+
+    @override
+    def id_of_copy(self, element: Element, copy: Record) -> str:
+        if element.kind != "option":
+            return super().id_of_copy(element, copy)
+        return Dialog.option_id(next(index for index, option in enumerate(self.model.options) if option is copy))
 
     @override
     def add_element(self, edit: Add, parent: Element) -> Serialized | str | None:

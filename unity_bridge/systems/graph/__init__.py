@@ -30,7 +30,7 @@ SYSTEM: System[Graph] = System(
     "graph",
     Plan,
     describe=lambda graph: parts.description.describe(graph),
-    apply=lambda model, edit: parts.edits.Editor(model).apply(edit),
+    editor=lambda model, project: parts.edits.Editor(model, project),
     load_rules=lambda: parts.rules,
     write_script=lambda model, path, lossy: parts.codegen.write(model, path, lossy),
     criteria=lambda: parts.targets.GraphCriteria,

@@ -1,10 +1,16 @@
 """Edits a graph through its builder."""
 
+from collections.abc import Collection, Iterator
+from itertools import product
+
 from pyruntime.errors import BridgeError
-from pyruntime.graph import Graph, Node, Task
+from pyruntime.graph import Graph, Input, Node, Output, Task
+from pyruntime.graph.canvas import ports_of
+from pyruntime.graph.model import PortT
 from pyruntime.graph.steps import entry_port, exit_port
 from pyruntime.schema import Serialized
-from unity_bridge.structure.edits import Add, Link, Unlink, refusal
+from unity_bridge.project.project import Project
+from unity_bridge.structure.edits import Add, Addition, Link, Unlink, refusal
 from unity_bridge.structure.elements import Element
 from unity_bridge.structure.narration import override
 from unity_bridge.systems.graph.description import describe
@@ -12,8 +18,13 @@ from unity_bridge.systems.vars.edits import LayerEditor
 
 
 class Editor(LayerEditor[Graph]):
-    def __init__(self, model: Graph) -> None:
-        super().__init__(model, describe)
+    def __init__(self, model: Graph, project: Project | None) -> None:
+        super().__init__(model, describe, project)
+
+    @override
+    def part_additions(self, parent: Element) -> Iterator[Addition]:
+        if parent.canvas:
+            yield from self.class_additions("task", parent, Task)
 
     @override
     def add_element(self, edit: Add, parent: Element) -> Serialized | None:
@@ -27,9 +38,22 @@ class Editor(LayerEditor[Graph]):
 
     @override
     def link(self, source: Element, target: Element, edit: Link) -> None:
+        """If only one port is named, the other is the first that the builder takes."""
         one, other = _node(source), _node(target)
-        output = one.output(edit.output) if edit.output else exit_port(one)
-        self.model.link(output, other.input(edit.input) if edit.input else entry_port(other))
+        outputs = [one.output(edit.output)] if edit.output else _ports(one, Output) if edit.input else [exit_port(one)]
+        inputs = (
+            [other.input(edit.input)] if edit.input else _ports(other, Input) if edit.output else [entry_port(other)]
+        )
+        refusals = []
+        for output, port in sorted(
+            product(outputs, inputs), key=lambda ends: ends[0].is_execution != ends[1].is_execution
+        ):
+            try:
+                self.model.link(output, port)
+                return
+            except BridgeError as error:
+                refusals.append(error)
+        raise refusals[0] if refusals else refusal("link", source, f" to {target.label!r}, as one of them has no port")
 
     @override
     def unlink(self, source: Element, target: Element, edit: Unlink) -> None:
@@ -43,6 +67,20 @@ class Editor(LayerEditor[Graph]):
             raise refusal("unlink", source, f", which has no such link to {target.label!r}")
         for port in linked:
             self.model.unlink(port)
+
+    @override
+    def detach(self, copies: Collection[Serialized]) -> None:
+        """A link is saved at both its ends, so those that leave the copies are cut."""
+        for port in copies:
+            if isinstance(port, Input) and port.output not in copies:
+                port.output = None
+            elif isinstance(port, Output):
+                port.input = port.input if port.input in copies else None
+                port.inputs = [far for far in port.inputs if far in copies]
+
+
+def _ports(node: Node, side: type[PortT]) -> list[PortT]:
+    return [port for port in ports_of(node.task) if isinstance(port, side)]
 
 
 def _node(element: Element) -> Node:

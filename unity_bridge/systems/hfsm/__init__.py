@@ -10,7 +10,7 @@ from unity_bridge.systems.hfsm.narration import MachineNarrator
 
 if TYPE_CHECKING:
     from unity_bridge.systems import hfsm as parts
-    from unity_bridge.systems.hfsm import edits, exploring, generator, live, merging, rules, script, targets  # noqa: F401
+    from unity_bridge.systems.hfsm import edits, exploring, generator, live, merging, playing, rules, script, targets  # noqa: F401
 else:
     parts = LazyPackage(__name__)
 
@@ -18,7 +18,7 @@ SYSTEM: System[Layer] = System(
     "hfsm",
     Plan,
     describe,
-    apply=lambda model, edit: parts.edits.Editor(model).apply(edit),
+    editor=lambda model, project: parts.edits.Editor(model, project),
     load_rules=lambda: parts.rules,
     write_script=lambda model, path, lossy: parts.script.write(model, path, lossy),
     criteria=lambda: parts.targets.MachineCriteria,
@@ -26,5 +26,6 @@ SYSTEM: System[Layer] = System(
     merge_rules=lambda: parts.merging.MachineRules(),
     live_plan=lambda: parts.live.LiveMachine,
     generator=lambda: parts.generator.MachineGenerator,
+    controls=lambda: parts.playing.MachineControls,
     narrator=MachineNarrator,
 )

@@ -1,12 +1,14 @@
 """Edits a state machine through its builder."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from pyruntime.errors import BridgeError
 from pyruntime.hfsm import IBaseState, IComposedState, IService, Layer, Node
 from pyruntime.hfsm.model import ROLES
 from pyruntime.schema import Serialized, Vector2
-from unity_bridge.structure.edits import Add, Link, Unlink, refusal
+from unity_bridge.project.project import Project
+from unity_bridge.structure.edits import Add, Addition, Link, Setting, Unlink, refusal
 from unity_bridge.structure.elements import Element
 from unity_bridge.structure.narration import override
 from unity_bridge.systems.hfsm.description import describe
@@ -14,8 +16,36 @@ from unity_bridge.systems.vars.edits import LayerEditor
 
 
 class Editor(LayerEditor[Layer]):
-    def __init__(self, model: Layer) -> None:
-        super().__init__(model, describe)
+    def __init__(self, model: Layer, project: Project | None) -> None:
+        super().__init__(model, describe, project)
+
+    @override
+    def part_additions(self, parent: Element) -> Iterator[Addition]:
+        if parent.canvas:
+            yield Addition("State", "States", Add("state", parent.id, "State"), "A state with no script.")
+            for addition in self.class_additions("state", parent, IBaseState):
+                if addition.edit.class_name == IComposedState.script.name:
+                    addition = addition._replace(title="Group", help="An IComposedState, with states of its own.")
+                yield addition._replace(edit=addition.edit._replace(label=addition.title))
+        if parent.kind in ("asset", "state"):
+            yield from self.class_additions("service", parent, IService)
+
+    @override
+    def settings(self, element: Element) -> Iterator[Setting]:
+        if element.canvas and (group := self._node(element)).is_group:
+            choices = [("(none)", None), *((child.label, child.element_id) for child in group.children)]
+            for role in ROLES:
+                yield Setting(role, (child := getattr(group, role)) and child.element_id, choices=choices)
+        elif element.kind == "state":
+            yield self.class_setting(element, IBaseState, but=IComposedState)
+        yield from super().settings(element)
+
+    @override
+    def replace_part(self, element: Element, class_name: str) -> None:
+        state = self.class_named(class_name, IBaseState)()
+        if element.canvas or isinstance(state, IComposedState):
+            raise BridgeError("a group cannot take the place of a state, nor a state that of a group")
+        self._node(element).set_state(state)
 
     @override
     def add_element(self, edit: Add, parent: Element) -> Serialized | None:

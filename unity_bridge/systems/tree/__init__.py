@@ -18,7 +18,7 @@ SYSTEM: System[Tree] = System(
     "tree",
     Plan,
     describe,
-    apply=lambda model, edit: parts.edits.Editor(model).apply(edit),
+    editor=lambda model, project: parts.edits.Editor(model, project),
     load_rules=lambda: parts.rules,
     write_script=lambda model, path, lossy: parts.script.write(model, path, lossy),
     criteria=lambda: parts.targets.TreeCriteria,

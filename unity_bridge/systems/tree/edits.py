@@ -1,10 +1,13 @@
 """Edits a tree through its builder. A node always has a parent, so linking moves it, and there is no unlinking."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from pyruntime.errors import BridgeError
 from pyruntime.schema import Serialized
 from pyruntime.tree import Composite, IService, Node, Task, Tree
-from unity_bridge.structure.edits import Add, Link, Move
+from unity_bridge.project.project import Project
+from unity_bridge.structure.edits import Add, Addition, Link, Move, Setting
 from unity_bridge.structure.elements import Element
 from unity_bridge.structure.narration import override
 from unity_bridge.systems.tree.description import describe
@@ -12,8 +15,16 @@ from unity_bridge.systems.vars.edits import LayerEditor
 
 
 class Editor(LayerEditor[Tree]):
-    def __init__(self, model: Tree) -> None:
-        super().__init__(model, describe)
+    def __init__(self, model: Tree, project: Project | None) -> None:
+        super().__init__(model, describe, project)
+
+    @override
+    def part_additions(self, parent: Element) -> Iterator[Addition]:
+        if isinstance(node := self.model.root if parent.kind == "asset" else parent.source, Node):
+            if isinstance(node.task, Composite):
+                yield from self.class_additions("task", parent, Task)
+            if parent.kind == "task":
+                yield from self.class_additions("service", parent, IService)
 
     @override
     def add_element(self, edit: Add, parent: Element) -> Serialized | None:
@@ -22,6 +33,22 @@ class Editor(LayerEditor[Tree]):
         if edit.kind == "task":
             return node.add(self.new_part(edit, Task) if edit.class_name else None, edit.label or "Node")
         return node.add_service(self.new_part(edit, IService)) if edit.kind == "service" else None
+
+    @override
+    def replace_part(self, element: Element, class_name: str) -> None:
+        """Unlike in the tree window, the children stay."""
+        node, task = element.source, self.class_named(class_name, Task)()
+        if children := node.children:
+            if not isinstance(task, Composite):
+                raise BridgeError(f"a {class_name} cannot have children", help="move or remove them first")
+            task.nodes, node.task.nodes = children, []
+        node.set_task(task)
+
+    @override
+    def settings(self, element: Element) -> Iterator[Setting]:
+        if element.kind == "task":
+            yield self.class_setting(element, Task)
+        yield from super().settings(element)
 
     @override
     def link(self, source: Element, target: Element, edit: Link) -> None:

@@ -1,0 +1,42 @@
+"""What a person who plays an asset in the editor can do, and is told."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pyruntime.running import BasePlan, Trace
+
+
+class WaitingError(Exception):
+    """Halts a run at a question that has no answer yet."""
+
+
+class Controls:
+    """By default these follow from what the system's scenarios can say. One object serves one run."""
+
+    rate = 60
+    """The steps in a second. 0 if steps take no time."""
+    question: dict[str, Any] | None = None
+    """What the run is waiting at: the `lines` that led to it, a `prompt` and its `choices`."""
+
+    def __init__(self, plan: type[BasePlan[Any, Any]]) -> None:
+        self._verbs = plan.verbs()
+        self.has_triggers = "trigger" in self._verbs
+
+    def calls(self) -> list[str]:
+        """The calls that take no argument."""
+        return [verb for verb in self._verbs if verb in ("start", "pause", "resume", "restart")]
+
+    def entries(self, inputs: dict[str, Any], count: int) -> Iterator[dict[str, Any]]:
+        """The entries of a scenario that make these inputs and then that many steps."""
+        yield inputs | {"run": f"{count} frames"}
+
+    def run_options(self) -> Any:
+        return {}
+
+    def choices(self, trace: Trace[Any]) -> list[dict[str, Any]]:
+        """Other ways to make the last step, each with a `title` and its `move`."""
+        return []
+
+    def reasons(self, trace: Trace[Any], frame: int) -> list[dict[str, Any]]:
+        """Why things did or did not happen in a frame: an `element`, its `title`, a `text` and whether it `fired`."""
+        return []
