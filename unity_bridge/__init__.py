@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from unity_bridge.changes.merge import merge as merge
     from unity_bridge.changes.rename import rename as rename
     from unity_bridge.conformance.conform import conform as conform
+    from unity_bridge.editor import edit as edit
     from unity_bridge.project.install import install as install
     from unity_bridge.project.project import Project as Project
     from unity_bridge.runner import run as run
@@ -60,6 +61,7 @@ _HOMES = {
     "describe": "unity_bridge.systems",
     "diff": "unity_bridge.changes.diff",
     "diff_behaviour": "unity_bridge.analysis.explore.behaviour",
+    "edit": "unity_bridge.editor",
     "explore": "unity_bridge.analysis.explore",
     "install": "unity_bridge.project.install",
     "load": "unity_bridge.storage.io",

@@ -1,0 +1,130 @@
+"""Play: the asset as it now stands, run from its start through the moves that the page has collected."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from pyruntime.errors import BridgeError
+from pyruntime.running.cues import value_of
+from pyruntime.schema import MissingScriptError, MissingScripts
+from pyruntime.vars import ValueType
+from unity_bridge.assets.jsontext.lines import laid_out
+from unity_bridge.editor.open_asset import OpenAsset
+from unity_bridge.editor.protocol import argument
+from unity_bridge.project.changes import Changes
+from unity_bridge.runner import RunOptions, play
+from unity_bridge.structure.playing import Controls, WaitingError
+from unity_bridge.structure.wording import literal
+from unity_bridge.systems import system_of
+from unity_bridge.views.diagram import Diagram
+from unity_bridge.views.replay import Replay
+
+MAX_STEPS = 36_000
+"""Ten minutes of frames. Each answer runs them all again, which is what lets an edit count from the start."""
+
+
+class Play:
+    """A request has the run's `length` in steps, and its `moves`: each an entry of a scenario, with its step `at`."""
+
+    def __init__(self, asset: OpenAsset, body: Any, missing_scripts: MissingScripts, options: RunOptions) -> None:
+        self._asset, self._body, self._system = asset, body, system_of(asset.model)
+        self._structure = asset.editor().structure
+        self._controls = (self._system.controls or (lambda: Controls))()(self._system.plan)
+        self._types = {each.label: each.source.type for each in self._structure.elements if each.kind == "variable"}
+        self._scenario = self._read_scenario()
+        options = {**options, **self._controls.run_options()}
+        if options.get("seed") is None:
+            options["seed"] = argument(body, "seed", int, 0)
+        self._stubs = options.get("stubs")
+        self._start = partial(play, asset.model, self._scenario, missing_scripts, options)
+
+    def shown(self) -> dict[str, Any]:
+        diagram, structure = Diagram(self._structure.title, self._structure.kind), self._structure
+        diagram.add(structure)
+        replay, controls, stop = Replay(diagram), self._controls, None
+        try:
+            trace, steps = self._start()
+        except MissingScriptError as error:
+            return {"missing": error.message}
+        try:
+            _finish(steps)
+        except BridgeError as error:
+            stop = error
+        replay.add_runs({"": self._system.narrator(self._asset.model, structure, trace, False)}, has_ended=False)
+        frame = min(argument(self._body, "frame", int, MAX_STEPS), len(trace.frames) - 1)
+        values: dict[str, Any] = next((each.values for each in trace.history if each.number == frame), {})
+        return {
+            "steps": [step._asdict() for step in replay.steps],
+            "variables": diagram.variables,
+            "notices": [*diagram.notices, *([f"The run was stopped: {stop.message}."] if stop else [])],
+            "done": len(trace.frames),
+            "has_ended": bool(stop or trace.error) or len(trace.frames) >= MAX_STEPS,
+            "inputs": list(self._inputs(values)),
+            "can_name_inputs": not self._types and not hasattr(self._asset.model, "values"),
+            "unit": self._system.narrator.unit,
+            "rate": controls.rate,
+            "calls": controls.calls(),
+            "choices": controls.choices(trace),
+            "question": controls.question,
+            "reasons": controls.reasons(trace, frame),
+        }
+
+    def save(self, path: Path) -> None:
+        """Writes a scenario that `run` takes to the same result, with the random numbers that were drawn."""
+        if path.suffix not in (".yaml", ".yml", ".json"):
+            raise BridgeError("a scenario's name ends in .yaml or .json")
+        trace, steps = self._start()
+        _finish(steps)
+        if self._controls.question:
+            raise BridgeError("a question is waiting", help="answer it first")
+        scenario: dict[str, Any] = self._scenario | ({"draws": list(trace.draws)} if trace.draws else {})
+        if self._stubs:
+            scenario["stubs"] = {**self._scenario.get("stubs", {}), **self._stubs}
+        as_yaml = yaml.safe_dump(scenario, default_flow_style=None, sort_keys=False, allow_unicode=True)
+        changes, project = Changes(self._asset.project), self._asset.project
+        if project and project.imports(path):
+            changes.add_meta(path)
+        text = laid_out(scenario) + "\n" if path.suffix == ".json" else as_yaml
+        changes.add(path, text.replace("\n", changes.newline).encode())
+        changes.write()
+
+    def _read_scenario(self) -> dict[str, Any]:
+        length, entries = argument(self._body, "length", int), dict[int, dict[str, Any]]()
+        for move in argument(self._body, "moves", list):
+            entry = entries.setdefault(argument(move, "at", int), {})
+            if "set" in move:
+                given = argument(move, "set", dict).items()
+                entry["set"] = entry.get("set", {}) | {name: self._typed(name, value) for name, value in given}
+            for key in move.keys() & {"trigger", "call", "choose"}:
+                entry[key] = [*entry.get(key, ()), move[key]]
+            entry |= {"play": move["play"]} if "play" in move else {}
+        scenario = {"set": entries[0].pop("set")} if "set" in entries.get(0, ()) else {}
+        scenario |= {"stubs": {"*": None}} if self._body.get("stand_in") else {}
+        length = max(0, min(length, MAX_STEPS))
+        starts = sorted({0, length, *(at for at in entries if 0 < at < length)})
+        spans = ((entries.get(start, {}), end - start) for start, end in pairwise(starts))
+        return scenario | {"scenario": [entry for span in spans for entry in self._controls.entries(*span)]}
+
+    def _typed(self, name: str, given: Any) -> Any:
+        """Only a variable's type says whether `007` is text."""
+        is_text = self._types.get(name) in (ValueType.STRING, ValueType.OTHER)
+        return given if is_text or not isinstance(given, str) else value_of(given)
+
+    def _inputs(self, values: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        first = {each.label: each.source.value for each in self._structure.elements if each.kind == "variable"}
+        for name, value in (first | self._scenario.get("set", {}) | values).items():
+            if first.get(name, "") is not None:
+                is_plain = isinstance(value, bool) or (isinstance(value, str) and name in first)
+                can_trigger = isinstance(value, bool) and self._controls.has_triggers
+                yield {"name": name, "value": value if is_plain else literal(value), "can_trigger": can_trigger}
+
+
+def _finish(steps: Iterator[None]) -> None:
+    with suppress(WaitingError):
+        for _ in steps:
+            pass

@@ -1,0 +1,71 @@
+"""The files that one server may touch, and the assets that it has open."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pyruntime.errors import BridgeError, StrPath
+from unity_bridge import files
+from unity_bridge.assets.reader import NotAModelError
+from unity_bridge.editor.drafts import Draft
+from unity_bridge.editor.open_asset import OpenAsset
+from unity_bridge.project.project import Project, absolute, find_root
+from unity_bridge.storage.io import from_bytes
+from unity_bridge.systems import system_of
+from unity_bridge.validation.discovery import discover, may_be_a_model
+
+
+class Workspace:
+    """Reaches the Unity project around a path. Outside a project, it reaches the folder, or the file's folder."""
+
+    def __init__(self, path: StrPath) -> None:
+        is_folder = files.is_folder(path)
+        self._folder = absolute(path) if is_folder else absolute(path).parent
+        self.root = find_root(self._folder) or self._folder
+        self.project = Project.find(self.root)
+        self.open_assets: dict[Path, OpenAsset] = {}
+        self.first = None if is_folder else files.relative(path, self.root)
+        """The asset that was named, if any."""
+        if self.first:
+            self.asset(self.first)
+
+    def locate(self, name: str) -> Path:
+        """The file at this path from the root. Neither `..` nor a link can lead out."""
+        path = Path(os.path.normpath(self.root / name.replace("\0", "")))
+        if not files.real_path(path).is_relative_to(files.real_path(self.root)) or "\0" in name:
+            raise BridgeError(f"{name!r} leads out of {self.root}", help="start an editor where the file really is")
+        return path
+
+    def asset(self, name: str) -> OpenAsset:
+        path = self.locate(name)
+        if (key := files.real_path(path)) not in self.open_assets:
+            self.open_assets[key] = OpenAsset(path, self.project)
+        return self.open_assets[key]
+
+    def refresh(self, asset: OpenAsset) -> None:
+        """Reads the project's scripts and files afresh."""
+        self.project = Project.find(self.root)
+        asset.refresh(self.project)
+
+    def listing(self) -> list[dict[str, Any]]:
+        """The assets under the folder that was named, or under the root."""
+        found = []
+        for path in discover([self.root if self.first else self._folder], lambda path: False):
+            with suppress(BridgeError):
+                if data := may_be_a_model(self.locate(name := files.relative(path, self.root))):
+                    found.append({"path": name, "kind": self._kind(data, path), "unsaved": Draft(Path(path)).exists()})
+        return found
+
+    def close(self) -> None:
+        for asset in self.open_assets.values():
+            asset.close()
+
+    def _kind(self, data: bytes, path: str) -> str:
+        try:
+            model = from_bytes(data, path, self.project)
+        except NotAModelError:
+            raise
+        except BridgeError:
+            return "Unreadable"
+        return system_of(model).structure(model).kind
