@@ -227,7 +227,8 @@ def test_random_edits_save_as_they_show_and_undo_to_the_same_bytes(game, asset, 
                 assert ub.show(tab.model) == shown
         tab.call("findings")
         assert tab.call("changes")["changes"]
-        assert ub.show(tab.model) == saved(tab, game) and not ub.diff(tab.model, game / asset)
+        assert tab.call("save")["saved"] and not ub.diff(tab.model, game / asset)
+        assert ub.describe(tab.model).edges == ub.describe(ub.load(game / asset)).edges
         assert not [each for each in ub.validate([game / asset], notes=True) if each.name in errors]
         with suppress(RefusedError):
             tab.call("play", length=3, moves=[], stand_in=True)
