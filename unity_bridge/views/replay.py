@@ -27,6 +27,8 @@ class ReplayStep(NamedTuple):
     values: dict[int, str]
     variables: dict[str, str]
     log: list[tuple[str, str]]
+    frame: int
+    """The `step` of the events that it tells of. The start is -1."""
 
 
 class Replay:
@@ -71,6 +73,7 @@ class Replay:
             {wire_of[scope, key]: _short(text) for key, text in highlight.values.items() if (scope, key) in wire_of},
             {name: text for name, text in texts.items() if self._variables.get(name) != text},
             [(line.level, _short(line.message)) for line in highlight.log],
+            highlight.frame,
         )
         last = self._last.get(scope)
         looks_the_same = last and (step.states, step.wires) == (last.states, last.wires)

@@ -2,21 +2,34 @@ const STEP_MILLISECONDS = 600;
 const LONGEST_LOG = 500;
 const LONGEST_VALUE = 22;
 
-/** Replays the run. Position 0 is the plain diagram, and position n shows the first n steps. */
-class Player {
+/** Replays the run. Position 0 is the plain diagram, and position n shows the first n steps. Tells of `seek`. */
+class Player extends EventTarget {
   position = 0;
   #values = new Map();
   #chips = new Map();
   #timer = null;
 
   constructor(canvas) {
+    super();
     this.canvas = canvas;
+    byId("scrubber").oninput = (event) => this.seek(Number(event.target.value));
+    canvas.addEventListener("move", () => this.#showValues());
+    this.load();
+  }
+
+  /** Rereads `data` after it was replaced or extended. It keeps the position where it can, and never moves the view. */
+  load() {
     byId("player").hidden = !data.steps.length;
     byId("log-panel").hidden = !data.steps.some((step) => step.log.length);
     byId("variables-panel").hidden = !data.variables.length;
+    byId("variables").replaceChildren(
+      ...data.variables.flatMap(([name, type]) => [element("dt", { title: type }, name), element("dd", {})]),
+    );
     byId("scrubber").max = data.steps.length;
-    byId("scrubber").oninput = (event) => this.seek(Number(event.target.value));
-    canvas.addEventListener("move", () => this.#showValues());
+    for (const chip of this.#chips.values()) chip.remove();
+    this.#chips.clear();
+    this.position = Math.min(this.position, data.steps.length);
+    this.#dim();
     this.#show();
   }
 
@@ -44,31 +57,27 @@ class Player {
 
   #moveTo(position) {
     const wasReplaying = this.position > 0;
-    this.#mark(false);
     this.position = Math.min(Math.max(position, 0), data.steps.length);
-    this.#mark(true);
-    if (wasReplaying !== this.position > 0) this.#dim(!wasReplaying);
+    if (wasReplaying !== this.position > 0) this.#dim();
     if (this.position === data.steps.length) this.#pause();
-    if (this.#step && this.#step.focus !== null) this.canvas.reveal(this.#step.focus);
     this.#show();
+    if (this.#step && this.#step.focus !== null) this.canvas.reveal(this.#step.focus);
+    this.dispatchEvent(new Event("seek"));
   }
 
-  #mark(isOn) {
-    for (const [box, state] of Object.entries(this.#step?.states ?? {})) {
-      if (isOn) this.canvas.boxes[box].dataset.state = state;
-      else delete this.canvas.boxes[box].dataset.state;
-    }
-    for (const wire of this.#step?.wires ?? []) {
-      for (const part of this.canvas.wires[wire]) part.classList.toggle("lit", isOn);
-    }
+  #mark() {
+    for (const box of this.canvas.world.querySelectorAll("[data-state]")) delete box.dataset.state;
+    for (const part of this.canvas.world.querySelectorAll("[data-wire].lit")) part.classList.remove("lit");
+    for (const [box, state] of Object.entries(this.#step?.states ?? {})) this.canvas.boxes[box].dataset.state = state;
+    for (const wire of this.#step?.wires ?? []) for (const part of this.canvas.wires[wire]) part.classList.add("lit");
   }
 
-  #dim(isOn) {
-    const idle = new Set(data.idle);
-    for (const box of idle) this.canvas.boxes[box].classList.toggle("idle", isOn);
+  #dim() {
+    for (const part of this.canvas.world.querySelectorAll(".idle")) part.classList.remove("idle");
+    const idle = new Set(this.position > 0 ? data.idle : []);
+    for (const box of idle) this.canvas.boxes[box].classList.add("idle");
     data.wires.forEach(({ source, target }, wire) => {
-      if (!idle.has(source) && !idle.has(target)) return;
-      for (const part of this.canvas.wires[wire]) part.classList.toggle("idle", isOn);
+      if (idle.has(source) || idle.has(target)) for (const part of this.canvas.wires[wire]) part.classList.add("idle");
     });
   }
 
@@ -85,6 +94,7 @@ class Player {
     byId("step").textContent = byId("step").title = this.#step?.title ?? `Replay the run${idle}`;
     byId("position").textContent = `${this.position} / ${data.steps.length}`;
     byId("scrubber").value = this.position;
+    this.#mark();
     this.#showVariables(variables);
     this.#showLog(log);
     this.#showValues();
@@ -92,9 +102,6 @@ class Player {
 
   #showVariables(variables) {
     const list = byId("variables");
-    for (const [name, type] of list.children.length ? [] : data.variables) {
-      list.append(element("dt", { title: type }, name), element("dd", {}));
-    }
     data.variables.forEach(([name, , first], row) => {
       const cell = list.children[2 * row + 1];
       cell.textContent = variables.get(name) ?? first;
@@ -116,7 +123,7 @@ class Player {
     const stale = this.#chips;
     this.#chips = new Map();
     for (const [wire, value] of this.#values) {
-      const route = data.routes[this.canvas.sheet][wire];
+      const route = data.routes[this.canvas.sheet]?.[wire];
       if (!route || !this.canvas.isNear(route)) continue;
       const classes = `value wire ${data.wires[wire].style}${this.#step.wires.includes(wire) ? " lit" : ""}`;
       const look = `${route} ${classes} ${value}`;
