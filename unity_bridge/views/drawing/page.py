@@ -14,24 +14,39 @@ from unity_bridge.views.drawing.svg import Painter
 from unity_bridge.views.drawing.text import markup, static
 from unity_bridge.views.replay import Replay
 
-_SCRIPTS = ("dom.js", "canvas.js", "inspector.js", "player.js", "search.js", "main.js")
+SHARED_SCRIPTS = ("dom.js", "canvas.js", "lists.js", "trail.js", "player.js", "search.js", "address.js", "keys.js")
+SHARED_STYLES = ("page.css", "diagram.css")
+"""What the editor's page has too."""
 
 
 def page(diagram: Diagram, replay: Replay) -> str:
     painter = Painter(diagram)
     places = [place(diagram, sheet) for sheet in diagram.sheets]
-    script = "\n".join(map(static, _SCRIPTS))
+    script = "\n".join(map(static, (*SHARED_SCRIPTS, "inspector.js", "main.js")))
+    script_hash = b64encode(sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{script_hash}'"
     sheets = zip(diagram.sheets, places, strict=True)
-    # No `<` is left, so no text can end the element that holds the data.
-    data = json.dumps(describe(diagram, replay) | _geometry(places), separators=(",", ":")).replace("<", "\\u003c")
-    return Template(static("page.html")).substitute(
-        title=markup(diagram.title),
-        kind=diagram.kind,
-        style=static("page.css") + static("diagram.css"),
+    return frame(
+        describe(diagram, replay) | geometry(places),
+        head=f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        f"<style>{''.join(map(static, SHARED_STYLES))}</style>",
         sheets="\n".join(f'<g class="sheet">{painter.sheet(sheet, placed)}</g>' for sheet, placed in sheets),
-        data=data,
-        script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        end=f"<script>{script}</script>",
+    )
+
+
+def frame(data: dict[str, Any], *, head: str, end: str, sheets: str = "", tools: str = "", panels: str = "") -> str:
+    """The HTML that the viewer and the editor share, around the markup that each adds."""
+    return Template(static("page.html")).substitute(
+        title=markup(data["title"]),
+        kind=data["kind"],
+        # No `<` is left, so no text can end the element that holds the data.
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        head=head,
+        sheets=sheets,
+        tools=tools,
+        panels=panels,
+        end=end,
     )
 
 
@@ -87,7 +102,7 @@ def _number(box: Box | None) -> int | None:
     return box.number if box and box.sheet else None
 
 
-def _geometry(places: list[Placed]) -> dict[str, Any]:
+def geometry(places: list[Placed]) -> dict[str, Any]:
     return {
         "areas": [[round(edge) for edge in placed.area] for placed in places],
         "routes": [

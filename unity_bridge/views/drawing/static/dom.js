@@ -1,8 +1,9 @@
 "use strict";
 
-// page.py joins the scripts into one, in which `data` is what its `describe` gives, with the geometry.
 const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
+
+/** What `describe` in page.py gives, with the geometry. The editor replaces it after each edit. */
+let data = JSON.parse(byId("data").textContent);
 
 /** Text goes in as text nodes, never as HTML. */
 function element(tag, properties, ...children) {
@@ -30,13 +31,28 @@ function overlaps(a, b) {
   return a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 }
 
+function contains(outer, inner) {
+  return inner[0] >= outer[0] && inner[1] >= outer[1] && inner[2] <= outer[2] && inner[3] <= outer[3];
+}
+
+/** What tells a sheet, box or wire from the others, even in the next picture. Only the editor's have a `key`. */
+function keyOf(list, number) {
+  return list[number]?.key ?? String(number);
+}
+
+function numberOf(list, key) {
+  const number = list.findIndex((_, each) => keyOf(list, each) === key);
+  return number < 0 ? null : number;
+}
+
 function nameOf(box) {
   const { title, detail } = data.boxes[box];
   return detail ? `${title} [${detail}]` : title;
 }
 
-function wiresOf(box) {
-  return data.wires.flatMap(({ source, target }, wire) => (box !== null && (source === box || target === box) ? [wire] : []));
+function wiresOf(...boxes) {
+  const ends = new Set(boxes);
+  return data.wires.flatMap(({ source, target }, wire) => (ends.has(source) || ends.has(target) ? [wire] : []));
 }
 
 /** The groups that a box is in, from the inside out. */
