@@ -1,0 +1,207 @@
+const PART_ICONS = { "Move up": "M4 10l4-4 4 4", "Move down": "M4 6l4 4 4-4", Remove: "M4 4l8 8M12 4l-8 8" };
+
+/** The side panel: the forms of the selection or, with none, of the open group and the asset. */
+class Panel {
+  #section = byId("inspector");
+  #forms = element("div", {});
+  #lists = element("div", {});
+  /** What the forms are made of, by key. A new answer reuses these, so neither the focus nor a click is lost. */
+  #parts = new Map();
+  #stale = new Map();
+  #loading = null;
+  #isAsked = false;
+  #subject = "";
+
+  constructor(editor, adding, arranging) {
+    Object.assign(this, { editor, adding, arranging, canvas: editor.canvas });
+    this.#section.append(this.#forms, this.#lists);
+    for (const event of ["select", "open"]) this.canvas.addEventListener(event, () => this.#ask());
+    editor.addEventListener("findings", () => this.#showLists());
+  }
+
+  get #fields() {
+    return [...this.#parts.values()].filter((part) => part instanceof Field);
+  }
+
+  get hasTypedText() {
+    return this.#fields.some((field) => field.isDirty);
+  }
+
+  /** Applies all that was typed, and gives whether Python took it. If not, the focus goes to what it refused. */
+  async commit() {
+    for (const field of this.#fields) field.commit();
+    await this.editor.settled();
+    const refused = this.#fields.find((field) => field.isDirty);
+    refused?.control.focus();
+    return !refused;
+  }
+
+  /** Goes to the first field of an element, or of the whole panel. */
+  async focus(id = null) {
+    await null; // A selection that was made just now has yet to ask for its forms.
+    for (let awaited; awaited !== this.#loading; ) await (awaited = this.#loading);
+    const within = [...this.#forms.querySelectorAll(".form")].find((form) => form.dataset.id === id) ?? this.#section;
+    const control = within.querySelector("input:not([readonly]), select, textarea") ?? within.querySelector("button:enabled");
+    control?.focus();
+    control?.select?.();
+  }
+
+  #ask() {
+    if (this.#isAsked) return;
+    this.#isAsked = true;
+    this.#section.ariaBusy = "true";
+    queueMicrotask(() => {
+      this.#isAsked = false;
+      const loading = (this.#loading = this.#load(() => loading === this.#loading));
+    });
+  }
+
+  async #load(isLatest) {
+    const { canvas, editor } = this;
+    const wire = data.wires[canvas.selectedWire];
+    const boxes = canvas.selection.map((box) => data.boxes[box]);
+    const whole = [...new Set([data.sheets[canvas.sheet].key, ...(data.sheets[canvas.sheet].owner === null ? [] : [editor.state.main])])];
+    const ids = wire ? wire.elements : boxes.length > 1 ? [] : boxes.length ? [boxes[0].id] : whole;
+    const forms = await Promise.all(ids.map((id) => editor.call("form", { element: id }))).catch((error) => error);
+    if (!isLatest()) return;
+    this.#section.ariaBusy = "false";
+    const subject = JSON.stringify([wire?.key, boxes.map(({ id }) => id), whole]);
+    const isSame = subject === this.#subject;
+    if (forms instanceof Error && isSame && forms.isStopped) return;
+    this.#subject = subject;
+    this.#keepingFocus(() => {
+      if (forms instanceof Error) return [element("p", { className: "refusal" }, sentence(forms.message))];
+      if (wire) return [this.#heading(wireName(wire), wire.remark), ...this.#cards(forms)];
+      if (boxes.length > 1) return [this.#heading(count(boxes.length, "node"), "")];
+      return forms.map((form) => this.#form(form, [this.#heading(titleOf(form), aboutOf(form))]));
+    });
+    this.#showLists();
+    if (!isSame) this.#section.scrollTop = 0;
+  }
+
+  #keepingFocus(build) {
+    const focused = document.activeElement;
+    const hadFocus = this.#forms.contains(focused);
+    [this.#stale, this.#parts] = [this.#parts, new Map()];
+    arrange(this.#forms, build());
+    for (const [key, part] of this.#stale) {
+      if (!(part instanceof Field) || this.#parts.has(key) || !part.isDirty) continue;
+      this.editor.say(new Error(`“${part.control.value}” was not applied. ${part.refusal}`.trim()));
+    }
+    if (!hadFocus || document.activeElement === focused) return;
+    const twin = [...this.#forms.querySelectorAll("[data-name]")].find(({ dataset }) => dataset.name === focused.dataset.name);
+    [focused, twin, this.canvas.frame].find((each) => each?.isConnected && !each.disabled).focus();
+  }
+
+  #kept(key, make) {
+    if (!this.#parts.has(key)) this.#parts.set(key, this.#stale.get(key) ?? make());
+    return this.#parts.get(key);
+  }
+
+  #group(key, className, children) {
+    const group = this.#kept(key, () => element("div", { className }));
+    arrange(group, children.filter(Boolean));
+    return group;
+  }
+
+  #heading(title, about) {
+    return element("hgroup", {}, element("h1", {}, title), about && element("p", { className: "quiet" }, about));
+  }
+
+  #form(form, head, className = "form") {
+    const { id, label, fields, parts } = form;
+    const key = data.boxes[boxWithId(id)]?.key ?? id;
+    const name = { name: "", title: "Name", control: "text", value: label };
+    const rows = [
+      form.can_rename && this.#field(key, id, name, (text) => ({ edit: "Rename", element: id, label: text })),
+      ...fields.map((field) => this.#field(key, id, field, (value) => ({ edit: "Set", element: id, field: field.name, value }))),
+    ];
+    const lists = [...Map.groupBy(parts, ({ kind }) => kind)].flatMap(([kind, alike]) => [
+      element("h2", {}, `${kind}s`),
+      ...this.#cards(alike),
+    ]);
+    const adder = form.can_add && this.#button(`${key} add`, () => element("button", { className: "adder" }, "+ Add…"), (at) => this.#addTo(id, at));
+    const group = this.#group(`${key} ${className}`, className, [...head, ...rows, ...lists, adder]);
+    group.dataset.id = id;
+    return group;
+  }
+
+  #field(key, id, field, editFor) {
+    const made = this.#kept(`${key} ${field.control} ${field.name}`, () => new Field(this.editor, field.control));
+    made.control.dataset.name = `${id} ${field.name}`;
+    made.update(field, editFor);
+    return made.row;
+  }
+
+  /** Parts of one kind, in their order. Those of a wire are only some of their parent's, so they have no positions. */
+  #cards(forms) {
+    const isWhole = this.canvas.selectedWire === null && forms.length > 1;
+    return forms.map((form, position) => {
+      const { id } = form;
+      const tool = (title, edit, isEnabled) => {
+        const make = () => element("button", { title }, svgElement("svg", { viewBox: "0 0 16 16" }, svgElement("path", { d: PART_ICONS[title] })));
+        const apply = (at) => this.editor.edit(() => [edit], { refused: (error) => this.editor.say(error, at) });
+        return Object.assign(this.#button(`${id} ${title}`, make, apply), { disabled: !isEnabled, ariaLabel: `${title}: ${form.label}` });
+      };
+      const head = this.#group(`${id} head`, "head", [
+        element("b", { title: form.text }, form.can_rename ? form.text || form.label : form.label),
+        isWhole && tool("Move up", { edit: "Move", element: id, position: position - 1 }, position > 0),
+        isWhole && tool("Move down", { edit: "Move", element: id, position: position + 1 }, position < forms.length - 1),
+        tool("Remove", { edit: "Remove", element: id }, true),
+      ]);
+      return this.#form(form, [head], "form part");
+    });
+  }
+
+  /** `run` gets the point of the window under the button. */
+  #button(key, make, run) {
+    const button = this.#kept(key, make);
+    button.onclick = () => {
+      const { left, bottom } = button.getBoundingClientRect();
+      run([left, bottom]);
+    };
+    return button;
+  }
+
+  async #addTo(parent, at) {
+    const id = await this.adding.addPart(parent, at);
+    if (id !== null) await this.focus(id);
+  }
+
+  #showLists() {
+    const { canvas } = this;
+    const { selection, selected: box, selectedWire } = canvas;
+    const isWhole = box === null && selectedWire === null;
+    const elements = data.wires[selectedWire]?.elements ?? [];
+    const findings = data.findings.filter((each) => isWhole || selection.includes(each.box) || elements.includes(each.element));
+    const links = selection.length === 1 ? wiresOf(box).filter((wire) => data.wires[wire].removal.length) : [];
+    const link = (wire) => Object.assign(linkButton(canvas, data.wires[wire], box), { onclick: () => canvas.selectWire(wire) });
+    const action = (title, onclick) => element("button", { onclick }, title);
+    const actions = [
+      selection.length === 1 && data.boxes[box].inside !== null && action("Open ›", () => canvas.enter(box)),
+      box !== null && action("Duplicate", () => this.arranging.duplicate()),
+      !isWhole && action("Delete", () => this.arranging.remove()),
+    ];
+    const hadFocus = this.#lists.contains(document.activeElement);
+    this.#lists.replaceChildren(
+      ...listed("Findings", findings, (finding) => findingCard(canvas, finding)),
+      ...listed("Links", links, link),
+      ...(isWhole ? treeList(canvas) : [element("div", { className: "actions" }, ...actions)]),
+    );
+    if (hadFocus) canvas.frame.focus();
+  }
+}
+
+function titleOf({ id, label }) {
+  return data.boxes[boxWithId(id)]?.title ?? label;
+}
+
+function aboutOf({ id, text }) {
+  const box = data.boxes[boxWithId(id)];
+  return box ? box.kind !== box.title && box.kind : text;
+}
+
+function wireName({ source, target, output, input }) {
+  const end = (box, port) => [data.boxes[box]?.title ?? "nothing here", port].filter(Boolean).join(" · ");
+  return `${end(source, output)} → ${end(target, input)}`;
+}
