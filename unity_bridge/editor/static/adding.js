@@ -34,9 +34,9 @@ class Adding {
   }
 
   /** Adds something that has no box to an element, and gives its id or null. */
-  async addPart(parent, at) {
-    const entries = this.editor.call("palette", { parent }).then(({ entries }) => entries.filter(({ is_box }) => !is_box));
-    const entry = await this.#pick("Add", entries, at);
+  async addPart(parent, kind, at) {
+    const entries = this.editor.call("palette", { parent }).then(({ entries }) => entries.filter(({ add }) => add.kind === kind));
+    const entry = await this.#pick(`Add a ${kind}`, entries, at);
     const answer = entry && (await this.editor.edit(() => [entry.add], { refused: (error) => this.editor.say(error, at) }));
     return answer?.added[0] ?? null;
   }

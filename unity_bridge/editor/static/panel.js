@@ -1,4 +1,4 @@
-const PART_ICONS = { "Move up": "M4 10l4-4 4 4", "Move down": "M4 6l4 4 4-4", Remove: "M4 4l8 8M12 4l-8 8" };
+const ICONS = { Add: "M3 8h10M8 3v10", "Move up": "M4 10l4-4 4 4", "Move down": "M4 6l4 4 4-4", Remove: "M4 4l8 8M12 4l-8 8" };
 
 /** The side panel: the forms of the selection or, with none, of the open group and the asset. */
 class Panel {
@@ -62,7 +62,7 @@ class Panel {
     const boxes = canvas.selection.map((box) => data.boxes[box]);
     const whole = [...new Set([data.sheets[canvas.sheet].key, ...(data.sheets[canvas.sheet].owner === null ? [] : [editor.state.main])])];
     const ids = wire ? wire.elements : boxes.length > 1 ? [] : boxes.length ? [boxes[0].id] : whole;
-    const forms = await Promise.all(ids.map((id) => editor.call("form", { element: id }))).catch((error) => error);
+    const forms = await Promise.all(ids.map((id) => this.#fetch(id))).catch((error) => error);
     if (!isLatest()) return;
     this.#section.ariaBusy = "false";
     const subject = JSON.stringify([wire?.key, boxes.map(({ id }) => id), whole]);
@@ -109,63 +109,84 @@ class Panel {
   }
 
   #form(form, head, className = "form") {
-    const { id, label, fields, parts } = form;
+    const { id, label, fields, parts, addable = [] } = form;
     const key = data.boxes[boxWithId(id)]?.key ?? id;
     const name = { name: "", title: "Name", control: "text", value: label };
-    const rows = [
-      form.can_rename && this.#field(key, id, name, (text) => ({ edit: "Rename", element: id, label: text })),
-      ...fields.map((field) => this.#field(key, id, field, (value) => ({ edit: "Set", element: id, field: field.name, value }))),
-    ];
-    const lists = [...Map.groupBy(parts, ({ kind }) => kind)].flatMap(([kind, alike]) => [
-      element("h2", {}, `${kind}s`),
-      ...this.#cards(alike),
-    ]);
-    const adder = form.can_add && this.#button(`${key} add`, () => element("button", { className: "adder" }, "+ Add…"), (at) => this.#addTo(id, at));
-    const group = this.#group(`${key} ${className}`, className, [...head, ...rows, ...lists, adder]);
+    const rename = form.can_rename && this.#field(key, id, name, (text) => ({ edit: "Rename", element: id, label: text }));
+    const kinds = new Set([...addable, ...parts.map(({ kind }) => kind)]);
+    const lists = [...kinds].flatMap((kind) => {
+      const add = addable.includes(kind) && this.#tool(`${id} ${kind}`, "Add", `Add a ${kind}`, (at) => this.#addTo(id, kind, at));
+      const heading = this.#group(`${id} ${kind}s`, "head list", [element("h2", {}, `${kind}s`), add]);
+      return [heading, ...this.#cards(parts.filter((part) => part.kind === kind))];
+    });
+    const rows = fields.map((field) => this.#row(key, id, field));
+    const group = this.#group(`${key} ${className}`, className, [...head, rename, ...rows, ...lists]);
     group.dataset.id = id;
     return group;
   }
 
+  /** A field, or the heading of a list or a struct. Either can have buttons, each of which sets a value. */
+  #row(key, id, field) {
+    const name = JSON.stringify(field.name);
+    const editFor = (value) => ({ edit: "Set", element: id, field: field.name, value });
+    const tools = field.buttons.map(({ title, value }) =>
+      this.#tool(`${id} ${name}`, title, `${title}: ${field.title}`, (at) => this.#apply(editFor(value), at)),
+    );
+    const isHeading = field.control === "heading";
+    const content = isHeading ? element("b", {}, field.title) : this.#field(key, id, field, editFor);
+    const row = this.#group(`${key} ${name} ${isHeading} row`, isHeading ? "head row" : "row", [content, ...tools]);
+    row.style.setProperty("--depth", field.depth);
+    return row;
+  }
+
   #field(key, id, field, editFor) {
-    const made = this.#kept(`${key} ${field.control} ${field.name}`, () => new Field(this.editor, field.control));
-    made.control.dataset.name = `${id} ${field.name}`;
+    const name = JSON.stringify(field.name);
+    const made = this.#kept(`${key} ${name} ${field.control}`, () => new Field(this.editor, field.control));
+    made.control.dataset.name = `${id} ${name}`;
     made.update(field, editFor);
     return made.row;
   }
 
   /** Parts of one kind, in their order. Those of a wire are only some of their parent's, so they have no positions. */
   #cards(forms) {
-    const isWhole = this.canvas.selectedWire === null && forms.length > 1;
+    const isOrdered = this.canvas.selectedWire === null && forms.length > 1;
     return forms.map((form, position) => {
-      const { id } = form;
-      const tool = (title, edit, isEnabled) => {
-        const make = () => element("button", { title }, svgElement("svg", { viewBox: "0 0 16 16" }, svgElement("path", { d: PART_ICONS[title] })));
-        const apply = (at) => this.editor.edit(() => [edit], { refused: (error) => this.editor.say(error, at) });
-        return Object.assign(this.#button(`${id} ${title}`, make, apply), { disabled: !isEnabled, ariaLabel: `${title}: ${form.label}` });
-      };
+      const { id, label, text } = form;
+      const tool = (icon, edit) => this.#tool(id, icon, `${icon}: ${label}`, (at) => this.#apply({ ...edit, element: id }, at));
       const head = this.#group(`${id} head`, "head", [
-        element("b", { title: form.text }, form.can_rename ? form.text || form.label : form.label),
-        isWhole && tool("Move up", { edit: "Move", element: id, position: position - 1 }, position > 0),
-        isWhole && tool("Move down", { edit: "Move", element: id, position: position + 1 }, position < forms.length - 1),
-        tool("Remove", { edit: "Remove", element: id }, true),
+        element("b", { title: text }, form.can_rename ? text || label : label),
+        isOrdered && position > 0 && tool("Move up", { edit: "Move", position: position - 1 }),
+        isOrdered && position < forms.length - 1 && tool("Move down", { edit: "Move", position: position + 1 }),
+        tool("Remove", { edit: "Remove" }),
       ]);
       return this.#form(form, [head], "form part");
     });
   }
 
-  /** `run` gets the point of the window under the button. */
-  #button(key, make, run) {
-    const button = this.#kept(key, make);
-    button.onclick = () => {
+  #apply(edit, at) {
+    return this.editor.edit(() => [edit], { refused: (error) => this.editor.say(error, at) });
+  }
+
+  /** A button with an icon. `run` gets the point of the window under it. */
+  #tool(key, icon, title, run) {
+    const shape = () => svgElement("svg", { viewBox: "0 0 16 16" }, svgElement("path", { d: ICONS[icon] }));
+    const button = this.#kept(`${key} ${icon}`, () => element("button", {}, shape()));
+    const onclick = () => {
       const { left, bottom } = button.getBoundingClientRect();
       run([left, bottom]);
     };
-    return button;
+    return Object.assign(button, { title, onclick });
   }
 
-  async #addTo(parent, at) {
-    const id = await this.adding.addPart(parent, at);
+  async #addTo(parent, kind, at) {
+    const id = await this.adding.addPart(parent, kind, at);
     if (id !== null) await this.focus(id);
+  }
+
+  /** An element's form, with the kinds of part that can be added to it. */
+  async #fetch(id) {
+    const [form, { entries }] = await Promise.all([this.editor.call("form", { element: id }), this.editor.call("palette", { parent: id })]);
+    return { ...form, addable: entries.filter(({ is_box }) => !is_box).map(({ add }) => add.kind) };
   }
 
   #showLists() {
