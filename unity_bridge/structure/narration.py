@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic
 
 from pyruntime.running import Event, Frame, LogLine
 from pyruntime.running.agent import TraceT
@@ -11,6 +11,7 @@ from pyruntime.running.trace import RoutineLine
 from pyruntime.vars.model import ILayer
 from pyruntime.vars.variables import SETTERS
 from unity_bridge.structure.elements import Structure, path_text
+from unity_bridge.structure.highlights import Beat, Highlight, Line, Passage, States, passages
 from unity_bridge.structure.timeline import Moment, timeline
 from unity_bridge.structure.wording import count, literal, section
 
@@ -22,20 +23,7 @@ else:  # Python 3.11 lacks it.
         return method
 
 
-class Highlight(NamedTuple):
-    """One step of a replay. Elements and edges are given by id."""
-
-    frame: int
-    title: str
-    states: Mapping[str | None, str]
-    """`active`, `running`, `success`, `failure` or `error`. The last is the one to keep in sight."""
-    edges: Sequence[str | None] = ()
-    values: Mapping[str | None, str] = {}
-    """What some of those edges carry."""
-    variables: Mapping[str, Any] = {}
-    log: Sequence[LogLine] = ()
-    is_routine: bool = False
-    """Whether to leave it out if it looks like the step before."""
+_STARTS = ("start", "enter")
 
 
 class Narrator(Generic[TraceT]):
@@ -44,12 +32,16 @@ class Narrator(Generic[TraceT]):
     unit = "frame"
     unreported: Container[str] = ()
     """The kinds of event that `frame_lines` does without."""
+    parent_state = "running"
+    """How a replay marks what holds the active element."""
 
     def __init__(
         self, model: Any, structure: Structure | Callable[[], Structure], trace: TraceT, verbose: bool
     ) -> None:
         """The structure can be a function that gives it, since not every report needs it."""
         self.model, self._structure, self.trace, self.verbose = model, structure, trace, verbose
+        self.told: dict[Any, Any] = {}
+        """What was last said of something, so as not to repeat it. Each telling of the run starts it afresh."""
 
     @cached_property
     def structure(self) -> Structure:
@@ -61,16 +53,22 @@ class Narrator(Generic[TraceT]):
 
     def frame_lines(self, frame: Any, events: Sequence[Event], before: Any) -> list[str]:
         """What the asset did in one frame, apart from setting variables and logging."""
-        fired = [event.element for event in events if event.kind == "fire"]
-        started = [event.element for event in events if event.kind in ("start", "enter")]
-        innermost, lines = frame.active[-1].element_id if frame.active else None, self.event_lines(frame, events)
-        if not fired:
-            is_new = list(frame.active) != list(before.active if before else ())
-            verb = "enter" if is_new and innermost else "again" if innermost in started else ""
-            return [f"{verb} {self.path(frame)}", *lines] if verb else lines
-        if before is None and (first := next(filter(None, map(self.structure.by_id.get, started)), None)):
-            lines.insert(0, f"enter {first.label}")
-        return lines if innermost and self._target_of[fired[-1]] == innermost else [*lines, f"now {self.place(frame)}"]
+        lines, end = self.event_lines(frame, events), self.end_lines(frame, events, before)
+        if not any(event.kind == "fire" for event in events):
+            return [*end, *lines]
+        return [*(beat.line for beat in self._first_entry(events, before)), *lines, *end]
+
+    def end_lines(self, frame: Any, events: Sequence[Event], before: Any) -> list[str]:
+        """Where the frame left the asset, if that is news."""
+        innermost = frame.active[-1].element_id if frame.active else None
+        if fired := [event.element for event in events if event.kind == "fire"]:
+            return [] if innermost and self._target_of[fired[-1]] == innermost else [f"now {self.place(frame)}"]
+        if innermost and list(frame.active) != list(before.active if before else ()):
+            return [f"enter {self.path(frame)}"]
+        return [f"again {self.path(frame)}"] if innermost and innermost in _started(events) else []
+
+    def change_lines(self, before: Mapping[str, Any], after: Mapping[str, Any], events: Sequence[Event]) -> list[str]:
+        return [] if after is before else _change_lines(before, after, _inputs(events))
 
     def event_lines(self, frame: Any, events: Sequence[Event]) -> list[str]:
         return [self.transition_line(event.element) for event in events if event.kind == "fire"]
@@ -115,63 +113,129 @@ class Narrator(Generic[TraceT]):
         sources = (edge.source for edge in self.structure.edges if edge.id and edge.id in ids)
         return {*ids, *sources, self.structure.main}
 
-    def caption(self, frame: Any) -> str:
-        """The title of a frame in a replay."""
-        lead = "Start" if frame.number < 0 else f"Frame {frame.number}"
-        doing = " / ".join(frame.titles) if frame.status is None else frame.status.label
-        return f"{lead}, {frame.time:.2f} s: {doing or 'no state'}"
+    def when(self, frame: Any) -> str:
+        """How a replay dates a frame."""
+        return f"{'Start' if frame.number < 0 else f'Frame {frame.number}'}, {frame.time:.2f} s"
+
+    def beats(self, frame: Any, events: Sequence[Event], before: Any) -> Iterator[Beat]:
+        """The events that get a step each, in any order. The frame is None if an exception cut it short."""
+        by_id, has_fired = self.structure.by_id, False
+        for position, (_, kind, element, value) in enumerate(events):
+            if kind == "input":
+                yield Beat(position, input_lines([value])[0])
+            elif kind == "fire":
+                # The step stays on the canvas that has the arrow, even if the target is a group or lies elsewhere.
+                has_fired, source, target = True, by_id[by_id[element].parent], by_id.get(self._target_of[element])
+                shown = target if target and target.parent == source.parent else source
+                yield Beat(position, self.transition_line(element), self.path_states(self.lineage(shown.id)))
+        if has_fired:
+            yield from self._first_entry(events, before)
+
+    def end_states(self, frame: Any, events: Sequence[Event]) -> States:
+        """How the frame left each element."""
+        return self.path_states([element for node in frame.active for element in self.trace.element_ids(node)])
+
+    def path_states(self, path: Sequence[str | None]) -> dict[str | None, str]:
+        return dict.fromkeys(path[:-1], self.parent_state) | dict.fromkeys(path[-1:], "active")
+
+    def lineage(self, element: str | None) -> list[str | None]:
+        """What holds an element, from the outermost in, and then itself."""
+        path: list[str | None] = []
+        while found := self.structure.by_id.get(element):
+            path.append(found.id)
+            element = found.parent
+        return path[::-1]
 
     def highlights(self) -> Iterator[Highlight]:
-        """A step for each frame. Lines that were logged outside any frame go with the next, or with the error."""
-        log: list[LogLine] = []
-        values = None
+        """A step for each thing that the report tells of, in the order of the events."""
+        self.told, values, before = {}, self._declared_values(), None
+        states: States = {}
+        held: list[Line] = []
         for frame, events in self.trace.steps_with_events():
-            log += filter(None, map(self.replay_line, events))
+            if frame and before and not events and frame.values is values and frame.status is before.status:
+                continue
+            parts, rest = passages(events, self.beats(frame, events, before))
             if frame:
-                states = self._states(frame, events)
-                edges = [*(event.element for event in events if event.kind == "fire"), *states]
-                fresh, values = {} if frame.values is values else frame.values, frame.values
-                yield Highlight(frame.number, self.caption(frame), states, edges, {}, fresh, log, self.unit == "frame")
-                log = []
-        yield from self.error_highlight(None, log)
+                self._end_frame(parts, rest, frame, events, before, values)
+                values, before = frame.values, frame
+            for part in parts:
+                if part.states is not None:
+                    states = part.states
+                elif not part.only_sets and (paths := list(map(self.lineage, _started(part.events)))):
+                    states = self.path_states(max(reversed(paths), key=len))
+                story = [("story", line) for line in part.lines]
+                log = [*self.logged(part.lead_in), *story, *self.logged(part.events)]
+                variables = {name: value for name, value in part.variables().items() if name in values}
+                yield Highlight(
+                    frame.number if frame else events[0].step,
+                    "; ".join(part.lines) or log[0][1],
+                    states,
+                    part.edges(states),
+                    variables=values if frame and part is parts[-1] else variables,
+                    log=[*held, *log],
+                    when=self.when(frame) if frame else "",
+                )
+                held = []
+            held += [] if frame else self.logged(rest)  # The set-up's log goes with the first step.
+        yield from self.error_highlight(states, held)
 
-    def replay_line(self, event: Event) -> LogLine | None:
-        line: LogLine | None = event.value if event.kind == "log" else None
-        return None if isinstance(line, RoutineLine) else line
+    def closing_lines(self) -> list[str]:
+        """What the report says after its timeline, but for what a replay shows in other places."""
+        notes = [f"note: {note}" for note in dict.fromkeys(self.notes()) if note not in self.trace.notes]
+        return [*(self.outcome() if self.trace.history else ()), *notes]
 
-    def error_highlight(self, culprit: str | None, log: Sequence[LogLine]) -> Iterator[Highlight]:
+    def logged(self, events: Iterable[Event]) -> list[Line]:
+        return [event.value[:2] for event in events if event.kind == "log" and self.shows(event.value)]
+
+    def error_highlight(self, states: States, log: Sequence[Line]) -> Iterator[Highlight]:
         if error := self.trace.error:
-            line = LogLine("error", f"{error.type}: {error.detail}" if error.detail else error.type)
-            yield Highlight(len(self.trace.frames), f"Throws {error.type}", {culprit: "error"}, log=[*log, line])
+            line = "error", f"{error.type}: {error.detail}" if error.detail else error.type
+            frame = len(self.trace.frames) if error.frame is None else error.frame
+            yield Highlight(frame, f"Throws {error.type}", states, log=[*log, line])
 
     @cached_property
     def _target_of(self) -> dict[str | None, str | None]:
         return {edge.id: edge.target for edge in self.structure.edges}
 
-    def _states(self, frame: Frame, events: Sequence[Event]) -> dict[str | None, str]:
-        by_id = self.structure.by_id
-        active = [element for node in frame.active for element in self.trace.element_ids(node)]
-        actions = [each.element for each in events if each.kind == "start" and each.element in by_id]
-        active += [element for element in actions if by_id[element].kind == "action"]
-        states = {event.element: "success" for event in events if event.kind == "eligible"}
-        states |= {event.element: "active" for event in events if event.kind == "tick"}
-        results = {event.element: event.value for event in events if event.kind == "result"}
-        waiting = dict.fromkeys(active[:-1], "running") if frame.status is not None else {}
-        return states | results | dict.fromkeys(active, "active") | waiting | results
+    def _declared_values(self) -> Mapping[str, Any]:
+        declared = self.model.bound_variables() if isinstance(self.model, ILayer) else {}
+        return {name: variable.value for name, variable in declared.items()}
+
+    def _first_entry(self, events: Sequence[Event], before: Frame | None) -> Iterator[Beat]:
+        """Where the run began, for when a transition leaves that in the very first frame."""
+        for position, event in enumerate(events if before is None else ()):
+            if event.kind in _STARTS and (first := self.structure.by_id.get(event.element)):
+                yield Beat(position, f"enter {first.label}", self.path_states(self.lineage(first.id)))
+                return
+
+    def _end_frame(
+        self,
+        parts: list[Passage],
+        rest: Sequence[Event],
+        frame: Frame,
+        events: Sequence[Event],
+        before: Frame | None,
+        values: Mapping[str, Any],
+    ) -> None:
+        """Adds a passage for how the frame ended, unless the last one can show that."""
+        lines, changes = self.end_lines(frame, events, before), self.change_lines(values, frame.values, events)
+        states = self.end_states(frame, events)
+        if not lines and parts and not parts[-1].only_sets:
+            last = parts[-1]
+            parts[-1] = last._replace(lines=[*last.lines, *changes], states=last.states or states)
+        elif lines or changes or self.logged(rest):
+            parts.append(Passage((), [*lines, *changes], rest, states))
 
     def _moments(self) -> Iterator[Moment]:
-        declared = self.model.bound_variables() if isinstance(self.model, ILayer) else {}
-        values, before = {name: variable.value for name, variable in declared.items()}, None
+        self.told, values, before = {}, self._declared_values(), None
         for frame, events in self.trace.steps_with_events(self.unreported):
-            inputs = [event.value for event in events if event.kind == "input"]
-            lines = input_lines(inputs)
+            lines = input_lines(_inputs(events))
             if frame:
                 is_eventful = frame.emitted or not before or frame.status is not before.status
                 lines += self.frame_lines(frame, events, before) if is_eventful or self.verbose else []
-                lines += [] if frame.values is values else _change_lines(values, frame.values, inputs)
+                lines += self.change_lines(values, frame.values, events)
                 values, before = frame.values, frame
-            logged = (event.value for event in events if event.kind == "log")
-            lines += [f"{line.level}: {line.message}" for line in logged if self.shows(line)]
+            lines += [f"{level}: {message}" for level, message in self.logged(events)]
             yield Moment(frame.number if frame else events[0].step, before.time if before else 0.0, lines)
 
     def shows(self, line: LogLine) -> bool:
@@ -186,6 +250,14 @@ def input_lines(commands: Iterable[Command]) -> list[str]:
         else " ".join([method.removeprefix("set_"), *arguments])
         for method, arguments in commands
     ]
+
+
+def _inputs(events: Iterable[Event]) -> list[Command]:
+    return [event.value for event in events if event.kind == "input"]
+
+
+def _started(events: Iterable[Event]) -> list[str | None]:
+    return [event.element for event in events if event.kind in _STARTS]
 
 
 def _change_lines(before: Mapping[str, Any], after: Mapping[str, Any], inputs: Iterable[Command]) -> list[str]:

@@ -1,8 +1,8 @@
 """Boxes and wires on sheets. The page, the SVG and Mermaid are all drawn from these."""
 
 import math
-import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from pyruntime.schema import Serialized
@@ -10,10 +10,11 @@ from unity_bridge.structure.elements import Edge, Element, Structure
 from unity_bridge.structure.looks import FLOW, Flow, Look
 from unity_bridge.structure.rules.findings import Diagnostic, Severity
 from unity_bridge.structure.wording import literal
+from unity_bridge.views.drawing.text import TEXT_SIZE, wrap
 from unity_bridge.views.layout import lay_out_tree, spread, unstack
 
 _FARTHEST = 1e7
-_TEXT_WIDTH, _LETTERS, _MOST_LINES = 250, 36, 12
+_TEXT_WIDTH, _MOST_LINES = 250, 12
 
 
 class Box:
@@ -89,6 +90,8 @@ class Diagram:
         """From the id of any object, as events and findings give it, to the box that shows the object."""
         self.wire_of: dict[tuple[str, str | None], int] = {}
         """By the id of its edge or, for a parent's wire to its child, that of the child."""
+        self.row_of: dict[tuple[str, str | None], int] = {}
+        """For a transition that shares its arrow, its row of the label."""
 
     def add(self, structure: Structure, scope: str = "", owner: Box | None = None) -> None:
         """Each asset, and each element with a canvas, gets a sheet."""
@@ -168,6 +171,8 @@ class Diagram:
             for sheet in filter(None, {source.sheet, target.sheet}):  # A wire between two sheets is on both.
                 sheet.wires.append(len(self.wires))
             labels = [edge.label for edge in edges if edge.label]
+            if len(labels) > 1:
+                self.row_of |= {(scope, edge.id): row for row, edge in enumerate(edges)}
             self.wires.append(Wire(source, target, *first.ports, first.style, labels, first.remark))
         return children
 
@@ -179,8 +184,6 @@ def _origin_fields(element: Element) -> list[tuple[str, str]]:
 
 
 def _wrapped(lines: Sequence[str]) -> list[str]:
-    rows = []
-    for line in lines:
-        indent = "     " if line.startswith(" ") else ""
-        rows += textwrap.wrap(line[: _LETTERS * (_MOST_LINES + 1)], _LETTERS, subsequent_indent=indent)
+    wrapped = (wrap(line, _TEXT_WIDTH - 20, TEXT_SIZE, "     " if line.startswith(" ") else "") for line in lines)
+    rows = list(islice(chain.from_iterable(wrapped), _MOST_LINES + 1))
     return rows if len(rows) <= _MOST_LINES else [*rows[: _MOST_LINES - 1], "…"]

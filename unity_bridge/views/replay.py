@@ -5,7 +5,8 @@ from heapq import merge
 from typing import Any, NamedTuple
 
 from pyruntime.allocation import collector_paused
-from unity_bridge.structure.narration import Highlight, Narrator
+from unity_bridge.structure.highlights import Highlight, Line
+from unity_bridge.structure.narration import Narrator
 from unity_bridge.structure.wording import literal
 from unity_bridge.views.diagram import Diagram
 
@@ -20,15 +21,19 @@ class ReplayStep(NamedTuple):
 
     title: str
     states: dict[int, str]
-    """`active`, `running`, `success`, `failure` or `error`."""
+    """See `highlights.States`."""
     focus: int | None
     """The box to keep in sight: the last that was given a state."""
     wires: list[int]
     values: dict[int, str]
     variables: dict[str, str]
-    log: list[tuple[str, str]]
+    log: list[Line]
     frame: int
     """The `step` of the events that it tells of. The start is -1."""
+    when: str
+    """What the log has over the lines of each frame."""
+    rows: dict[int, list[int]]
+    """Of each arrow that holds several transitions, the rows of the label that fired."""
 
 
 class Replay:
@@ -39,7 +44,7 @@ class Replay:
         """The boxes that never ran, in the whole run, even where the steps are cut short."""
         self._entries = 0
         self._variables = {name: text for name, _, text in diagram.variables}
-        self._last: dict[str, ReplayStep] = {}
+        self._last: dict[str, Highlight] = {}
 
     @collector_paused()
     def add_runs(self, runs: dict[str, Narrator[Any]], *, has_ended: bool) -> None:
@@ -52,6 +57,9 @@ class Replay:
                 )
                 break
             self._add(scope, highlight)
+        else:
+            for scope, run in runs.items() if has_ended else ():
+                self._add_ending(scope, run)
         for scope, run in runs.items():
             diagram.notices += [scope + note for note in run.trace.notes]
             if error := run.trace.error:
@@ -61,28 +69,36 @@ class Replay:
             ran |= {box.sheet.owner for box in ran if box and box.sheet}
             self.idle = [box.number for box in diagram.boxes if box not in ran]
 
+    def _add_ending(self, scope: str, run: Narrator[Any]) -> None:
+        if (last := self._last.get(scope)) and (lines := run.closing_lines()):
+            frame, log = max(last.frame, len(run.trace.frames) - 1), [("story", line) for line in lines]
+            self._add(scope, Highlight(frame, lines[0], last.states, log=log, when="End"))
+
     def _add(self, scope: str, highlight: Highlight) -> None:
-        box_of, wire_of = self.diagram.box_of, self.diagram.wire_of
+        box_of, wire_of, row_of = self.diagram.box_of, self.diagram.wire_of, self.diagram.row_of
         boxes = {box.number: state for key, state in highlight.states.items() if (box := box_of.get((scope, key)))}
+        edges = [(scope, key) for key in dict.fromkeys(highlight.edges) if (scope, key) in wire_of]
+        rows: dict[int, list[int]] = {}
+        for edge in filter(row_of.__contains__, edges):
+            rows.setdefault(wire_of[edge], []).append(row_of[edge])
         texts = {f"{scope}{name}": _short(literal(value)) for name, value in highlight.variables.items()}
         step = ReplayStep(
-            scope + highlight.title,
+            scope + (highlight.when and f"{highlight.when}: ") + _short(highlight.title),
             boxes,
             next(reversed(boxes), None),
-            [wire_of[scope, key] for key in highlight.edges if (scope, key) in wire_of],
+            [wire_of[edge] for edge in edges],
             {wire_of[scope, key]: _short(text) for key, text in highlight.values.items() if (scope, key) in wire_of},
             {name: text for name, text in texts.items() if self._variables.get(name) != text},
-            [(line.level, _short(line.message)) for line in highlight.log],
+            [(level, _short(text)) for level, text in highlight.log],
             highlight.frame,
+            (scope + highlight.when).removesuffix(": "),
+            rows,
         )
-        last = self._last.get(scope)
-        looks_the_same = last and (step.states, step.wires) == (last.states, last.wires)
-        if not (highlight.is_routine and looks_the_same) or step.variables or step.log:
-            self.diagram.variables += [(name, "", "") for name in step.variables if name not in self._variables]
-            self._variables |= step.variables
-            self._entries += len(step.states) + len(step.wires) + len(step.variables) + len(step.log)
-            self._last[scope] = step
-            self.steps.append(step)
+        self.diagram.variables += [(name, "", "") for name in step.variables if name not in self._variables]
+        self._variables |= step.variables
+        self._entries += len(step.states) + len(step.wires) + len(step.variables) + len(step.log)
+        self._last[scope] = highlight
+        self.steps.append(step)
 
 
 def _scoped(scope: str, run: Narrator[Any]) -> Iterable[tuple[str, Highlight]]:

@@ -1,13 +1,13 @@
 """Tells each tick whose outcome differs from the agent's last, and the faults of behavior3js that the run met."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
 from itertools import takewhile
 
 from pyruntime.behavior3 import BaseNode, Behavior3Trace, Limiter, TickRecord
 from pyruntime.behavior3.trace import EVENT_KINDS
 from pyruntime.running import Event
 from pyruntime.running.trace import triples
+from unity_bridge.structure.highlights import States
 from unity_bridge.structure.narration import Narrator, override
 from unity_bridge.structure.wording import count
 
@@ -19,24 +19,29 @@ class TickNarrator(Narrator[Behavior3Trace]):
 
     @override
     def frame_lines(self, frame: TickRecord, events: Sequence[Event], before: TickRecord | None) -> list[str]:
-        leaves = [(node, result) for node, result in _results(frame) if not node.links]
-        visits = [f"{len(leaves) - _MOST_LEAVES:,} more"] if len(leaves) > _MOST_LEAVES else []
-        visits += [f"{node.label} {result.upper()}" for node, result in leaves[-_MOST_LEAVES:]]
-        line = (f"agent {frame.agent}: " if len(self.trace.blackboards) > 1 else "") + frame.status.name
-        line += f" ({', '.join(visits)})" if visits else ""
-        is_new, self._last_lines[frame.agent] = self._last_lines.get(frame.agent) != line, line
+        line = self._tick_line(frame)
         if self.verbose:
             return [line, *(f"  {hook} {node.label}" for hook, node in frame.hooks())]
-        return [line] if is_new else []
+        return [line] if self._is_news(frame, line) else []
+
+    @override
+    def end_lines(self, frame: TickRecord, events: Sequence[Event], before: TickRecord | None) -> list[str]:
+        """A replay tells apart even the ticks that read alike, as when two leaves share a title."""
+        return [self._tick_line(frame)] if self._is_news(frame, _results(frame)) else []
+
+    @override
+    def end_states(self, frame: TickRecord, events: Sequence[Event]) -> States:
+        """In the order of the visits, so that the last leaf is kept in sight."""
+        visited = dict.fromkeys((event.element for event in events if event.kind == "tick"), "active")
+        return visited | {event.element: event.value for event in events if event.kind == "result"}
 
     @override
     def outcome(self) -> list[str]:
         return [f"{self.trace.ticks[-1].status.name} after {count(len(self.trace.ticks), 'tick')}"]
 
     @override
-    def caption(self, frame: TickRecord) -> str:
-        agent = f", agent {frame.agent}" if len(self.trace.blackboards) > 1 else ""
-        return f"Tick {frame.number}, {frame.time_ms:,.0f} ms{agent}: {frame.status.name}"
+    def when(self, frame: TickRecord) -> str:
+        return f"Tick {frame.number}, {frame.time_ms:,.0f} ms"
 
     @override
     def notes(self) -> Iterator[str]:
@@ -54,9 +59,16 @@ class TickNarrator(Narrator[Behavior3Trace]):
                     yield f"{node.label!r} was closed while it was running, as in behavior3js, so it starts again"
             visited_last[tick.agent] = results
 
-    @cached_property
-    def _last_lines(self) -> dict[Hashable, str]:
-        return {}
+    def _tick_line(self, frame: TickRecord) -> str:
+        leaves = [(node, result) for node, result in _results(frame) if not node.links]
+        visits = [f"{len(leaves) - _MOST_LEAVES:,} more"] if len(leaves) > _MOST_LEAVES else []
+        visits += [f"{node.label} {result.upper()}" for node, result in leaves[-_MOST_LEAVES:]]
+        line = (f"agent {frame.agent}: " if len(self.trace.blackboards) > 1 else "") + frame.status.name
+        return line + (f" ({', '.join(visits)})" if visits else "")
+
+    def _is_news(self, frame: TickRecord, outcome: object) -> bool:
+        last, self.told[frame.agent] = self.told.get(frame.agent), outcome
+        return last != outcome
 
 
 def _results(tick: TickRecord) -> list[tuple[BaseNode, str]]:

@@ -1,11 +1,13 @@
 """A dialog's run as a transcript. Verbose adds every call on the game, and the C#'s own log lines."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from pyruntime.dialog import DialogTrace, External, Turn
 from pyruntime.dialog.context import ContextCall
 from pyruntime.dialog.trace import DialogFrame
 from pyruntime.running import Event, LogLine
+from unity_bridge.structure.highlights import Beat, States
 from unity_bridge.structure.narration import Narrator, input_lines, override
 from unity_bridge.structure.wording import literal
 from unity_bridge.systems.dialog.description import import_notes
@@ -22,8 +24,7 @@ class DialogNarrator(Narrator[DialogTrace]):
                 lines += input_lines(event.value for event in events if event.kind == "input")
                 lines.append(f"step {frame.number}: {_heading(frame.turn)}")
                 lines += [f"  {line}" for line in self._turn_lines(frame.turn, events)]
-            logged = (event.value for event in events if event.kind == "log" and self.shows(event.value))
-            lines += [f"{'  ' if frame else ''}{line.level}: {line.message}" for line in logged]
+            lines += [f"{'  ' if frame else ''}{level}: {message}" for level, message in self.logged(events)]
         return lines + self.ending()
 
     @override
@@ -35,20 +36,64 @@ class DialogNarrator(Narrator[DialogTrace]):
         return import_notes(self.model)
 
     @override
-    def caption(self, frame: DialogFrame) -> str:
-        return f"Step {frame.number}: {' and '.join(frame.titles) or 'nothing'} plays"
+    def outcome(self) -> list[str]:
+        return []
 
     @override
-    def replay_line(self, event: Event) -> LogLine | None:
-        is_subtitle = event.kind == "call" and event.value[0] == "ShowSubtitle"
-        return LogLine("log", event.value[1]) if is_subtitle else super().replay_line(event)
+    def when(self, frame: DialogFrame) -> str:
+        return f"Step {frame.number}"
+
+    @override
+    def beats(self, frame: DialogFrame | None, events: Sequence[Event], before: DialogFrame | None) -> Iterator[Beat]:
+        """The choice of an option, and then all that its actions do. One that does nothing visible is still a beat."""
+        yield from super().beats(frame, events, before)
+        by_id, action, is_silent = self.structure.by_id, None, False
+        marks: dict[str | None, str] = {event.element: "eligible" for event in events if event.kind == "eligible"}
+        heading = _heading(frame.turn) if frame else ""
+        for position, (_, kind, element, value) in enumerate(events):
+            if kind == "start" and by_id[element].kind == "option":
+                marks.pop(element, None)
+                yield Beat(position, heading or by_id[element].label, marks | {element: "active"})
+                marks[element], heading = "running", ""
+            elif kind == "start":
+                action, is_silent = element, True
+                marks.pop(element, None)
+            elif action:
+                line = self._event_line(kind, value) or (by_id[action].text if kind == "end" and is_silent else "")
+                marks[action] = "cancelled" if kind == "cancel" else marks.get(action, "active")
+                if line:
+                    is_silent = False
+                    yield Beat(position, line, dict(marks))
+            if kind == "end":
+                marks[element], action = "cancelled" if marks[element] == "cancelled" else "done", None
+
+    @override
+    def end_lines(self, frame: DialogFrame, events: Sequence[Event], before: DialogFrame | None) -> list[str]:
+        return [] if frame.turn.all_played else [_heading(frame.turn)]
+
+    @override
+    def end_states(self, frame: DialogFrame, events: Sequence[Event]) -> States:
+        return {event.element: "eligible" for event in events if event.kind == "eligible"}
+
+    @override
+    def change_lines(self, before: Mapping[str, Any], after: Mapping[str, Any], events: Sequence[Event]) -> list[str]:
+        """The action that sets a variable tells of it."""
+        return []
+
+    def _event_line(self, kind: str, value: Any) -> str:
+        match kind:
+            case "call":
+                return call_text(value, self.trace.externals.get, self.verbose)
+            case "answer":
+                return f"> {'(no answer)' if value is None else value}"
+            case "value":
+                return f"{value[0]} = {literal(value[1])}"
+        return "(cancelled)" if kind == "cancel" else ""
 
     def _turn_lines(self, turn: Turn, events: Sequence[Event]) -> Iterator[str]:
-        for _, kind, _, value in events:
-            if kind == "call" and (text := call_text(value, self.trace.externals.get, self.verbose)):
-                yield text
-            elif kind == "answer":
-                yield f"> {'(no answer)' if value is None else value}"
+        yield from filter(
+            None, (self._event_line(each.kind, each.value) for each in events if each.kind in ("call", "answer"))
+        )
         if turn.cancelled:
             yield "(cancelled)"
         for name in dict.fromkeys(call[1] for call in turn.calls if call[0] == "ValueChanged"):

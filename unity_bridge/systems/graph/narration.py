@@ -7,9 +7,9 @@ from typing import Any
 
 from pyruntime.graph import GraphTrace
 from pyruntime.graph.canvas import children
-from pyruntime.running import LogLine
 from pyruntime.running.trace import triples
-from unity_bridge.structure.narration import Highlight, Narrator, override
+from unity_bridge.structure.highlights import Highlight, Line
+from unity_bridge.structure.narration import Narrator, override
 from unity_bridge.structure.wording import literal, section
 
 
@@ -31,6 +31,10 @@ class GraphNarrator(Narrator[GraphTrace]):
         return lines + [f"note: {note}" for note in dict.fromkeys([*trace.notes, *self.notes()])]
 
     @override
+    def outcome(self) -> list[str]:
+        return []
+
+    @override
     def notes(self) -> Iterable[str]:
         """The pitfalls of the tasks that ran, and of those that they are linked to but could not call."""
         tasks = [node.task for node in (children(self.model.root) if self.model.root else ()) if node.task]
@@ -44,18 +48,20 @@ class GraphNarrator(Narrator[GraphTrace]):
 
     @override
     def highlights(self) -> Iterator[Highlight]:
-        """A step when execution enters a task, when a value arrives, and when a task logs or sets a variable."""
-        name, log, variables = cache(self._name), list[LogLine](), dict[str, Any]()
+        """A step when execution enters a task, when a value arrives, and when a task logs, spawns or sets."""
+        name, log, variables = cache(self._name), list[Line](), dict[str, Any]()
         stack: list[tuple[str | None, Any]] = []
         for event in self.trace.events:
             step, kind, task, value = event
-            log += filter(None, [self.replay_line(event)])
+            log += self.logged([event]) if kind == "log" else []
+            log += [("story", f"spawns {literal(value)}")] if kind == "spawn" else []
             variables |= [value] if kind == "value" else []
             if kind not in ("start", "end"):
                 continue
             caller = stack[-1][0] if stack else None
             if stack and (log or variables):
-                title = f"{name(caller)} {'logs' if log else 'sets a variable'}"
+                doing = "sets a variable" if not log else log[0][1] if log[0][0] == "story" else "logs"
+                title = f"{name(caller)} {doing}"
                 yield Highlight(step, title, {caller: "active"}, variables=variables, log=log)
                 log, variables = [], {}
             if kind == "start":
@@ -71,7 +77,7 @@ class GraphNarrator(Narrator[GraphTrace]):
                 yield Highlight(
                     step, title, states | {task: "active"}, [call.link], {call.link: literal(_plain(value))}
                 )
-        yield from self.error_highlight(stack[-1][0] if stack else None, log)
+        yield from self.error_highlight({stack[-1][0]: "error"} if stack else {}, log)
 
     def _name(self, task: str | None) -> str:
         look = (element := self.structure.by_id.get(task)) and element.look and element.look()

@@ -1,15 +1,17 @@
 """What a state machine's report adds: why each transition did or did not fire, and where it can go next."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
-from pyruntime.hfsm import HfsmFrame, HfsmTrace, Reason, Verdict
+from pyruntime.hfsm import HfsmFrame, HfsmTrace, Reason
 from pyruntime.running import Event, Frame
+from unity_bridge.structure.highlights import States
 from unity_bridge.structure.narration import Narrator, override
 from unity_bridge.structure.wording import section
 
 
 class MachineNarrator(Narrator[HfsmTrace]):
+    parent_state = "active"
+
     @override
     def event_lines(self, frame: HfsmFrame, events: Sequence[Event]) -> list[str]:
         """When verbose: what fired, and then each verdict that differs from the one before it."""
@@ -17,13 +19,18 @@ class MachineNarrator(Narrator[HfsmTrace]):
             return super().event_lines(frame, events)
         fired = {id(edge): order for order, edge in enumerate(frame.fired)}
         verdicts = sorted(self.trace.why(frame=frame.number), key=lambda found: fired.get(id(found.edge), len(fired)))
-        before, self._told = self._told, {id(found.edge): found._replace(ratio=None) for found in verdicts}
+        before, self.told = self.told, {id(found.edge): found._replace(ratio=None) for found in verdicts}
         return [
             f"{self.transition_line(found.edge.element_id)}: {found.outcome}"
             for found in verdicts
-            if found.fired or before.get(id(found.edge)) != self._told[id(found.edge)]
+            if found.fired or before.get(id(found.edge)) != self.told[id(found.edge)]
             if found.reason is not Reason.NOT_ACTIVE
         ]
+
+    @override
+    def end_states(self, frame: HfsmFrame, events: Sequence[Event]) -> States:
+        states = super().end_states(frame, events)
+        return dict.fromkeys(states, "paused") if frame.paused else states
 
     @override
     def place(self, frame: Frame) -> str:
@@ -41,7 +48,3 @@ class MachineNarrator(Narrator[HfsmTrace]):
         yield from super().notes()
         if self.trace.history and any(frame.running is not frame.chain for frame in self.trace.history):
             yield "Play starts a node without making it current, as the C# does"
-
-    @cached_property
-    def _told(self) -> dict[int, Verdict]:
-        return {}

@@ -15,7 +15,7 @@ from unity_bridge.views.drawing.text import markup, static
 from unity_bridge.views.replay import Replay
 
 SHARED_SCRIPTS = ("dom.js", "canvas.js", "lists.js", "trail.js", "player.js", "search.js", "address.js", "keys.js")
-SHARED_STYLES = ("page.css", "diagram.css")
+SHARED_STYLES = ("page.css", "diagram.css", "player.css")
 """What the editor's page has too."""
 
 

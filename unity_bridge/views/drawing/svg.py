@@ -8,10 +8,10 @@ from unity_bridge.structure.looks import FLOW, Port
 from unity_bridge.views.diagram import Box, Diagram, Sheet, Wire
 from unity_bridge.views.drawing.geometry import HEADER, LINE, Label, Point, Route, port_y
 from unity_bridge.views.drawing.routes import Placed, place
-from unity_bridge.views.drawing.text import clip, markup, static, width_of
+from unity_bridge.views.drawing.text import TEXT_SIZE, clip, markup, static, width_of
 
 _MARGIN, _HEADING = 36, 40
-_TITLE_SIZE, _TEXT_SIZE = 13.5, 11.5
+_TITLE_SIZE = 13.5
 _MOST_MARKS = 99
 _LIGHT_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 
@@ -29,9 +29,9 @@ def svg(diagram: Diagram, idle: Collection[int] = ()) -> str:
         parts.append(f'<g transform="translate({_xy((_MARGIN - left, y - top))})">{painter.sheet(sheet, placed)}</g>')
         width, y = max(width, right - left, width_of(heading, 16)), y + bottom - top + _MARGIN
     for notice in diagram.notices:
-        shown = clip(notice, max(width, 900), _TEXT_SIZE)
+        shown = clip(notice, max(width, 900), TEXT_SIZE)
         parts.append(_text("detail", _MARGIN, y, shown))
-        width, y = max(width, width_of(shown, _TEXT_SIZE)), y + _MARGIN
+        width, y = max(width, width_of(shown, TEXT_SIZE)), y + _MARGIN
     width, height = round(width + 2 * _MARGIN), round(y)
     # Few programs but browsers know `light-dark`, so the two themes are spelt out.
     light, dark = (_LIGHT_DARK.sub(theme, static("diagram.css")) for theme in (r"\1", r"\2"))
@@ -69,7 +69,11 @@ class Painter:
         routes = placed.routes.items()
         missed = self._diagram.missed_wires
         wires = [_wire(number, self._diagram.wires[number], route, number in missed) for number, route in routes]
-        labels = [_label(number, route.label, number in missed) for number, route in routes if route.label]
+        labels = [
+            _label(number, self._diagram.wires[number], route.label, number in missed)
+            for number, route in routes
+            if route.label
+        ]
         return "\n".join([*wires, *map(self._box, sheet.boxes), *labels])
 
     def _box(self, box: Box) -> str:
@@ -87,17 +91,17 @@ class Painter:
         room = box.width - 24 - (22 if box.inside else 0)
         title = clip(box.title, room - min(width_of(box.detail, _TITLE_SIZE) + 8, room / 3), _TITLE_SIZE)
         yield _text("title", 12, 19, title)
-        detail = clip(box.detail, room - width_of(title, _TITLE_SIZE) - 6, _TEXT_SIZE)
+        detail = clip(box.detail, room - width_of(title, _TITLE_SIZE) - 6, TEXT_SIZE)
         yield _text("detail end", 12 + room, 18.5, detail)
         for row, line in enumerate(box.lines):
-            yield _text("line", 12, HEADER + 19 + LINE * row, clip(line, box.width - 20, _TEXT_SIZE))
+            yield _text("line", 12, HEADER + 19 + LINE * row, clip(line, box.width - 20, TEXT_SIZE))
         for ports, facing, linked, x in (
             (box.inputs, box.outputs, self._inputs, 0),
             (box.outputs, box.inputs, self._outputs, box.width),
         ):
             for row, port in enumerate(ports):
                 y = port_y(box, row)
-                title = clip(port.title, (box.width - 28) / (2 if row < len(facing) else 1), _TEXT_SIZE)
+                title = clip(port.title, (box.width - 28) / (2 if row < len(facing) else 1), TEXT_SIZE)
                 yield _socket(port, x, y, (box, row) in linked)
                 yield _text("port end" if x else "port", x - 12 if x else 12, y + 4, title)
 
@@ -139,7 +143,7 @@ def _block(box: Box) -> Iterator[str]:
     middle = box.width / 2
     if box.symbol:
         yield _text("symbol middle", middle, box.height / 2 + 6, box.symbol)
-        yield _text("caption middle", middle, box.height + 15, clip(box.title, 170, _TEXT_SIZE))
+        yield _text("caption middle", middle, box.height + 15, clip(box.title, 170, TEXT_SIZE))
         return
     room = box.width - 20 - (40 if box.inside else 0)
     lines = [line for line in (box.detail, *box.lines) if line]
@@ -147,7 +151,7 @@ def _block(box: Box) -> Iterator[str]:
     top = box.height / 2 + 4.5 - pitch * len(lines) / 2
     yield _text("title middle", middle, top, clip(box.title, room, _TITLE_SIZE))
     for row, line in enumerate(lines, 1):
-        yield _text("detail middle", middle, top + pitch * row, clip(line, room, _TEXT_SIZE))
+        yield _text("detail middle", middle, top + pitch * row, clip(line, room, TEXT_SIZE))
 
 
 def _badge(box: Box) -> str:
@@ -185,9 +189,12 @@ def _wire(number: int, wire: Wire, route: Route, is_missed: bool) -> str:
     return f'<g class="{classes}" data-wire="{number}">{remark}<path d="M{start}C{" ".join(rest)}"/>{head}</g>'
 
 
-def _label(number: int, label: Label, is_missed: bool) -> str:
+def _label(number: int, wire: Wire, label: Label, is_missed: bool) -> str:
     left, top, _, _ = label.area
-    lines = (_text("middle", label.x, top + 13 + LINE * row, line) for row, line in enumerate(label.lines))
+    first = "middle" if wire.source.sheet is wire.target.sheet else "middle far"  # There it names the far end.
+    lines = (
+        _text("middle" if row else first, label.x, top + 13 + LINE * row, line) for row, line in enumerate(label.lines)
+    )
     return (
         f'<g class="label fine{" missed" if is_missed else ""}" data-wire="{number}">'
         f'<rect x="{left:.1f}" y="{top:.1f}" width="{label.width:.1f}" height="{label.height}" rx="4"/>'

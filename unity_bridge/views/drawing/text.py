@@ -1,7 +1,9 @@
 """Fits users' text into a space, and keeps it text."""
 
 import re
-from functools import lru_cache
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from html import escape
 from pathlib import Path
 
@@ -10,7 +12,10 @@ from unity_bridge import files
 # Line breaks, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _NARROW, _WIDE = frozenset(" !\"'(),-./:;I[]fijlrt|"), frozenset("%@MWmw…")
-_FIRST_FULL_WIDTH = "\u2e80"
+_FIRST_EMOJI = "\U0001f000"
+_NEVER_FIRST = frozenset("、。，．！？：；）」』】ー…ぁぃぅぇぉっゃゅょァィゥェォッャュョ")  # noqa: RUF001
+
+TEXT_SIZE = 11.5
 
 
 def one_line(text: str) -> str:
@@ -40,12 +45,33 @@ def clip(text: str, room: float, size: float) -> str:
     return text
 
 
+def wrap(text: str, room: float, size: float, indent: str = "") -> Iterator[str]:
+    """Rows that `clip` leaves whole. They end at spaces, between full-width characters, or where a word is too long."""
+    lead, start, end, used = "", 0, 0, 0.0
+    for index, character in enumerate(text):
+        advance = _advance(character)
+        is_full_width = advance >= 1 and not character.isascii() and character not in _NEVER_FIRST
+        if (character == " " or is_full_width) and text[start:index].strip():
+            end = index
+        used += advance * size
+        while used > room - 1 and character != " " and index > start:
+            end = end if end > start else index
+            yield lead + text[start:end].rstrip()
+            lead, start = indent, end + (text[end] == " ")
+            used = width_of(lead + text[start : index + 1], size)
+    if rest := text[start:].rstrip():
+        yield lead + rest
+
+
+@cache
 def _advance(character: str) -> float:
     if character in _NARROW:
         return 0.34
-    if character in _WIDE or character >= _FIRST_FULL_WIDTH:
-        return 1.0
-    return 0.7 if character.isupper() else 0.58
+    if character in _WIDE or unicodedata.east_asian_width(character) in "WF":
+        return 1.25 if character >= _FIRST_EMOJI else 1.0
+    if unicodedata.combining(character):
+        return 0.0
+    return (0.7 if character.isascii() else 0.8) if character.isupper() else 0.58
 
 
 def static(name: str) -> str:

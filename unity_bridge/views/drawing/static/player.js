@@ -1,6 +1,7 @@
 const STEP_MILLISECONDS = 600;
 const LONGEST_LOG = 500;
 const LONGEST_VALUE = 22;
+const STATE_SIGNS = { success: "✓", failure: "✗", error: "!", done: "✓", cancelled: "✗" };
 
 /** Replays the run. Position 0 is the plain diagram, and position n shows the first n steps. Tells of `seek`. */
 class Player extends EventTarget {
@@ -13,7 +14,7 @@ class Player extends EventTarget {
     super();
     this.canvas = canvas;
     byId("scrubber").oninput = (event) => this.seek(Number(event.target.value));
-    canvas.addEventListener("move", () => this.#showValues());
+    canvas.addEventListener("move", () => this.#showChips());
     this.load();
   }
 
@@ -69,7 +70,18 @@ class Player extends EventTarget {
     for (const box of this.canvas.world.querySelectorAll("[data-state]")) delete box.dataset.state;
     for (const part of this.canvas.world.querySelectorAll("[data-wire].lit")) part.classList.remove("lit");
     for (const [box, state] of Object.entries(this.#step?.states ?? {})) this.canvas.boxes[box].dataset.state = state;
+    for (const row of this.canvas.world.querySelectorAll(".unfired")) row.classList.remove("unfired");
     for (const wire of this.#step?.wires ?? []) for (const part of this.canvas.wires[wire]) part.classList.add("lit");
+    for (const [wire, rows] of Object.entries(this.#step?.rows ?? {})) this.#fadeOtherRows(wire, rows);
+  }
+
+  /** A label ends with the rows of its transitions, or with an ellipsis that stands for those that did not fit. */
+  #fadeOtherRows(wire, fired) {
+    for (const part of this.canvas.wires[wire]) {
+      const rows = [...part.querySelectorAll("text:not(.far)")];
+      const kept = fired.map((row) => Math.min(row, rows.length - 1));
+      rows.forEach((text, row) => text.classList.toggle("unfired", !kept.includes(row)));
+    }
   }
 
   #dim() {
@@ -85,10 +97,10 @@ class Player extends EventTarget {
     const variables = new Map();
     const log = [];
     this.#values.clear();
-    for (const step of data.steps.slice(0, this.position)) {
+    for (const [index, step] of data.steps.slice(0, this.position).entries()) {
       for (const [name, value] of Object.entries(step.variables)) variables.set(name, value);
       for (const [wire, value] of Object.entries(step.values)) this.#values.set(Number(wire), value);
-      for (const line of step.log) log.push(line);
+      for (const line of step.log) log.push([index + 1, ...line]);
     }
     const idle = data.idle.length ? `; ${count(data.idle.length, "node")} never ran` : "";
     byId("step").textContent = byId("step").title = this.#step?.title ?? `Replay the run${idle}`;
@@ -97,7 +109,7 @@ class Player extends EventTarget {
     this.#mark();
     this.#showVariables(variables);
     this.#showLog(log);
-    this.#showValues();
+    this.#showChips();
   }
 
   #showVariables(variables) {
@@ -109,35 +121,65 @@ class Player extends EventTarget {
     });
   }
 
+  /** The lines so far, under the time of each frame. A click on one goes back to its step. */
   #showLog(log) {
     const shown = log.slice(-LONGEST_LOG);
-    const firstNew = shown.length - (this.#step?.log.length ?? 0);
-    const line = ([level, text], at) => element("p", { className: at < firstNew ? level : `${level} new` }, text);
-    const earlier = log.length > shown.length ? [element("p", {}, count(log.length - shown.length, "earlier line"))] : [];
-    byId("log").replaceChildren(...earlier, ...shown.map(line));
+    const rows = log.length > shown.length ? [element("p", {}, count(log.length - shown.length, "earlier line"))] : [];
+    let lastWhen = "";
+    for (const [position, level, text] of shown) {
+      const { when } = data.steps[position - 1];
+      if (when && when !== lastWhen) rows.push(element("h3", {}, when));
+      lastWhen = when;
+      const className = position === this.position ? `${level} new` : level;
+      rows.push(element("p", { className, onclick: () => getSelection().isCollapsed && this.seek(position) }, text));
+    }
+    byId("log").replaceChildren(...rows);
     byId("log-panel").scrollTop = byId("log-panel").scrollHeight;
   }
 
-  /** The last value that each wire in sight carried. A chip that looks the same as before is kept. */
-  #showValues() {
+  /** The last value of each wire in sight, and each box's state in words. A chip that looks as before is kept. */
+  #showChips() {
     const stale = this.#chips;
     this.#chips = new Map();
-    for (const [wire, value] of this.#values) {
-      const route = data.routes[this.canvas.sheet]?.[wire];
-      if (!route || !this.canvas.isNear(route)) continue;
-      const classes = `value wire ${data.wires[wire].style}${this.#step.wires.includes(wire) ? " lit" : ""}`;
-      const look = `${route} ${classes} ${value}`;
-      if (this.#chips.has(look)) continue;
-      this.#chips.set(look, stale.get(look) ?? byId("values").appendChild(valueChip(value, classes, route.slice(4))));
+    for (const chip of [...this.#valueChips(), ...this.#stateChips()]) {
+      const look = JSON.stringify(chip);
+      if (!this.#chips.has(look)) this.#chips.set(look, stale.get(look) ?? byId("values").appendChild(drawChip(chip)));
       stale.delete(look);
     }
     for (const chip of stale.values()) chip.remove();
   }
+
+  *#valueChips() {
+    for (const [wire, value] of this.#values) {
+      const route = data.routes[this.canvas.sheet]?.[wire];
+      if (!route || !this.canvas.isNear(route)) continue;
+      const classes = `value wire ${data.wires[wire].style}${this.#step.wires.includes(wire) ? " lit" : ""}`;
+      yield { value, classes, x: route[4], y: route[5] };
+    }
+  }
+
+  /** On the top edge, clear of the findings' disc at the corner, or over the middle of a small box. */
+  *#stateChips() {
+    for (const [box, state] of Object.entries(this.#step?.states ?? {})) {
+      const { sheet, area } = data.boxes[box];
+      if (sheet !== this.canvas.sheet || !this.canvas.isNear(area)) continue;
+      const value = state in STATE_SIGNS ? `${STATE_SIGNS[state]} ${state}` : state;
+      const [left, top, right] = area;
+      const [x, y] = right - left < 100 ? [(left + right) / 2, top - 12] : [right - 14 - chipWidth(value) / 2, top - 3];
+      yield { value, classes: `state is-${state}`, x, y };
+    }
+  }
 }
 
-function valueChip(value, classes, [x, y]) {
-  const text = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE - 1)}…` : value;
-  const width = 6.7 * text.length + 12;
+/** Full-width characters, as in Japanese, take two cells of a monospaced font. */
+function chipWidth(text) {
+  return [...text].reduce((width, character) => width + (character < "\u2e80" ? 6.7 : 13.4), 12);
+}
+
+function drawChip({ value, classes, x, y }) {
+  const characters = [...value];
+  const text = characters.length > LONGEST_VALUE ? `${characters.slice(0, LONGEST_VALUE - 1).join("")}…` : value;
+  const width = chipWidth(text);
   return svgElement(
     "g",
     { class: classes },
