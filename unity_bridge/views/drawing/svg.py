@@ -1,8 +1,10 @@
 """Boxes and wires as SVG. The page shows the same elements, and finds them by their numbers."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 from unity_bridge.structure.looks import FLOW, Port
 from unity_bridge.views.diagram import Box, Diagram, Sheet, Wire
@@ -13,6 +15,7 @@ from unity_bridge.views.drawing.text import TEXT_SIZE, clip, markup, static, wid
 _MARGIN, _HEADING = 36, 40
 _TITLE_SIZE = 13.5
 _MOST_MARKS = 99
+_DASHED_END = 300
 _LIGHT_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 
 
@@ -186,7 +189,18 @@ def _wire(number: int, wire: Wire, route: Route, is_missed: bool) -> str:
     head = f'<path class="head" d="M{" ".join(map(_xy, route.arrowhead))}z"/>' if route.has_arrow else ""
     remark = f"<title>{markup(wire.remark)}</title>" if wire.remark else ""
     classes = f"wire {wire.style}{' dashed' if remark else ''}{' missed' if is_missed else ''}"
-    return f'<g class="{classes}" data-wire="{number}">{remark}<path d="M{start}C{" ".join(rest)}"/>{head}</g>'
+    dashes = _dashes(route, (2, 5) if is_missed else (6, 4)) if remark or is_missed else ""
+    return f'<g class="{classes}" data-wire="{number}">{remark}<path d="M{start}C{" ".join(rest)}"{dashes}/>{head}</g>'
+
+
+def _dashes(route: Route, pattern: tuple[int, int]) -> str:
+    """A long wire is dashed only near its ends, since a browser works out every dash, in sight or not."""
+    length = round(sum(math.dist(*ends) for ends in pairwise(route.at(step / 8) for step in range(9))))
+    if length <= 3 * _DASHED_END:
+        return ' stroke-dasharray="{} {}"'.format(*pattern)
+    end = pattern * (_DASHED_END // sum(pattern))
+    lengths = " ".join(map(str, (*end, length - 2 * sum(end), pattern[1])))
+    return f' pathLength="{length}" stroke-dasharray="{lengths}"'
 
 
 def _label(number: int, wire: Wire, label: Label, is_missed: bool) -> str:
