@@ -1,7 +1,6 @@
 """What each system puts in its diagram and its replay."""
 
 import json
-import re
 from xml.etree import ElementTree
 
 import pytest
@@ -119,8 +118,8 @@ def test_a_wrong_input_is_an_error_and_no_notice():
 
 def test_a_file_gets_the_findings_of_validate():
     path = GRAPHS / "dangling_input.asset"
-    marked = [finding.code for _, finding in ub.view(path).diagram.findings]
-    assert sorted(marked) == sorted(finding.code for finding in ub.validate([path], notes=True)) != []
+    marked = [(finding.code, finding.line) for _, finding in ub.view(path).diagram.findings]
+    assert sorted(marked) == sorted((finding.code, finding.line) for finding in ub.validate([path], notes=True)) != []
 
 
 def test_a_state_machine_has_roles_groups_and_worded_arrows():
@@ -136,8 +135,11 @@ def test_a_state_machine_has_roles_groups_and_worded_arrows():
     ]
     assert [wire.label for wire in drawn.diagram.wires] == [["speed > 0", "on finish"]]
     assert [(step.title, step.wires) for step in drawn.replay.steps] == [
-        ("Start, 0.00 s: Default", []),
-        ("Frame 3, 2.00 s: Moving / Walk", [0]),
+        ("Start, 0.00 s: enter Default", []),
+        ("Frame 3, 2.00 s: set speed to 1", []),
+        ("Frame 3, 2.00 s: Default -> Moving when speed > 0", [0]),
+        ("Frame 3, 2.00 s: now in Moving/Walk", []),
+        ("End: after 4 frames (2.000 s): in Moving/Walk", []),
     ]
     assert idle(drawn) == ["Any", "Any", "Exit"]
 
@@ -191,20 +193,12 @@ def test_a_tree_replays_the_active_path():
     recorded = expected(path)
     drawn = ub.view(path, recorded)
     paths = [[drawn.diagram.box_of["", str(node)].number for node in frame["active"]] for frame in recorded["frames"]]
-    steps = {int(re.match(r"Frame (\d+)", step.title)[1]): step.states for step in drawn.replay.steps}
+    steps = {step.frame: step.states for step in drawn.replay.steps}
     assert {frame for frame in range(1, len(paths)) if paths[frame] != paths[frame - 1]} <= steps.keys()
     for frame, states in steps.items():
         assert set(paths[frame]) <= states.keys()
         assert {states[box] for box in states.keys() - paths[frame]} <= {"success", "failure"}
     assert steps[3] == {0: "running", 1: "success", 2: "active"}
-
-
-def test_a_dialog_lights_the_option_that_plays():
-    drawn = ub.view(FIXTURE / "Assets" / "Dialogs" / "Innkeeper.asset", {"scenario": [{}]})
-    played = ub.run(ub.load(FIXTURE / "Assets" / "Dialogs" / "Innkeeper.asset"), {"scenario": [{}]}).steps[0].played
-    row = next(box for box in drawn.diagram.boxes if box.title == f"Option {played}")
-    active = [drawn.diagram.boxes[box] for box, state in drawn.replay.steps[0].states.items() if state == "active"]
-    assert set(active) == {box for box in drawn.diagram.boxes if box.y + box.height / 2 == row.y + row.height / 2}
 
 
 def test_an_arrow_bends_around_a_state_in_its_way():

@@ -90,6 +90,13 @@ class Structure:
         self.notes: list[str] = []
         self.main: str | None = None
         """The id of the asset that a run takes. A Behavior3 project has several."""
+        self._looks: dict[int, Look] = {}
+
+    def look_of(self, element: Element) -> Look | None:
+        """Worked out once, for the diagram and the replay alike."""
+        if element.look and id(element) not in self._looks:
+            self._looks[id(element)] = element.look()
+        return self._looks.get(id(element))
 
     def add(self, element: Element) -> Element:
         self.elements.append(element)

@@ -63,8 +63,8 @@ class Passage(NamedTuple):
     def variables(self) -> dict[str, Any]:
         found = dict(event.value for event in (*self.lead_in, *self.events) if event.kind == "value")
         if self.only_sets:
-            name, value, *_ = *self.events[0].value.arguments, True  # A trigger gives no value.
-            found[name] = value
+            name, *given = self.events[0].value.arguments
+            found[name] = given[0] if given else True  # A trigger gives no value.
         return found
 
 

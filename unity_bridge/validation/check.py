@@ -150,9 +150,18 @@ def check_model(model: Model, *, notes: bool = False) -> list[Diagnostic]:
     return sorted(locator.shown(findings_in(contents, site, selection), selection), key=_order)
 
 
+def check_loaded(model: Model, path: StrPath) -> list[Diagnostic]:
+    """All that `validate` finds, with notes and no baseline, in the file from which a model was just loaded."""
+    settings = Settings(Selection(notes=True))
+    job = _Job(discover([path], settings.excludes), settings, model)
+    job.inspect(None, 1, None)
+    job.spare_orphans_in_use(will_prune=False)
+    return sorted(job.diagnostics(), key=_order)
+
+
 class _Job:
-    def __init__(self, paths: dict[str, bool], settings: Settings) -> None:
-        self._inspector = Inspector()
+    def __init__(self, paths: dict[str, bool], settings: Settings, loaded: Model | None = None) -> None:
+        self._inspector = Inspector(loaded)
         here = os.getcwd()  # noqa: PTH109
         self._targets = {
             path: Target(os.path.join(here, path), path, settings.selection_for(path), named)  # noqa: PTH118

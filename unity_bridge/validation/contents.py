@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from pyruntime.errors import BridgeError
 from unity_bridge import files
 from unity_bridge.assets.formats import looks_like_json
-from unity_bridge.assets.origin import Model
+from unity_bridge.assets.origin import Model, unity_file
 from unity_bridge.assets.reader import NotAModelError, read_asset
 from unity_bridge.storage.io import from_bytes
 from unity_bridge.structure.rules.site import Site
@@ -32,7 +32,8 @@ class Contents(NamedTuple):
         return self.file or (origin.document if origin and origin.format != "json" else None)
 
 
-def read(path: str, site: Site, *, named: bool) -> Contents:
+def read(path: str, site: Site, *, named: bool, loaded: Model | None = None) -> Contents:
+    """`loaded` is a model that was just read from this file, and spares parsing it again."""
     data = b""
     ending = path[path.rfind(".") :].lower()
     # A file with a .meta is some importer's, as when a shell expands `Assets/*`.
@@ -51,6 +52,8 @@ def read(path: str, site: Site, *, named: bool) -> Contents:
             return _read_json(data, path, insist=insist) if is_ours else Contents("other")
     except BridgeError as error:
         return Contents("checked", data, error=error)
+    if loaded and (file := unity_file(loaded)):
+        return Contents("checked", data, file, loaded)
     return read_unity(data, path, site)
 
 

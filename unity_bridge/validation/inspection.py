@@ -9,6 +9,7 @@ from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset
 from unity_bridge import files
+from unity_bridge.assets.origin import Model
 from unity_bridge.project.evidence import Guids
 from unity_bridge.project.lone_package import LonePackage, find_package_root
 from unity_bridge.project.meta import is_guid
@@ -54,7 +55,9 @@ class Outcome(NamedTuple):
 class Inspector:
     """Remembers what it learns of projects, so it serves one job and no more."""
 
-    def __init__(self) -> None:
+    def __init__(self, loaded: Model | None = None) -> None:
+        """`loaded` is for a job of one file: the model that was just read from it."""
+        self._loaded = loaded
         self._by_folder: dict[str, Guids] = {}
         self._by_root: dict[Path | None, Guids] = {None: Guids(None)}
 
@@ -70,14 +73,14 @@ class Inspector:
     @collector_paused()
     def inspect(self, target: Target) -> Outcome:
         site, diagnostics = self.site_of(target)
-        contents = read(target.path, site, named=target.named)
+        contents = read(target.path, site, named=target.named, loaded=self._loaded)
         is_of_interest = contents.kind == "checked" or site.meta is None
         found = findings_in(contents, site, target.selection) if is_of_interest else []
         diagnostics += Locator(target.shown, contents.data, contents.document).shown(found, target.selection)
         if site.meta and contents.kind == "other" and not os.path.lexists(target.path):
             stray = run_rules(target.selection, StrayMeta(Path(target.path), site.meta, site.guids))
             diagnostics += Locator(target.shown + META).shown(stray, target.selection)
-        if isinstance(contents.model, Asset):
+        if isinstance(contents.model, Asset) and contents.model is not self._loaded:
             _dismantle(contents.model)
         guid = str(site.meta["guid"]).lower() if site.meta else None
         fixable, is_readable = any(finding.fix for _, finding in found), not contents.error and site.meta != {}

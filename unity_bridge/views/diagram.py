@@ -107,7 +107,7 @@ class Diagram:
             if element.kind == "variable":
                 self.variables.append((scope + element.label, element.source.type.label, literal(element.source.value)))
             elif element.kind != "remark":
-                self._add_element(element, sheets, scope)
+                self._add_element(element, structure.look_of(element), sheets, scope)
         children = self._add_edges(structure, sheets, scope)
         for sheet in dict.fromkeys(sheets.values()):
             if all(box.is_placed for box in sheet.boxes):
@@ -133,12 +133,12 @@ class Diagram:
         self.findings += [(self.box_of.get((scope, str(finding.object))), finding) for finding in findings]
         self.findings.sort(key=lambda marked: list(Severity).index(marked[1].severity))
 
-    def _add_element(self, element: Element, sheets: dict[str | None, Sheet], scope: str) -> None:
+    def _add_element(self, element: Element, look: Look | None, sheets: dict[str | None, Sheet], scope: str) -> None:
         """One with no look of its own, such as a service or a transition, is shown by its parent's box."""
         sheet = sheets.setdefault(element.id, sheets.get(element.parent) or sheets[element.id])
         box = self.box_of.get((scope, element.parent))
-        if element.look:
-            box = self.add_box(sheet, Box(element.look(), element.place))
+        if look:
+            box = self.add_box(sheet, Box(look, element.place))
             if isinstance(element.source, Serialized):
                 box.fields += [*element.fields.items(), *_origin_fields(element)]
             if element.canvas and element.parent:

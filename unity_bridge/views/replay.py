@@ -72,7 +72,8 @@ class Replay:
     def _add_ending(self, scope: str, run: Narrator[Any]) -> None:
         if (last := self._last.get(scope)) and (lines := run.closing_lines()):
             frame, log = max(last.frame, len(run.trace.frames) - 1), [("story", line) for line in lines]
-            self._add(scope, Highlight(frame, lines[0], last.states, log=log, when="End"))
+            edges = [edge for edge in last.edges if edge in last.states]  # The path stays lit, but no transition.
+            self._add(scope, Highlight(frame, lines[0], last.states, edges, log=log, when="End"))
 
     def _add(self, scope: str, highlight: Highlight) -> None:
         box_of, wire_of, row_of = self.diagram.box_of, self.diagram.wire_of, self.diagram.row_of

@@ -25,7 +25,7 @@ from unity_bridge.structure.rules.findings import Diagnostic
 from unity_bridge.structure.wording import paths_around
 from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile
-from unity_bridge.validation.check import check_model, validate
+from unity_bridge.validation.check import check_loaded, check_model
 from unity_bridge.views.diagram import Box, Diagram
 from unity_bridge.views.drawing.mermaid import mermaid
 from unity_bridge.views.drawing.page import describe, page
@@ -190,7 +190,7 @@ def _draw(loaded: Model | LoadedScene) -> tuple[Diagram, dict[str, tuple[Model, 
 def findings_of(model: Model, *, is_unedited: bool) -> list[Diagnostic]:
     """The rules for files apply only while the model is what its file holds. A pipe cannot be read a second time."""
     if is_unedited and model.path and Path(model.path).is_file():
-        return validate([model.path], notes=True, baseline=False)
+        return check_loaded(model, model.path)
     return check_model(model, notes=True)
 
 

@@ -63,7 +63,7 @@ class TickNarrator(Narrator[Behavior3Trace]):
         leaves = [(node, result) for node, result in _results(frame) if not node.links]
         visits = [f"{len(leaves) - _MOST_LEAVES:,} more"] if len(leaves) > _MOST_LEAVES else []
         visits += [f"{node.label} {result.upper()}" for node, result in leaves[-_MOST_LEAVES:]]
-        line = (f"agent {frame.agent}: " if len(self.trace.blackboards) > 1 else "") + frame.status.name
+        line: str = (f"agent {frame.agent}: " if len(self.trace.blackboards) > 1 else "") + frame.status.name
         return line + (f" ({', '.join(visits)})" if visits else "")
 
     def _is_news(self, frame: TickRecord, outcome: object) -> bool:

@@ -46,7 +46,7 @@ class DialogNarrator(Narrator[DialogTrace]):
     @override
     def beats(self, frame: DialogFrame | None, events: Sequence[Event], before: DialogFrame | None) -> Iterator[Beat]:
         """The choice of an option, and then all that its actions do. One that does nothing visible is still a beat."""
-        yield from super().beats(frame, events, before)
+        yield from (beat._replace(states={}) for beat in super().beats(frame, events, before))  # Nothing plays yet.
         by_id, action, is_silent = self.structure.by_id, None, False
         marks: dict[str | None, str] = {event.element: "eligible" for event in events if event.kind == "eligible"}
         heading = _heading(frame.turn) if frame else ""

@@ -80,7 +80,7 @@ class GraphNarrator(Narrator[GraphTrace]):
         yield from self.error_highlight({stack[-1][0]: "error"} if stack else {}, log)
 
     def _name(self, task: str | None) -> str:
-        look = (element := self.structure.by_id.get(task)) and element.look and element.look()
+        look = (element := self.structure.by_id.get(task)) and self.structure.look_of(element)
         return "A task" if not look else f"{look.title} [{look.detail}]" if look.detail else look.title
 
 

@@ -24,6 +24,8 @@ class Arrows:
         is_two_way = (wire.target, wire.source) in self._pairs
         if wire.source is wire.target:
             route = _loop(wire.source)
+        elif not self._is_careful:
+            route = _arrow(wire, _LANE if is_two_way else 0, 0)
         else:
             routes = (_arrow(wire, _LANE if is_two_way else 0, bend) for bend in _BENDS)
             route = next((way for way in routes if self._is_clear(wire, way)), None) or _arrow(wire, _LANE, 0)

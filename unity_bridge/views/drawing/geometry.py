@@ -57,8 +57,12 @@ class Route(NamedTuple):
 
     @property
     def area(self) -> Area:
-        label = [self.label.area[:2], self.label.area[2:]] if self.label else []
-        return around([self.points[0], self.at(0.2), self.at(0.5), self.at(0.8), self.points[3], *label])
+        (x0, y0), (x1, y1), (x2, y2), (x3, y3) = self.points
+        xs, ys = _samples(x0, x1, x2, x3), _samples(y0, y1, y2, y3)
+        if self.label:
+            left, top, right, bottom = self.label.area
+            xs, ys = (*xs, left, right), (*ys, top, bottom)
+        return Area(min(xs), min(ys), max(xs), max(ys))
 
     @property
     def arrowhead(self) -> list[Point]:
@@ -67,9 +71,20 @@ class Route(NamedTuple):
         return [(x, y), (x - 11 * dx + 5 * dy, y - 11 * dy - 5 * dx), (x - 11 * dx - 5 * dy, y - 11 * dy + 5 * dx)]
 
 
-def around(points: Iterable[Point]) -> Area:
-    xs, ys = zip(*points, strict=True)
-    return Area(min(xs), min(ys), max(xs), max(ys))
+def _samples(a: float, b: float, c: float, d: float) -> tuple[float, ...]:
+    """One coordinate of a curve at 0, 0.2, 0.5, 0.8 and 1."""
+    return (
+        a,
+        0.512 * a + 0.384 * b + 0.096 * c + 0.008 * d,
+        (a + 3 * (b + c) + d) / 8,
+        0.008 * a + 0.096 * b + 0.384 * c + 0.512 * d,
+        d,
+    )
+
+
+def around(areas: Iterable[Area]) -> Area:
+    lefts, tops, rights, bottoms = zip(*areas, strict=True)
+    return Area(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def box_area(box: Box) -> Area:

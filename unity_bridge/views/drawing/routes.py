@@ -26,7 +26,7 @@ def place(diagram: Diagram, sheet: Sheet) -> Placed:
         for number, wire in wires.items()
     }
     areas = [*map(box_area, sheet.boxes), *(route.area for route in routes.values())] or [Area(0, 0, 200, 50)]
-    return Placed(routes, around(corner for area in areas for corner in (area[:2], area[2:])))
+    return Placed(routes, around(areas))
 
 
 def _down(wire: Wire) -> Route:

@@ -47,20 +47,24 @@ def clip(text: str, room: float, size: float) -> str:
 
 def wrap(text: str, room: float, size: float, indent: str = "") -> Iterator[str]:
     """Rows that `clip` leaves whole. They end at spaces, between full-width characters, or where a word is too long."""
-    lead, start, end, used = "", 0, 0, 0.0
+    lead, text = "", text.rstrip()
+    while text:
+        end = _row_end(text, room - 1 - width_of(lead, size), size)
+        yield lead + text[:end].rstrip()
+        lead, text = indent, text[end:].lstrip()
+
+
+def _row_end(text: str, room: float, size: float) -> int:
+    used, end, first = 0.0, 0, len(text) - len(text.lstrip())
     for index, character in enumerate(text):
         advance = _advance(character)
         is_full_width = advance >= 1 and not character.isascii() and character not in _NEVER_FIRST
-        if (character == " " or is_full_width) and text[start:index].strip():
-            end = index
+        is_gap = character == " " and not text.startswith(" s)", index)  # A duration keeps its unit.
+        end = index if (is_gap or is_full_width) and index > first else end
         used += advance * size
-        while used > room - 1 and character != " " and index > start:
-            end = end if end > start else index
-            yield lead + text[start:end].rstrip()
-            lead, start = indent, end + (text[end] == " ")
-            used = width_of(lead + text[start : index + 1], size)
-    if rest := text[start:].rstrip():
-        yield lead + rest
+        if used > room:
+            return end or max(index, 1)
+    return len(text)
 
 
 @cache
