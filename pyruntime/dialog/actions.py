@@ -111,6 +111,13 @@ class EffectType(CSharpEnum):
     CUTSCENE = 2
 
 
+_EFFECT_FIELDS = {
+    EffectType.TRIGGER_ACTION: "state_name",
+    EffectType.CHANGE_VALUE: "var_name",
+    EffectType.CUTSCENE: "cutscene",
+}
+
+
 class Effect(Struct):
     """`InputOptionAction`: one thing that picking a choice does."""
 
@@ -118,6 +125,9 @@ class Effect(Struct):
     var_name: str
     state_name: str
     cutscene: AssetRef | None
+
+    def unused_fields(self) -> list[str]:
+        return [name for effect_type, name in _EFFECT_FIELDS.items() if effect_type != self.type]
 
     def apply(self, run: "ActionRun") -> None:
         match self.type:

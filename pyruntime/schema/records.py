@@ -4,7 +4,7 @@ import copy
 import re
 import sys
 import typing
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, cached_property
 from types import MappingProxyType, NoneType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
@@ -146,6 +146,10 @@ class Struct(Record):
         if len(by_position) > len(self.fields()):
             raise BridgeError(f"{type(self).__name__} has only the fields {', '.join(self.fields())}")
         super().__init__(**dict(zip(self.fields(), by_position, strict=False)), **by_name)
+
+    def unused_fields(self) -> Collection[str]:
+        """The names of the fields that have no effect, given what the others hold."""
+        return ()
 
     def astuple(self) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name in self.fields())

@@ -41,9 +41,9 @@ def test_a_saved_play_has_its_random_numbers(project):
 
 def test_a_dialog_waits_for_its_answer(project):
     with editing(project, INNKEEPER) as tab:
-        assert [each["move"] for each in tab.call("play", length=1, moves=[])["choices"]] == [{"play": 1}, {"play": 2}]
         waiting = tab.call("play", length=5, moves=[])
         assert (waiting["done"], waiting["question"]["choices"]) == (1, ["Yes", "No"])
+        assert [each["move"] for each in waiting["choices"]] == [{"at": 1, "play": 2}]
         with pytest.raises(RefusedError, match="question is waiting"):
             tab.call("save_play", path="inn.yaml", length=2, moves=[])
         answered = tab.call("play", length=2, moves=[{"at": 1, "choose": "Yes"}])
@@ -52,14 +52,14 @@ def test_a_dialog_waits_for_its_answer(project):
 
 def test_a_graph_starts_again(project):
     with editing(project, "Assets/Graphs/Damage.asset") as tab:
-        shown = tab.call("play", length=2, moves=[{"at": 0, "set": {"power": "1"}}, {"at": 1, "call": "start"}])
-        assert shown["calls"] == ["start"] and values(shown)["hp"] == "75"
+        shown = tab.call("play", length=2, moves=[{"at": 0, "set": {"power": "1"}}])
+        assert values(shown)["hp"] == "75"
 
 
 def test_unknown_classes_run_only_with_stand_ins(project):
     play = {"length": 2, "moves": [{"at": 1, "set": {"distance": "2"}}]}
     with editing(project, PATROL) as tab:
-        assert "SeesPlayer" in tab.call("play", **play)["missing"]
+        assert "SeesPlayer" in tab.call("play", **play)["missing"]["message"]
         shown = tab.call("play", **play, stand_in=True)
         assert shown["can_name_inputs"] and values(shown) == {"distance": "2"}
 

@@ -99,7 +99,8 @@ class Calls:
         return {"entries": entries}
 
     def play(self, body: Json) -> Json:
-        return Play(self._asset(body), body, self._missing_scripts, self._options).shown()
+        asset = self._asset(body)
+        return Play(asset, body, self._missing_scripts, self._options).shown() | {"revision": asset.revision}
 
     def save_play(self, body: Json) -> Json:
         path = self.workspace.locate(name := argument(body, "path", str))

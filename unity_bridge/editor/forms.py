@@ -37,7 +37,7 @@ def form(editor: BaseEditor, element: Element, project: Project | None) -> dict[
         "label": element.label,
         "text": element.text,
         "can_rename": element.kind in editor.named_kinds,
-        "can_add": any(editor.additions(element)),
+        "name": editor.name_of(element),
         "fields": [row for each in rows for row in each],
         "parts": [form(editor, child, project) for child in children if not child.look],
     }
@@ -59,7 +59,8 @@ def _inner(setting: Setting) -> dict[str | int, Setting]:
     if isinstance(kind, kinds.ListOf) and not kind.item.holds_references:
         return {index: Setting("", item, kind.item) for index, item in enumerate(value)}
     if isinstance(kind, kinds.Inline):
-        return {each.key: Setting(each.name, getattr(value, each.name), each.kind) for each in value.settings()}
+        fields = (each for each in value.settings() if each.name not in value.unused_fields())
+        return {each.key: Setting(each.name, getattr(value, each.name), each.kind) for each in fields}
     return {}
 
 
@@ -106,7 +107,12 @@ def _rows(setting: Setting, steps: Steps, title: str, project: Project | None) -
         "buttons": _ADD if is_list else _ITEM_BUTTONS if isinstance(steps[-1], int) else [],
     }
     for step, inner in _inner(setting).items():
-        yield from _rows(inner, [*steps, step], words(step) if isinstance(step, str) else str(step + 1), project)
+        inner_title = words(step) if isinstance(step, str) else f"{_singular(title)} {step + 1}"
+        yield from _rows(inner, [*steps, step], inner_title, project)
+
+
+def _singular(title: str) -> str:
+    return f"{title[:-3]}y" if title.endswith("ies") else title.removesuffix("s")
 
 
 def _files_like(reference: AssetRef | None, project: Project | None) -> list[str]:

@@ -21,14 +21,15 @@ _SCRIPTS = (
     "findings.js",
     "saving.js",
     "assets.js",
+    "play.js",
+    "play-panel.js",
 )
 
 
 def html() -> str:
     empty = Diagram("unity-bridge", "")
-    play_style, play_script = ([name] if (_STATIC / name).exists() else [] for name in ("play.css", "play.js"))
-    styles = *SHARED_STYLES, "editor.css", *play_style
-    scripts = *SHARED_SCRIPTS, *_SCRIPTS, *play_script, "start.js"
+    styles = *SHARED_STYLES, "editor.css", "play.css"
+    scripts = *SHARED_SCRIPTS, *_SCRIPTS, "start.js"
     return frame(
         describe(empty, Replay(empty)) | geometry([]),
         head="\n".join(f'<link rel="stylesheet" href="static/{name}">' for name in styles),

@@ -19,7 +19,7 @@ from unity_bridge.editor.protocol import argument
 from unity_bridge.project.changes import Changes
 from unity_bridge.runner import RunOptions, play
 from unity_bridge.structure.playing import Controls, WaitingError
-from unity_bridge.structure.wording import literal
+from unity_bridge.structure.wording import count, literal
 from unity_bridge.systems import system_of
 from unity_bridge.views.diagram import Diagram
 from unity_bridge.views.replay import Replay
@@ -50,28 +50,31 @@ class Play:
         try:
             trace, steps = self._start()
         except MissingScriptError as error:
-            return {"missing": error.message}
+            ways = "--csharp or --tasks" if self._system.live_plan else "--tasks"
+            return {"missing": {"message": error.message, "help": f"to run your own code, start `edit` with {ways}"}}
         try:
             _finish(steps)
         except BridgeError as error:
             stop = error
-        replay.add_runs({"": self._system.narrator(self._asset.model, structure, trace, False)}, has_ended=False)
+        narrator = self._system.narrator(self._asset.model, structure, trace, False)
+        replay.add_runs({"": narrator}, has_ended=False)
         frame = min(argument(self._body, "frame", int, MAX_STEPS), len(trace.frames) - 1)
-        values: dict[str, Any] = next((each.values for each in trace.history if each.number == frame), {})
+        last = next((each for each in reversed(trace.history) if each.number == frame), None)
         return {
             "steps": [step._asdict() for step in replay.steps],
             "variables": diagram.variables,
             "notices": [*diagram.notices, *([f"The run was stopped: {stop.message}."] if stop else [])],
             "done": len(trace.frames),
             "has_ended": bool(stop or trace.error) or len(trace.frames) >= MAX_STEPS,
-            "inputs": list(self._inputs(values)),
+            "inputs": list(self._inputs(last.values if last else {})),
             "can_name_inputs": not self._types and not hasattr(self._asset.model, "values"),
-            "unit": self._system.narrator.unit,
+            "clock": narrator.when(last) if last and controls.rate else count(frame + 1, "step"),
+            "step_title": controls.step_title,
             "rate": controls.rate,
             "calls": controls.calls(),
             "choices": controls.choices(trace),
             "question": controls.question,
-            "reasons": controls.reasons(trace, frame),
+            "reasons": controls.reasons(trace, frame) if last else [],
         }
 
     def save(self, path: Path) -> None:
@@ -107,7 +110,7 @@ class Play:
         scenario |= {"stubs": {"*": None}} if self._body.get("stand_in") else {}
         length = max(0, min(length, MAX_STEPS))
         starts = sorted({0, length, *(at for at in entries if 0 < at < length)})
-        spans = ((entries.get(start, {}), end - start) for start, end in pairwise(starts))
+        spans = ((entries.get(start, {}), range(start, end)) for start, end in pairwise(starts))
         return scenario | {"scenario": [entry for span in spans for entry in self._controls.entries(*span)]}
 
     def _typed(self, name: str, given: Any) -> Any:

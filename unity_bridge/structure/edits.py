@@ -139,6 +139,10 @@ class BaseEditor(ABC):
             raise BridgeError(f"there is no element {element_id!r}", help="`describe` lists them with their ids")
         return self.structure.by_id[element_id]
 
+    def name_of(self, element: Element) -> str:
+        """The text that `Rename` replaces. A label may be a class instead, or have values filled in."""
+        return str(getattr(element.source, "title", element.label))
+
     def with_descendants(self, elements: Iterable[Element]) -> list[Element]:
         ids = {element.id for element in elements}
         for element in self.structure.elements:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyruntime.running import BasePlan, Trace
+from unity_bridge.structure.wording import count
 
 
 class WaitingError(Exception):
@@ -15,8 +16,9 @@ class Controls:
 
     rate = 60
     """The steps in a second. 0 if steps take no time."""
+    step_title = "Step"
     question: dict[str, Any] | None = None
-    """What the run is waiting at: the `lines` that led to it, a `prompt` and its `choices`."""
+    """What the run is waiting at: a `prompt` and its `choices`."""
 
     def __init__(self, plan: type[BasePlan[Any, Any]]) -> None:
         self._verbs = plan.verbs()
@@ -24,11 +26,11 @@ class Controls:
 
     def calls(self) -> list[str]:
         """The calls that take no argument."""
-        return [verb for verb in self._verbs if verb in ("start", "pause", "resume", "restart")]
+        return [verb for verb in self._verbs if verb in ("pause", "resume", "restart")]
 
-    def entries(self, inputs: dict[str, Any], count: int) -> Iterator[dict[str, Any]]:
-        """The entries of a scenario that make these inputs and then that many steps."""
-        yield inputs | {"run": f"{count} frames"}
+    def entries(self, inputs: dict[str, Any], steps: range) -> Iterator[dict[str, Any]]:
+        """The entries of a scenario that make these inputs and then these steps."""
+        yield inputs | {"run": count(len(steps), "frame").replace(",", "")}
 
     def run_options(self) -> Any:
         return {}

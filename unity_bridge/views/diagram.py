@@ -146,8 +146,7 @@ class Diagram:
         elif box and element.kind == "service":
             box.fields += [("service", element.label), *element.fields.items()]
         if box:
-            owned = (each.element_id for each in (element.source, *element.parts) if isinstance(each, Serialized))
-            for key in (element.id, *owned):
+            for key in element.object_ids:
                 self.box_of.setdefault((scope, key), box)
 
     def _add_edges(self, structure: Structure, sheets: dict[str | None, Sheet], scope: str) -> dict[Box, list[Box]]:

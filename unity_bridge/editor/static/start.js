@@ -27,7 +27,9 @@ function editingCommands(editor, { adding, linking, arranging, panel, saving, fi
     { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], does: "Redo", button: "redo", whileTyping: true, run: stepThrough("redo") },
     { keys: ["Ctrl+S"], does: "Review and save", button: "save", whileTyping: true, run: () => saving.review() },
     { keys: ["N"], does: "Go to the next finding", button: "tally", run: () => findings.next() },
-    { keys: ["P"], does: "Play the asset as it stands", button: "play-asset", run: () => play?.toggle() },
+    { keys: ["P"], does: "Play the asset as it stands", button: "play-asset", run: () => play.toggle() },
+    { keys: ["R"], does: "In Play, run or hold", run: () => play.isOpen && play.toggleRunning() },
+    { keys: ["S"], does: "In Play, make one step", run: () => play.isOpen && play.step() },
     { keys: ["ContextMenu", "Shift+F10"], does: "Open the selection's menu", run: () => showMenu(canvas.anchor()) },
   ];
 }
@@ -63,7 +65,7 @@ async function edit(asset) {
   } catch (error) {
     return showAssets(error);
   }
-  tools.play = typeof Play === "undefined" ? null : new Play(editor);
+  tools.play = new Play(editor);
   const commands = editingCommands(editor, tools);
   bindCommands([...commands, ...viewingCommands(canvas, player, search)], canvas);
   new Gestures(editor, tools);

@@ -3,22 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pyruntime.dialog import DialogTrace, Host, Speaker
-from pyruntime.dialog.context import ContextCall
+from pyruntime.dialog import Host
 from pyruntime.running import Trace
 from unity_bridge.structure.narration import override
 from unity_bridge.structure.playing import Controls, WaitingError
 
 
 class DialogControls(Controls, Host):
-    rate = 0
-
-    _step, _lines = -1, list[str]()
+    rate, step_title = 0, "Talk"
 
     @override
-    def entries(self, inputs: dict[str, Any], count: int) -> Iterator[dict[str, Any]]:
-        for number in range(count):
-            yield {"play": True} | ({} if number else inputs)
+    def entries(self, inputs: dict[str, Any], steps: range) -> Iterator[dict[str, Any]]:
+        for step in steps:
+            yield {"play": True} | (inputs if step == steps.start else {})
 
     @override
     def run_options(self) -> Any:
@@ -27,18 +24,16 @@ class DialogControls(Controls, Host):
     @override
     def choices(self, trace: Trace[Any]) -> list[dict[str, Any]]:
         """The game picks among the eligible options."""
-        turn = trace.steps[-1] if isinstance(trace, DialogTrace) and trace.steps and not self.question else None
-        others = [index for index in turn.eligible if index != turn.played] if turn else []
-        return [{"title": f"Play option {index} instead", "move": {"play": index}} for index in others]
-
-    @override
-    def hear(self, speaker: Speaker, call: ContextCall) -> None:
-        if speaker.frame != self._step:
-            self._step, self._lines = speaker.frame, []
-        if call[0] == "ShowSubtitle":
-            self._lines.append(call[1])
+        step = len(trace.frames) - (0 if self.question else 1)
+        events = [event for event in trace.events if event.step == step]
+        played = {event.element for event in events if event.kind == "start"}
+        return [
+            {"title": f"Play {option} instead", "move": {"at": step, "play": int(option.removeprefix("option "))}}
+            for _, kind, option, _ in events
+            if kind == "eligible" and option and option not in played
+        ]
 
     @override
     def answer(self, prompt: str, choices: Sequence[str]) -> str | None:
-        self.question = {"lines": self._lines, "prompt": prompt, "choices": list(choices)}
+        self.question = {"prompt": prompt, "choices": list(choices)}
         raise WaitingError

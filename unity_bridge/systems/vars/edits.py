@@ -68,7 +68,6 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
 
     def settings(self, element: Element) -> Iterator[Setting]:
         if element.kind == "variable":
-            yield Setting("type", element.source.type.label, None)
             if slot := SLOTS.get(element.source.type):
                 yield Setting("value", element.source.value, Value.fields()[slot].kind)
             return
