@@ -65,16 +65,20 @@ def test_the_inputs_alone_give_the_recorded_result(system, case):
 
 
 @pytest.mark.parametrize("case", [case for case in recorded_cases("behavior3", ".json") if "load-error" not in case.id])
-def test_a_dumped_and_loaded_behavior3_tree_gives_the_same_without_tracing(case):
+@pytest.mark.parametrize("is_compiled", [False, True])
+def test_a_dumped_and_loaded_behavior3_tree_gives_the_same_without_tracing(case, is_compiled):
     recorded, data = expected(case), ub.load(case).data
     dumped = BehaviorTree().load(data).dump()
     assert dumped == data
     tree, agents = BehaviorTree().load(dumped), {}
+    if is_compiled:
+        tree.compile()
     for step, tick in zip(recorded["scenario"], recorded["ticks"], strict=True):
         tree.clock = lambda step=step: step["time_ms"]
         blackboard = agents.setdefault(step["agent"], Blackboard())
         assert tree.tick(None, blackboard).name == tick["status"]
         assert [node.id for node in blackboard.get("openNodes", tree.id)] == tick["open_nodes"]
+        assert blackboard.get("nodeCount", tree.id) == tick["node_count"]
 
 
 @pytest.mark.parametrize(("system", "case"), cases(*ASSET_SYSTEMS))

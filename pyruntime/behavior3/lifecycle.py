@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pyruntime.behavior3.nodes import BaseNode
 
 
-def lifecycle(hooks: Collection[str]) -> "Callable[[BaseNode, Tick], Status]":
+def lifecycle(hooks: Collection[str], *, may_be_compiled: bool = False) -> "Callable[[BaseNode, Tick], Status]":
     """The `execute` method for a class that overrides `hooks`. The other hooks are never called."""
     enters, opens, closes, exits = (hook in hooks for hook in ("enter", "open", "close", "exit"))
 
@@ -20,7 +20,7 @@ def lifecycle(hooks: Collection[str]) -> "Callable[[BaseNode, Tick], Status]":
         tick.open_nodes.append(node)
         tick.node_count = count = tick.node_count + 1
         if count > tick.next_check:
-            tick.check_limits()
+            tick.check_limits(node)
         if watcher:
             watcher("enter", node, None)
         if enters:
@@ -36,9 +36,14 @@ def lifecycle(hooks: Collection[str]) -> "Callable[[BaseNode, Tick], Status]":
 
         if watcher:
             watcher("tick", node, None)
-        status = node.tick(tick)
+        if may_be_compiled and tick.compiled and (compiled := tick.compiled.get(node)):
+            status = compiled(tick)
+            if tick.node_count > tick.next_check:  # Compiled code has no loops, so it only counts.
+                tick.check_limits(node)
+        else:
+            status = node.tick(tick)
         if type(status) is not Status:
-            status = _as_status(status, node)
+            status = as_status(status, node)
 
         if status is not RUNNING:
             tick.open_nodes.pop()  # As in behavior3js, the last entry goes, even if it is a child that still runs.
@@ -67,7 +72,7 @@ def force_close(node: "BaseNode", tick: Tick) -> None:
     node.close(tick)
 
 
-def _as_status(returned: Any, node: "BaseNode") -> Status:
+def as_status(returned: Any, node: "BaseNode") -> Status:
     if type(returned) is int and 1 <= returned <= len(Status):
         return Status(returned)
     raise BridgeError(

@@ -10,8 +10,9 @@ from uuid import uuid4
 
 from pyruntime.behavior3.errors import BrokenLinkError
 from pyruntime.behavior3.lifecycle import lifecycle
+from pyruntime.behavior3.program import outdate
 from pyruntime.behavior3.status import ACTION, COMPOSITE, CONDITION, DECORATOR, Status
-from pyruntime.behavior3.tick import HOOKS, Tick
+from pyruntime.behavior3.tick import HOOKS, Hook, Tick
 from pyruntime.errors import BridgeError, closest
 from pyruntime.registry import Registry
 from pyruntime.running import check_keys
@@ -26,6 +27,8 @@ Names = Mapping[str, "type[BaseNode]"]
 
 declared: "Registry[str, type[BaseNode]]" = Registry("Behavior3 nodes")
 """Users' classes by name, so that importing a module is enough to supply them."""
+
+_USED_BY_A_VISIT = frozenset(("__class__", "execute", "id", *HOOKS))
 
 
 class Making(NamedTuple):
@@ -56,11 +59,20 @@ class _NodeType(ABCMeta):
         super().__setattr__(name, value)
         if name in HOOKS:
             cls._fit_lifecycle()
+        if name in _USED_BY_A_VISIT or is_built_in(cls):
+            outdate(cls)
+
+    def __delattr__(cls, name: str) -> None:
+        super().__delattr__(name)
+        outdate(cls)
+
+    def overridden_hooks(cls) -> list[Hook]:
+        return [hook for hook in HOOKS if getattr(getattr(cls, hook), "__module__", None) != __name__]
 
     def _fit_lifecycle(cls) -> None:
         if getattr(cls, "execute").__module__ in (__name__, lifecycle.__module__):  # noqa: B009
-            overridden = [hook for hook in HOOKS if getattr(getattr(cls, hook), "__module__", None) != __name__]
-            cls.execute = lifecycle(overridden)
+            has_links = getattr(cls, "category") in (COMPOSITE, DECORATOR)  # noqa: B009
+            cls.execute = lifecycle(cls.overridden_hooks(), may_be_compiled=has_links and is_built_in(cls))
         subclasses: list[Any] = cls.__subclasses__()
         for subclass in subclasses:
             subclass._fit_lifecycle()
@@ -88,6 +100,7 @@ class BaseNode(metaclass=_NodeType):
     making: Making | None = None
     id_owner: str | None = None
     """The id of the tree that derives this node's id from its place; "" if none does yet. None if it was given one."""
+    was_compiled = False
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -129,6 +142,11 @@ class BaseNode(metaclass=_NodeType):
                     raise BridgeError(f"a {self.name} has no setting {name!r}; did you mean {attribute!r}?")
         if name == "id" and self.id_owner is not None:
             self.id_owner = None
+        # Compiled code reads a setting at each visit, and takes all else of a built-in node as it was.
+        if self.was_compiled and (
+            name in _USED_BY_A_VISIT or (is_built_in(type(self)) and name not in self.property_keys)
+        ):
+            outdate(self)
         object.__setattr__(self, name, value)
         if name in HOOKS:
             self.execute = MethodType(lifecycle(HOOKS), self)  # type: ignore[method-assign]

@@ -7,6 +7,7 @@ from typing import Any, Self, Unpack
 from pyruntime.behavior3.agent import TreeAgent
 from pyruntime.behavior3.document import Document
 from pyruntime.behavior3.errors import BrokenLinkError, LoadError
+from pyruntime.behavior3.program import Program
 from pyruntime.behavior3.scenario import TickReader
 from pyruntime.behavior3.stubs import stubbed
 from pyruntime.behavior3.trace import Behavior3Trace
@@ -31,7 +32,7 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
         self._is_of_file = isinstance(model, Document)
         if isinstance(model, BehaviorTree):
             self._tree = copy(model)
-            self._tree.clock, self._tree.watcher = wall_clock, None
+            self._tree.clock, self._tree.watcher, self._tree.program = wall_clock, None, Program()
             if stubs:
                 self._tree.root = next(iter(stubbed(model.nodes(), stubs)), None)
         else:
@@ -41,6 +42,17 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
             except LoadError as refusal:
                 self._tree, self._failure = BehaviorTree(), refusal
         self._tree.fix_ids()
+
+    def compile(self) -> None:
+        """Compiles the tree to Python now. A plan does that by itself once its agents have done enough work."""
+        self._tree.compile()
+
+    @property
+    def source(self) -> str:
+        """The Python that agents without a trace or a listener run, once the tree is compiled."""
+        from pyruntime.behavior3.compiler.writer import Writer
+
+        return "# The tree has no root.\n" if self._tree.root is None else Writer(self._tree.root).source.text
 
     @classmethod
     def _for_scenario(cls, model: Any, scenario: Scenario, options: PlanOptions) -> Self:

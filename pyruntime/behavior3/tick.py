@@ -33,6 +33,7 @@ class Tick:
         self.tree_memory = blackboard.memory(tree.id)
         self.node_memory: dict[str, dict[str, Any]] = self.tree_memory["nodeMemory"]
         """The agent's store for each node of this tree, by node id."""
+        self.compiled = {} if self.watcher else tree.program.functions
         self.open_nodes: list[BaseNode] = []
         self.node_count = 0
         self.next_check = _SHALLOW_DEPTH if tree.max_calls >= _SHALLOW_DEPTH * len(HOOKS) else 0
@@ -42,16 +43,21 @@ class Tick:
         """The tree's clock, in milliseconds."""
         return self.tree.clock()
 
-    def check_limits(self) -> None:
+    def check_limits(self, node: "BaseNode") -> None:
         most_visits, depth = self.tree.max_calls // len(HOOKS), len(self.open_nodes)
         if self.node_count > most_visits:
-            raise too_many_calls(self.tree.max_calls)
+            raise too_many_calls(self.tree.max_calls, self._place_of(node))
         if depth > MAX_DEPTH:
             raise overflow()
         if depth > _SHALLOW_DEPTH:
             allow_deep_recursion()
         room = (MAX_DEPTH if depth > _SHALLOW_DEPTH else _SHALLOW_DEPTH) - depth
         self.next_check = min(most_visits, self.node_count + room)
+
+    def _place_of(self, node: "BaseNode") -> str:
+        """Names the node, and the nearest repeaters above it, since one of those is likely to be the cause."""
+        repeaters = [each for each in self.open_nodes if each is not node and hasattr(each, "repeats_after")]
+        return ", under ".join(f"{each.label!r} ({each.id})" for each in (node, *reversed(repeaters[-3:])))
 
 
 def overflow() -> StackOverflowException:

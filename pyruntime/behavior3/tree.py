@@ -12,6 +12,7 @@ from pyruntime.behavior3.ids import derive_node_ids
 from pyruntime.behavior3.lifecycle import force_close
 from pyruntime.behavior3.loading import Loader
 from pyruntime.behavior3.nodes import BaseNode, Names, reach
+from pyruntime.behavior3.program import Program
 from pyruntime.behavior3.shapes import check_shape
 from pyruntime.behavior3.status import Status
 from pyruntime.behavior3.tick import Tick, Watcher, overflow
@@ -48,6 +49,7 @@ class BehaviorTree(Behavior3Model):
         self.unconnected: list[BaseNode] = []
         """Nodes that never run, but that `dump` writes."""
         self.source: TreeSpec | None = None
+        self.program = Program()
         self._has_ticked = False
         self.nodes()
 
@@ -69,7 +71,15 @@ class BehaviorTree(Behavior3Model):
             for node in reversed(were_open[_spared(were_open, tick.open_nodes) :]):
                 force_close(node, tick)
         memory["openNodes"], memory["nodeCount"] = tick.open_nodes, tick.node_count
+        if self.program.root is not self.root and not tick.watcher:
+            self.program.note_visits(self, tick.node_count)
         return status
+
+    def compile(self) -> None:
+        """Compiles the tree to Python now. A tree does that by itself once its ticks have done enough work."""
+        if self.root is not None and self.program.root is not self.root:
+            self.fix_ids()
+            self.program.compile(self.root)
 
     def nodes(self) -> list[BaseNode]:
         """Each node that the root leads to, once, parents first."""

@@ -18,8 +18,8 @@ def allow_deep_recursion() -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + MAX_DEPTH * _FRAMES_PER_LEVEL))
 
 
-def too_many_calls(limit: int) -> LimitError:
+def too_many_calls(limit: int, node: str = "") -> LimitError:
     return LimitError(
-        f"the run needs more than the limit of {limit:,} handler calls",
+        f"the run needs more than the limit of {limit:,} handler calls" + (node and f", at the node {node}"),
         help="look for a loop that never ends or values shared many times over, or raise max_calls (--max-calls)",
     )

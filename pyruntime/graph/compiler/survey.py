@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pyruntime.graph.compiler.inliner import Definition, definition_of
 from pyruntime.graph.linking import Wiring, fire_start
 from pyruntime.graph.tasks.constants import ArrayConstant, Constant
 from pyruntime.running import MAX_CALLS, MAX_DEPTH
+from pyruntime.running.inliner import Definition, definition_of
 from pyruntime.schema.scripts import is_built_in
 from pyruntime.vars.nodes import depth_first
 

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from pyruntime.graph.compiler import statements
-from pyruntime.graph.compiler.inliner import Float32, Inliner, Later, Macro, NeverReturnsError
-from pyruntime.graph.compiler.statements import Statement
+from pyruntime import dotnet
 from pyruntime.graph.linking import Link, Wiring
 from pyruntime.graph.state import CELL_STATE, GraphRun, TaskRun
+from pyruntime.running import statements
+from pyruntime.running.inliner import Inliner, Later, Macro, NeverReturnsError
 from pyruntime.running.source import Source
+from pyruntime.running.statements import Statement
 from pyruntime.vars import Cell, ValueType
 from pyruntime.vars.model import SLOTS
 
@@ -20,7 +21,30 @@ if TYPE_CHECKING:
 _MOST_NESTING = 16
 _MOST_LEVELS = {"sync": 12, "pull": 24}
 
+
+class Float32(float):
+    """The kind of a number that is rounded already."""
+
+
 _SLOT_KINDS = {"b_value": bool, "i_value": int, "f_value": Float32}
+
+
+class GraphInliner(Inliner):
+    per_run = (Cell,)
+
+    def rounded(self, number: Any) -> Any:
+        if type(number) is not Later:
+            return dotnet.float32(number)
+        if number.kind is Float32:
+            return number
+        self.preamble["float32"] = "run.rounder"
+        self.write(f"float32[0] = {number.code}")
+        return self.local("float32[0]", Float32, hint="number")
+
+    def _call(self, function: Any, arguments: list[Any]) -> Any:
+        if function is dotnet.float32 and type(arguments[0]) is Later:
+            return self.rounded(*arguments)
+        return super()._call(function, arguments)
 
 
 class Writer:
@@ -49,7 +73,7 @@ class Writer:
         return self.functions[wiring]
 
     def _write_function(self, wiring: Wiring) -> None:
-        inliner = self._inliner = Inliner(self.source)
+        inliner = self._inliner = GraphInliner(self.source)
         self._level = 0
         with suppress(NeverReturnsError):
             if (cell := self._handle(wiring, is_private=False)) is not None:

@@ -4,6 +4,7 @@ A value is either the Python object itself, or a `Later` that stands for it. An 
 and one on a `Later` becomes a statement. A function that uses more of Python than `_SYNTAX` lists is called instead.
 
 The functions must change nothing except through a `Later`, and carry no local from one turn of a loop to the next.
+One that returns from a loop must not bind a local in one arm of an `if` for use after it.
 """
 
 import ast
@@ -16,10 +17,9 @@ from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from pyruntime import dotnet
-from pyruntime.graph.compiler.statements import Statement
 from pyruntime.running.source import Source
+from pyruntime.running.statements import Statement
 from pyruntime.schema.scripts import is_built_in
-from pyruntime.vars import Cell
 
 Locals = dict[str, Any]
 
@@ -41,18 +41,14 @@ _OPERATORS: dict[type[ast.AST], tuple[Callable[[Any, Any], Any], str]] = {
 }
 _SYMBOLS = dict(_OPERATORS.values())
 _SYNTAX: tuple[Any, ...] = (
-    *(ast.Assign, ast.Expr, ast.For, ast.If, ast.Raise, ast.Return),
+    *(ast.AnnAssign, ast.Assign, ast.Expr, ast.For, ast.If, ast.Raise, ast.Return),
     *(ast.Attribute, ast.BinOp, ast.BoolOp, ast.Call, ast.Compare, ast.Constant, ast.FormattedValue, ast.IfExp),
     *(ast.JoinedStr, ast.Name, ast.NamedExpr, ast.Subscript, ast.Tuple, ast.UnaryOp),
     *(ast.boolop, ast.expr_context, ast.Not, *_OPERATORS),
 )
-_GLOBALS = "<globals>"
+_GLOBALS, _RETURNS = "<globals>", "<returns>"
 _LEFT_TO_THE_RUN = (ArithmeticError, LookupError, TypeError, ValueError)
 """What fails ahead of time is written down instead. It may be in an arm that no run takes."""
-
-
-class Float32(float):
-    """The kind of a number that is rounded already."""
 
 
 class Later:
@@ -73,13 +69,14 @@ class Macro(partial[Any]):
 
 
 class NeverReturnsError(Exception):
-    """What was just written always raises, so there is nothing to write after it."""
+    """What was just written always raises or breaks, so there is nothing to write after it."""
 
 
 class Definition(NamedTuple):
     parameters: list[str]
     body: list[ast.stmt]
     has_loop: bool
+    returns_from_loop: bool
 
 
 @cache
@@ -92,7 +89,8 @@ def definition_of(function: FunctionType) -> Definition | None:
     nodes = [node for statement in found.body for node in ast.walk(statement)] if found else []
     if not found or not all(isinstance(node, _SYNTAX) for node in nodes):
         return None
-    return Definition([each.arg for each in found.args.args], found.body, any(type(node) is ast.For for node in nodes))
+    looped = {type(inner) for node in nodes if type(node) is ast.For for inner in ast.walk(node)}
+    return Definition([each.arg for each in found.args.args], found.body, bool(looped), ast.Return in looped)
 
 
 @cache
@@ -124,6 +122,9 @@ def _kind_of(value: Any) -> type | None:
 class Inliner:
     """Writes the body of one function."""
 
+    per_run: tuple[type, ...] = ()
+    """The classes of which each run needs instances of its own. All their instances are true."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.body: list[Statement] = []
@@ -149,27 +150,49 @@ class Inliner:
         self.body.append(Statement(code, name, is_pure))
         return Later(name, kind)
 
-    def rounded(self, number: Any) -> Any:
-        if type(number) is not Later:
-            return dotnet.float32(number)
-        if number.kind is Float32:
-            return number
-        self.preamble["float32"] = "run.rounder"
-        self.write(f"float32[0] = {number.code}")
-        return self.local("float32[0]", Float32, hint="number")
-
     def inline(self, function: Any, *arguments: Any) -> Any:
         definition = definition_of(function)
         assert definition
         defaults = zip(reversed(definition.parameters), reversed(function.__defaults__ or ()), strict=False)
         given = zip(definition.parameters, arguments, strict=False)
-        return self._execute(definition.body, dict([*defaults, *given, (_GLOBALS, function)]))
+        execute = self._execute_unrolled if definition.returns_from_loop else self._execute
+        return execute(definition.body, dict([*defaults, *given, (_GLOBALS, function)]))
+
+    def _execute_unrolled(self, statements: Sequence[ast.stmt], names: Locals) -> Any:
+        """Writes each turn of a loop in a row. They go in a `while True`, so that a `break` can stand for `return`."""
+        returns: list[tuple[list[Statement], Any]] = []
+        with self.block("while True"):
+            block = self.body
+            self._execute([*statements, ast.Return(None)], names | {_RETURNS: returns})
+        if len(returns) == 1 and returns[0][0] is block:
+            self.body[-1:] = block
+            return returns[0][1]
+        result = self._merged(returns)
+        for body, _ in returns:
+            body.append(Statement("break"))
+        return result
+
+    def _unroll(self, name: str, iterable: ast.expr, body: list[ast.stmt], names: Locals) -> None:
+        """The items must be known, or be a `range` whose end is."""
+        match iterable:
+            case ast.Call(ast.Name("range"), [first, last]):
+                start = self._evaluate(first, names)
+                for index in range(self._evaluate(last, names)):
+                    turn = partial(self._execute, body, names | {name: index})
+                    self._choose(self._call(operator.le, [start, index]), turn, lambda: None)
+            case _:
+                for item in self._evaluate(iterable, names):
+                    self._execute(body, names | {name: item})
 
     def _execute(self, statements: Sequence[ast.stmt], names: Locals) -> Any:
         """Gives what the statements return."""
         pending = list(reversed(statements))
         while pending:
             match statement := pending.pop():
+                case ast.Return(value) if _RETURNS in names:
+                    result = value and self._evaluate(value, names)
+                    names[_RETURNS].append((self.body, result))
+                    raise NeverReturnsError
                 case ast.Return(value):
                     return value and self._evaluate(value, names)
                 case ast.Expr(value):
@@ -178,19 +201,24 @@ class Inliner:
                     result = self._evaluate(value, names)
                     for target in targets:
                         self._assign(target, result, names)
+                case ast.AnnAssign(target, _, ast.expr() as value):
+                    self._assign(target, self._evaluate(value, names), names)
                 case ast.If(test, body, orelse):
                     condition = self._truth(self._evaluate(test, names))
                     if type(condition) is not Later:
                         pending += reversed(body if condition else orelse)
-                    elif _returns_or_binds(statement):  # What follows depends on the arm, so each gets its own copy.
+                    elif _RETURNS not in names and _returns_or_binds(statement):
+                        # What follows depends on the arm, so each gets its own copy.
                         arms = ([*arm, *reversed(pending)] for arm in (body, orelse))
                         return self._choose(condition, *(partial(self._execute, arm, dict(names)) for arm in arms))
                     else:
                         self._choose(condition, *(partial(self._execute, arm, names) for arm in (body, orelse)))
+                case ast.For(ast.Name(name), iterable, body) if _RETURNS in names:
+                    self._unroll(name, iterable, body, names)
                 case ast.For(ast.Name(name), iterable, body):
                     if items := self._evaluate(iterable, names):
                         item = Later(self.source.name(name))
-                        with self._block(f"for {item.code} in {self.code(items)}"):
+                        with self.block(f"for {item.code} in {self.code(items)}"):
                             self._execute(body, names | {name: item})
                 case ast.Raise(ast.Call(exception, [message])):
                     parts = [self.code(self._evaluate(part, names)) for part in (exception, message)]
@@ -292,12 +320,10 @@ class Inliner:
             return self.local(f"{function.code}({', '.join(map(self.code, arguments))})", is_pure=False)
         if all(map(_is_known, arguments)):
             with suppress(*_LEFT_TO_THE_RUN):
-                if not isinstance(result := function(*arguments), Cell):  # Each run needs a new cell of its own.
+                if not isinstance(result := function(*arguments), self.per_run):
                     return result
             if function not in _SYMBOLS:
                 return self._write_call(function, arguments)
-        if function is dotnet.float32:
-            return self.rounded(*arguments)
         if function is bool and _kind_of(arguments[0]) is bool:
             return arguments[0]
         if function is getattr and _is_known(arguments[1]):
@@ -335,7 +361,7 @@ class Inliner:
         return pieces[0] if len(pieces) == 1 else self.local(" + ".join(map(self.code, filter(None, pieces))), str)
 
     def _truth(self, value: Any) -> Any:
-        return True if type(value) is Later and value.kind is Cell else value
+        return True if type(value) is Later and value.kind in self.per_run else value
 
     def _choose(self, condition: Any, if_true: Callable[[], Any], if_false: Callable[[], Any]) -> Any:
         """Writes both arms, unless the condition is known, and gives the value of the one that is taken."""
@@ -343,20 +369,24 @@ class Inliner:
             return if_true() if condition else if_false()
         results: list[tuple[list[Statement], Any]] = []
         for header, arm in ((f"if {condition.code}", if_true), ("else", if_false)):
-            with self._block(header):
+            with self.block(header):
                 results.append((self.body, arm()))
+        return self._merged(results)
+
+    def _merged(self, results: list[tuple[list[Statement], Any]]) -> Any:
+        """The value after several blocks, each of which ends with one of its own."""
         if not results:
             raise NeverReturnsError
-        (_, first), (_, last) = results[0], results[-1]
-        if first is last:
-            return first
-        chosen = Later(self.source.name("chosen"), _kind_of(first) if _kind_of(first) is _kind_of(last) else None)
+        if all(value is results[0][1] for _, value in results):
+            return results[0][1]
+        kinds = {_kind_of(value) for _, value in results}
+        chosen = Later(self.source.name("chosen"), kinds.pop() if len(kinds) == 1 else None)
         for body, value in results:
             body.append(Statement(self.code(value), chosen.code))
         return chosen
 
     @contextmanager
-    def _block(self, header: str) -> Iterator[None]:
+    def block(self, header: str) -> Iterator[None]:
         outer, self.body = self.body, []
         outer.append(Statement(header, body=self.body))
         self.nesting += 1
