@@ -1,5 +1,5 @@
 // Times behavior3js on a tree: node behavior3js.js TREE.json LEAVES TICKS. Prints the shortest seconds for one tick.
-const b3 = require("behavior3js");
+const b3 = (globalThis.b3 = require("behavior3js")); // Its repeaters look for a global of this name.
 const [path, leaves, ticks] = process.argv.slice(2);
 
 const deciding = (result) => ({ tick: () => result });

@@ -2,15 +2,17 @@
 
 import json
 import tracemalloc
+from contextlib import suppress
 from itertools import pairwise
 
 import unity_bridge as ub
-from benchmarks.harness import FIXTURE, SHARED, Row, best, command_time
+from benchmarks.harness import FIXTURE, SHARED, Row, best, command_time, in_turns
 from pyruntime.hfsm import ITimedState, Layer, Plan
 from pyruntime.vars.scenario import FrameReader
 
 GUARD = FIXTURE / "Assets" / "Machines" / "Guard.asset"
 MID_SIZE = SHARED / "conformance" / "hfsm" / "bench_mid_size.asset"
+DT = 1 / 60
 TARGET_RATE = 200_000
 
 
@@ -26,6 +28,35 @@ def ring(size):
             node.to(target, when=speed > 0, exit_time=1 if node.state else None)
         group.to(following, exit_time=1)
     return layer
+
+
+def sismic_ring(size):
+    """The same machine. Gives the function that makes one frame."""
+    from sismic.interpreter import Interpreter
+    from sismic.model import BasicState, CompoundState, Statechart, Transition
+
+    chart, groups = Statechart("Ring"), [f"G{number}" for number in range(size // 10)]
+    chart.add_state(CompoundState("Root", initial=groups[0]), None)
+    for group in groups:
+        chart.add_state(CompoundState(group, initial=f"{group}.S0"), "Root")
+        for number in range(7):
+            chart.add_state(BasicState(f"{group}.S{number}"), group)
+    for group, following in pairwise([*groups, groups[0]]):
+        for state, target in pairwise([*(f"{group}.S{number}" for number in range(7)), following]):
+            chart.add_transition(Transition(state, target, guard="speed > 0 and after(0.05)"))
+    interpreter = Interpreter(chart, initial_context={"speed": 1.0})
+
+    def update():
+        interpreter.clock.time += DT
+        interpreter.execute_once()
+
+    return update
+
+
+def beside_sismic(size):
+    theirs, agent = sismic_ring(size), Plan(ring(size)).create()
+    times = in_turns(lambda: best(lambda: agent.update(DT), number=3000), lambda: best(theirs, number=200))
+    return Row(f"HFSM: one update of a ring of {size:,} nodes", times[0], "sismic", times[1], 20)
 
 
 def update_time(layer, scenario, loops):
@@ -64,6 +95,8 @@ def measure(scale, scratch):
         recorded = json.loads(MID_SIZE.with_suffix(".expected.json").read_text(encoding="utf-8"))
         yield update_row("bench_mid_size, with its setters", update_time(layer, recorded, 100))
         yield crowd("bench_mid_size", layer)
+    with suppress(ImportError):
+        yield from map(beside_sismic, (20, 100))
     guard = ub.load(GUARD)
     yield update_row("Guard in combat", update_time(guard, {"scenario": ["set seesPlayer to true", "run 1 min"]}, 5))
     yield Row("HFSM: run Guard for 5 s, command", command_time("run", GUARD))

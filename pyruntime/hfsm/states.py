@@ -68,8 +68,8 @@ class ITimedState(IBaseState, guid="0e546520ecd6595418fa52d90164935d", csharp="B
 
     def update(self, run: "StateRun", dt: float) -> StateResponse:
         ratio = run.add_time(dt, self.duration)
-        if not ratio >= 1:  # NaN is neither clamped nor finished.
-            run.ratio = 0.0 if ratio < 0 else ratio
+        if not ratio >= 1.0:  # NaN is neither clamped nor finished.
+            run.ratio = 0.0 if ratio < 0.0 else ratio
             return RUNNING
         run.ratio = 1.0
         if self.loop:

@@ -7,7 +7,7 @@ from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema.asset import Asset
 from pyruntime.schema.enums import unknown_enum_values
 from pyruntime.schema.kinds import EXTERNAL, AssetRef, Inline, ListOf, Reference, from_numpy
-from pyruntime.schema.records import Field, Record, RecordT, Serialized, per_class, shallow_copy
+from pyruntime.schema.records import Field, Record, Serialized, per_class, shallow_copy
 
 MissingScripts = Literal["error", "null"]
 Stubs = Mapping[Any, Any]
@@ -51,7 +51,7 @@ def snapshot(
     copier.refuse_unused_stubs(asset)
     if copier.missing and missing_scripts == "error":
         raise _missing_error(copier.missing).at(asset.path, copier.missing[0].line)
-    if any(entry.file_id is None for entry in copier.copies if not entry.external_ref):
+    if [entry for entry in copier.copies if entry.file_id is None and not entry.external_ref]:
         for entry, file_id in asset.planned_file_ids().items():
             if twin := copier.copies.get(entry):
                 twin.file_id = file_id
@@ -95,8 +95,7 @@ class _Copier:
         copy = cast(AssetT, self._object(asset))
         copy.stored, copy.origin = (), None
         copy.forget_caches()
-        for twin in self._unfinished:
-            self._fill(twin)
+        self._fill(self._unfinished)
         for values, name in self._back_references:
             if isinstance(value := values[name], list):
                 values[name] = [self.copies.get(item, item) for item in value]
@@ -115,15 +114,19 @@ class _Copier:
             raise unused_stub(key, filter(None, names)).at(asset.path)
 
     def _object(self, original: Serialized) -> Serialized | None:
-        if original not in self.copies:
-            twin = (self._stub(original) if self._stubs else None) or (
-                None if original.unknown else shallow_copy(original)
-            )
-            if twin and twin.load_error:
-                raise twin.load_error
-            self.copies[original] = twin
-            (self._unfinished if twin else self.missing).append(twin or original)
-        return self.copies[original]
+        if original in self.copies:
+            return self.copies[original]
+        twin = self._stub(original) if self._stubs else None
+        if twin is None and not original.unknown:
+            twin = shallow_copy(original)
+        if twin is None:
+            self.missing.append(original)
+        elif twin.load_error:
+            raise twin.load_error
+        else:
+            self._unfinished.append(twin)
+        self.copies[original] = twin
+        return twin
 
     def _stub(self, original: Serialized) -> Serialized | None:
         is_placeholder = original.unknown and not type(original).unknown  # Its class is only a guess.
@@ -140,19 +143,31 @@ class _Copier:
         vars(stub).update({name: getattr(original, name) for name in shared})
         return stub
 
-    def _fill(self, twin: RecordT) -> RecordT:
-        values = vars(twin)
-        for name, declared in _owning_fields(type(twin)):
-            if isinstance(value := values[name], Serialized):
-                values[name] = self.copies.get(value) or self._object(value)
-            elif isinstance(value, list):
-                # Assignments are checked as they happen, but appends are not.
-                values[name] = [self._value(item) for item in twin.checked(declared, value)] if value else []
-            elif value is not None:
-                values[name] = self._value(value)
-        for name in _back_fields(type(twin)):
-            self._back_references.append((values, name))
-        return twin
+    def _fill(self, twins: Iterable[Record]) -> None:
+        """Gives shallow copies their own parts. A plain reference, or a list of them, is by far the most common."""
+        copies, copy_of = self.copies, self._object
+        for twin in twins:
+            values = twin.__dict__
+            owning, back = _fields_to_fill(type(twin))
+            for name, declared, item_class in owning:
+                if (value := values[name]) is None:
+                    continue
+                if isinstance(value, Serialized):
+                    values[name] = copies.get(value) or copy_of(value)
+                elif isinstance(value, list):
+                    items = values[name] = []
+                    for item in value:
+                        if isinstance(item, item_class):
+                            items.append(copies.get(item) or copy_of(item))
+                        else:  # Assignments are checked as they happen, but appends are not.
+                            items += map(self._value, twin.checked(declared, [item]))
+                else:
+                    values[name] = self._value(value)
+            for name in back:
+                if not isinstance(value := values[name], list) and value in copies:
+                    values[name] = copies[value]
+                elif value is not None:
+                    self._back_references.append((values, name))
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, Serialized):
@@ -161,20 +176,26 @@ class _Copier:
             if value not in self.absent:
                 self.absent[value] = self._is_gone(value)
             return None if self.absent[value] else value
-        return self._fill(shallow_copy(value)) if isinstance(value, Record) else value
+        if isinstance(value, Record):
+            value = shallow_copy(value)
+            if any(_fields_to_fill(type(value))):
+                self._fill([value])
+        return value
 
 
 @per_class
-def _owning_fields(cls: type[Record]) -> list[tuple[str, Field]]:
-    """Those whose values a shallow copy would share with its original."""
+def _fields_to_fill(cls: type[Record]) -> tuple[list[tuple[str, Field, Any]], list[str]]:
+    """Those whose values a shallow copy would share with its original: the owning ones, and the back-references."""
     compound = (Reference, Inline, ListOf)
     fields = [each for each in cls.fields().values() if isinstance(each.kind, compound) or each.kind is EXTERNAL]
-    return [(each.name, each) for each in fields if not each.back]
+    owning = [(each.name, each, _item_class(each)) for each in fields if not each.back]
+    return owning, [each.name for each in cls.fields().values() if each.back]
 
 
-@per_class
-def _back_fields(cls: type[Record]) -> list[str]:
-    return [each.name for each in cls.fields().values() if each.back]
+def _item_class(declared: Field) -> type[Serialized] | tuple[()]:
+    """For `isinstance`: what a list of references holds. For any other field, nothing."""
+    kind = declared.kind
+    return kind.item.target if isinstance(kind, ListOf) and isinstance(kind.item, Reference) else ()
 
 
 def _missing_error(missing: list[Serialized]) -> MissingScriptError:

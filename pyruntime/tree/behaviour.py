@@ -49,9 +49,11 @@ class Behaviour(Component[TreeTrace]):
             self._root.enter()
             self.started, dt = True, 0.0
         elif not self.paused:
-            busy = self.busy = self.busy or self._root.first_busy()
-            if (state := busy.step(rounder[0])) is not RUNNING:
-                state = busy.hand_up(state)
+            if (busy := self.busy) is None:
+                busy = self.busy = self._root.first_busy()
+            state = busy.task.update(busy, seconds := rounder[0])
+            if state is not RUNNING or busy.services:
+                state = busy.hand_up(busy.conclude(state, seconds))
         if self.recording:  # Before the triggers' coroutines.
             self._record_frame(self.recording, dt, state)
         if self.triggers:

@@ -21,7 +21,7 @@ class TaskRun(HookRun):
     A composite has a current child, at `index`. Before its first start that is child 0, as in the C#.
     """
 
-    __slots__ = ("_children", "_order", "_parent", "_relay", "_task", "elapsed", "index", "node", "services")
+    __slots__ = ("_children", "_order", "_parent", "_relay", "elapsed", "index", "node", "services", "task")
 
     INITIAL = (0, 0.0)
 
@@ -29,7 +29,7 @@ class TaskRun(HookRun):
 
     def __init__(self, component: "Behaviour", node: Node, order: int = 0, parent: "TaskRun | None" = None) -> None:
         self.component, self.node, self._order, self._parent = component, node, order, parent
-        task = self._task = node.task or _NO_TASK
+        task = self.task = node.task or _NO_TASK
         relays = type(task).update is Composite.update and not node.services
         self._relay = task if relays and isinstance(task, Composite) else None
         """The task, if it is a composite that does nothing in a frame in which its child is Running."""
@@ -83,7 +83,7 @@ class TaskRun(HookRun):
         component.spend_call()
         component.busy = None
         component.running[self._order] = self.node
-        self._task.start(self)
+        self.task.start(self)
         for run in self.services:
             run.service.on_service_started(run)
         if component.emit:
@@ -96,13 +96,17 @@ class TaskRun(HookRun):
             run.service.on_service_ended(run)
         if component.emit:
             component.emit(("end", self.node, None))
-        self._task.end(self)
+        self.task.end(self)
         component.running.pop(self._order, None)
 
     def step(self, dt: float) -> State:
-        state = self._task.update(self, dt)
+        state = self.task.update(self, dt)
+        return state if state is RUNNING and not self.services else self.conclude(state, dt)
+
+    def conclude(self, state: State, dt: float) -> State:
+        """The rest of a step, after the task's update. There is none for a running task that has no services."""
         if type(state) is not State:
-            state = as_state(state, f"{class_name(self._task)}.update")
+            state = as_state(state, f"{class_name(self.task)}.update")
         if self.services and state is RUNNING:
             state = serve(self.component, self.services, dt, RUNNING, _tick_state)
         if state is not RUNNING and self.component.emit:
