@@ -16,7 +16,7 @@ Functions = dict["BaseNode", Callable[["Tick"], Status]]
 """What takes the place of the `tick` method of the node at the top of each compiled branch."""
 
 _VISITS_WORTH_A_COMPILE = 1000
-"""Compiling a node takes about as long as this many visits save."""
+"""Compiling a node costs about as much time as it saves in this many visits."""
 _LEAST_SIZE = 50
 """Importing the compiler takes about as long as compiling this many nodes."""
 
