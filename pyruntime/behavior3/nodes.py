@@ -59,7 +59,7 @@ class _NodeType(ABCMeta):
         super().__setattr__(name, value)
         if name in HOOKS:
             cls._fit_lifecycle()
-        if name in _USED_BY_A_VISIT or is_built_in(cls):
+        if name in _USED_BY_A_VISIT or (is_built_in(cls) and name != "__slotnames__"):  # `copy` and `pickle` set that.
             outdate(cls)
 
     def __delattr__(cls, name: str) -> None:
