@@ -94,6 +94,13 @@ def test_a_transition_shows_on_the_canvas_of_its_arrow_and_inputs_are_steps():
     assert [at for at, step in enumerate(drawn.replay.steps) if step.variables] == [1, 6, 10]
 
 
+def test_a_pause_shows_though_another_input_follows_it():
+    assert story(ub.view(GUARD, ["pause", "set ammo to 0"]))[1:3] == [
+        ("pause", "Patrol", "paused"),
+        ("set ammo to 0", "Patrol", "paused"),
+    ]
+
+
 def test_a_dialog_is_told_in_order():
     drawn = ub.view(INNKEEPER, [{}, {"cancelAtWait": 0}, "choose Yes"])
     question = 'ask "A room for the night?": Yes | No', "Input", "active"

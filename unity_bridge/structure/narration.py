@@ -220,9 +220,11 @@ class Narrator(Generic[TraceT]):
         """Adds a passage for how the frame ended, unless the last one can show that."""
         lines, changes = self.end_lines(frame, events, before), self.change_lines(values, frame.values, events)
         states = self.end_states(frame, events)
-        if not lines and parts and not parts[-1].only_sets:
-            last = parts[-1]
-            parts[-1] = last._replace(lines=[*last.lines, *changes], states=last.states or states)
+        cause = max((at for at, part in enumerate(parts) if not part.only_sets), default=None)
+        if not lines and cause is not None:  # As with a pause, which has no events to show what it did.
+            parts[cause] = parts[cause]._replace(states=parts[cause].states or states)
+        if not lines and cause == len(parts) - 1:
+            parts[-1] = parts[-1]._replace(lines=[*parts[-1].lines, *changes])
         elif lines or changes or self.logged(rest):
             parts.append(Passage((), [*lines, *changes], rest, states))
 
