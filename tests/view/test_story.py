@@ -117,6 +117,7 @@ def test_a_dialog_is_told_in_order():
         ("rented = true", "Input", "active"),
         ("trigger TakeGold", "Input", "active"),
     ]
+    assert list(drawn.replay.steps[0].states.values()) == ["eligible", "eligible", "active"]
     assert {level for step in drawn.replay.steps for level, _ in step.log} == {"story"}
 
 

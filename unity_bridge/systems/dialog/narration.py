@@ -48,12 +48,14 @@ class DialogNarrator(Narrator[DialogTrace]):
         """The choice of an option, and then all that its actions do. One that does nothing visible is still a beat."""
         yield from (beat._replace(states={}) for beat in super().beats(frame, events, before))  # Nothing plays yet.
         by_id, action, is_silent = self.structure.by_id, None, False
-        marks: dict[str | None, str] = {event.element: "eligible" for event in events if event.kind == "eligible"}
+        marks: dict[str | None, str] = {}
         heading = _heading(frame.turn) if frame else ""
         for position, (_, kind, element, value) in enumerate(events):
             if kind == "start" and by_id[element].kind == "option":
-                marks.pop(element, None)
-                yield Beat(position, heading or by_id[element].label, marks | {element: "active"})
+                rivals = {
+                    other: state for other, state in (_eligible(events) if heading else {}).items() if other != element
+                }
+                yield Beat(position, heading or by_id[element].label, rivals | marks | {element: "active"})
                 marks[element], heading = "running", ""
             elif kind == "start":
                 action, is_silent = element, True
@@ -73,7 +75,7 @@ class DialogNarrator(Narrator[DialogTrace]):
 
     @override
     def end_states(self, frame: DialogFrame, events: Sequence[Event]) -> States:
-        return {event.element: "eligible" for event in events if event.kind == "eligible"}
+        return _eligible(events)
 
     @override
     def change_lines(self, before: Mapping[str, Any], after: Mapping[str, Any], events: Sequence[Event]) -> list[str]:
@@ -115,6 +117,10 @@ def call_text(call: ContextCall, external: Callable[[str], External | None], ver
         case ("HideSubtitles" | "StopVoice" | "ValueChanged", *_) if not verbose:
             return ""
     return f"{call[0]}({', '.join(map(literal, call[1:]))})"
+
+
+def _eligible(events: Sequence[Event]) -> dict[str | None, str]:
+    return {event.element: "eligible" for event in events if event.kind == "eligible"}
 
 
 def _heading(turn: Turn) -> str:
