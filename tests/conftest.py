@@ -4,7 +4,9 @@ import tempfile
 import pytest
 from hypothesis import settings
 
-from support import FIXTURE
+from support import FIXTURE, program
+
+QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -23,3 +25,12 @@ def pytest_configure(config):
 def project(tmp_path):
     """A copy of the fixture project, in a path with a space and an accent."""
     return shutil.copytree(FIXTURE, tmp_path / "Mon Jeu é")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())

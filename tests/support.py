@@ -1,6 +1,8 @@
 """What the tests share. Other people's files are read from a `shared` folder beside the checkout, if there is one."""
 
 import json
+import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -50,3 +52,11 @@ def changed_lines(before, after):
     start = next((at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), None)
     start = min(len(old), len(new)) if start is None else start
     return old[start:], new[start:]
+
+
+def program(*names):
+    """The first of these that is on PATH. With none, the test is skipped, or fails where tools are required."""
+    if path := next(filter(None, map(shutil.which, names)), None):
+        return path
+    stop = pytest.fail if os.environ.get("UNITY_BRIDGE_REQUIRE_TOOLS") else pytest.skip
+    return stop(f"there is no {names[0]} on PATH; on Debian, apt-get install {names[0]}")

@@ -1,21 +1,4 @@
-import os
-import shutil
-
 import pytest
-
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        stop = pytest.fail if os.environ.get("UNITY_BRIDGE_REQUIRE_TOOLS") else pytest.skip
-        stop("there is no Chromium on PATH; on Debian, apt-get install chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
 
 
 @pytest.fixture

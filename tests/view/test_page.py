@@ -9,9 +9,10 @@ from view.samples import DAMAGE, HOSTILE, VOLLEY, chain, titled
 import unity_bridge as ub
 from pyruntime.graph import Graph, tasks
 
-from support import DATA
+from support import DATA, FIXTURE
 
 CASES = DATA / "conformance"
+GUARD = FIXTURE / "Assets/Machines/Guard.asset"
 
 
 def box(page, title):
@@ -119,6 +120,63 @@ def test_search_finds_a_field_inside_a_group(visit, nested):
     expect(page.locator(".box.selected")).to_be_in_viewport()
     expect(page.locator("#inspector dd").first).to_have_text('"needle"')
     expect(page.locator("#canvas")).to_be_focused()
+
+
+def test_search_finds_what_is_on_an_arrow(visit):
+    page = visit(ub.view(GUARD).html())
+    press(page, "/")
+    page.keyboard.type("ammo")
+    press(page, "Enter")
+    expect(page.locator(".box.selected .title")).to_have_text("Aim")
+    expect(page.locator(".label.match")).to_contain_text("ammo > 0")
+
+
+def test_a_reload_keeps_the_step_and_the_selection(visit):
+    page = visit(ub.view(VOLLEY).html())
+    press(page, "ArrowRight", ".", ".", ".")
+    page.wait_for_url("**step=3")
+    page.reload()
+    expect(page.locator("#scrubber")).to_have_value("3")
+    expect(page.locator(".box.selected .title")).to_have_text("Start")
+
+
+def test_back_leaves_a_group(visit, nested):
+    page = visit(nested)
+    box(page, "Inner").locator(".title").dblclick()
+    page.go_back()
+    expect(page.locator("#trail button")).to_have_text(["Outer"])
+    page.go_forward()
+    expect(page.locator("#trail button")).to_have_text(["Outer", "Inner"])
+
+
+def test_a_subtree_has_a_way_back(visit):
+    page = visit(ub.view(FIXTURE / "Assets/Behavior3/Guard.b3", run=False).html())
+    box(page, "Patrol").locator(".opener").click()
+    expect(page.locator("#trail button")).to_have_text(["Guard", "Patrol"])
+    press(page, "Backspace")
+    expect(page.locator(".sheet.open .box.selected .title")).to_have_text("Patrol")
+
+
+def test_enter_and_space_work_after_a_click_on_a_button(visit, nested):
+    page = visit(nested)
+    box(page, "Inner").locator(".title").click()
+    page.get_by_title("Fit").click()
+    press(page, "Enter")
+    expect(page.locator("#trail button")).to_have_text(["Outer", "Inner"])
+    page = visit(ub.view(VOLLEY).html())
+    page.get_by_title("Step forward").click()
+    press(page, "Space")
+    expect(page.locator("#play")).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize("width", [380, 700])
+def test_a_narrow_window_shows_the_whole_caption(visit, width):
+    page = visit(ub.view(titled("a variable with a name that goes on and on and on")).html())
+    page.set_viewport_size({"width": width, "height": 700})
+    press(page, "End")
+    expect(page.locator("#step")).to_be_in_viewport(ratio=1)
+    assert page.locator("#step").evaluate("(step) => step.scrollWidth <= step.clientWidth")
+    expect(page.locator("#help")).to_be_in_viewport(ratio=1)
 
 
 def test_light_and_dark(visit):

@@ -3,8 +3,8 @@
 from typing import Any
 
 from unity_bridge.structure.elements import Element, Kind, Structure
-from unity_bridge.structure.looks import LINK
-from unity_bridge.views.diagram import Box, Diagram, Sheet, Wire
+from unity_bridge.structure.looks import LINK, Look
+from unity_bridge.views.diagram import Box, Diagram, Sheet
 from unity_bridge.views.drawing.geometry import port_y
 from unity_bridge.views.drawing.page import describe, geometry
 from unity_bridge.views.drawing.routes import place
@@ -43,13 +43,15 @@ def picture(structure: Structure, diagram: Diagram) -> dict[str, Any]:
         }
     for (box, element), entry in zip(elements.items(), drawn["boxes"], strict=True):
         entry |= _box(box, element)
-    transitions: dict[int, list[str]] = {}
+    for wire, entry in zip(diagram.wires, drawn["wires"], strict=True):
+        is_link = wire.source in elements and wire.target in elements and elements[wire.source].kind in _LINKED_KINDS
+        entry |= {"elements": [], "can_remove": is_link}
     for edge in structure.edges:
-        if edge.kind == "transition" and edge.id:
-            transitions.setdefault(diagram.wire_of["", edge.id], []).append(edge.id)
-    for number, (wire, entry) in enumerate(zip(diagram.wires, drawn["wires"], strict=True)):
-        entry |= _wire(wire, elements, transitions.get(number, []))
-    return drawn | {"box_of": {key: box.number for (_, key), box in diagram.box_of.items()}}
+        if edge.kind == "transition":
+            entry = drawn["wires"][diagram.wire_of["", edge.id]]
+            entry |= {"elements": [*entry["elements"], edge.id], "can_remove": True}
+    shown_by = ((element.id, diagram.box_of.get(("", element.id))) for element in structure.elements)
+    return drawn | {"box_of": {id: box.number for id, box in shown_by if box}}
 
 
 def _stretch_of(sheet: Sheet) -> tuple[float, float]:
@@ -59,7 +61,7 @@ def _stretch_of(sheet: Sheet) -> tuple[float, float]:
 def _stretch(sheet: Sheet, elements: dict[Box, Element]) -> None:
     if sheet.flow == "free":
         for box in sheet.boxes:
-            saved = Box(elements[box].look(), elements[box].place)  # type: ignore[misc]
+            saved = Box(Look(""), elements[box].place)  # It makes any place in a file one that can be drawn.
             box.x, box.y = saved.x * _ARROW_STRETCH[0], saved.y * _ARROW_STRETCH[1]
         unstack(sheet.boxes)
 
@@ -95,14 +97,3 @@ def _ports(box: Box, element: Element) -> dict[str, Any]:
     outlet = (box.width / 2, box.height) if is_downward else (box.width, box.height / 2)
     can_link = element.kind in _LINKED_KINDS
     return {"inputs": [], "outputs": [("", LINK, *outlet)] if can_link else [], "can_link": can_link}
-
-
-def _wire(wire: Wire, elements: dict[Box, Element], transitions: list[str]) -> dict[str, Any]:
-    """`removal` is the edits that take it away."""
-    source, target = elements.get(wire.source), elements.get(wire.target)
-    removal = [{"edit": "Remove", "element": transition} for transition in transitions]
-    if not removal and source and target and source.kind in _LINKED_KINDS:
-        ends = {"source": source.id, "target": target.id, "output": wire.output_title, "input": wire.input_title}
-        removal = [{"edit": "Unlink", **ends}]
-    key = f"{source and source.id} {wire.output} {target and target.id} {wire.input}"
-    return {"key": key, "elements": transitions, "removal": removal}

@@ -17,16 +17,19 @@ class Adding {
     const isChild = Boolean(port && anchor.child_kind);
     const isInHierarchy = anchor && (anchor.child_kind || anchor.order_axis !== null);
     const parents = isChild ? [anchor.id] : isInHierarchy ? [anchor.id, anchor.parent ?? sheet.key, sheet.key] : [sheet.key];
-    const at = point ? canvas.inWindow(point) : canvas.anchor();
+    const at = point ? canvas.inWindow(point) : canvas.beside();
     const title = port ? `Add and link to ${portName(port)}` : "Add a node";
     const entry = await this.#pick(title, this.#boxEntries(parents, near), at);
     if (!entry) return;
 
-    const corner = point ? cornerAt(point, port, sheet.flow) : this.#freeSpot(anchor, entry.parent === anchor?.parent && isInHierarchy);
+    const isSibling = isInHierarchy && entry.parent === anchor.parent;
+    const corner = point ? cornerAt(point, port, sheet.flow) : this.#freeSpot(anchor, isSibling);
     const edits = [{ ...entry.add, place: corner.map((value, axis) => toGrid(value / sheet.stretch[axis])) }];
     if (port && !isChild) edits.push(linkEdit(port, { id: "$0", title: "" }));
-    const isBesideAnchor = anchor && !sheet.is_placed && anchor.parent === entry.parent && anchor.element_kind === entry.add.kind;
-    if (isBesideAnchor) edits.push({ edit: "Move", element: "$0", position: siblingsOf(near).indexOf(near) + 1 });
+    if (isInHierarchy && sheet.is_placed && entry.parent !== sheet.key) edits.push(...orderingByPlace("$0", entry.parent, point ?? corner));
+    else if (isSibling && anchor.element_kind === entry.add.kind) {
+      edits.push({ edit: "Move", element: "$0", position: siblingsOf(near).indexOf(near) + 1 });
+    }
     await editor.edit(() => edits, {
       done: ({ added }) => canvas.selectAdded(added.slice(0, 1)),
       refused: (error) => editor.say(error, at),

@@ -97,7 +97,7 @@ class Arranging {
       ? takers.map((box) => ({ parent: data.boxes[box].id, title: nameOf(box) }))
       : data.sheets.filter(({ owner }) => !carried.has(owner)).map(({ key, title }) => ({ parent: key, title }));
     const items = parents.filter(({ parent }) => parent !== moved.parent);
-    const chosen = await this.picker.pick(`Move ${moved.title} to`, items, canvas.anchor());
+    const chosen = await this.picker.pick(`Move ${moved.title} to`, items, canvas.beside());
     if (chosen) await this.moveTo({ parent: chosen.parent, position: null });
   }
 
@@ -109,8 +109,14 @@ class Arranging {
   /** The last goes first: so a child goes before its parent, and no id that is a position has shifted yet. */
   remove() {
     const { canvas } = this;
-    const boxRemoval = () => this.#inOrder().reverse().map(({ id }) => ({ edit: "Remove", element: id }));
-    return this.editor.edit(() => data.wires[canvas.selectedWire]?.removal ?? boxRemoval(), { done: () => canvas.select(null) });
+    const edits = () => {
+      const wire = data.wires[canvas.selectedWire];
+      const ids = wire ? wire.elements : this.#inOrder().map(({ id }) => id);
+      if (ids.length || !wire) return ids.toReversed().map((id) => ({ edit: "Remove", element: id }));
+      const { source, target, output, input } = wire;
+      return [{ edit: "Unlink", source: data.boxes[source].id, target: data.boxes[target].id, output, input }];
+    };
+    return this.editor.edit(edits, { done: () => canvas.select(null) });
   }
 
   #inOrder() {
@@ -167,6 +173,13 @@ class Arranging {
 
 function toGrid(value) {
   return Math.round(value / GRID) * GRID;
+}
+
+/** Where the file has places, children follow those. Gives the edits that put a new child at a point in its turn. */
+function orderingByPlace(child, parent, point) {
+  const others = data.boxes.filter((box) => box.parent === parent && box.order_axis !== null && box.id !== child);
+  const position = others.filter(({ area, order_axis: axis }) => centreOf(area)[axis] <= point[axis]).length;
+  return position < others.length && data.sheets[others[0].sheet].is_placed ? [{ edit: "Move", element: child, position }] : [];
 }
 
 /** The boxes among which the order of this one matters, itself included. */

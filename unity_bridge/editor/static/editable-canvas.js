@@ -20,7 +20,7 @@ class EditableCanvas extends Canvas {
   /** Shows a new picture. Only the shapes that differ are made anew; the view and the selection stay. */
   redraw(picture) {
     const selection = this.selection.map((box) => data.boxes[box]);
-    const wire = data.wires[this.selectedWire]?.key;
+    const wire = wireKey(data.wires[this.selectedWire]);
     this.putDown();
     data = picture;
     this.#drawn = new Map(picture.sheets.map((sheet) => [sheet.key, this.#patch(sheet)]));
@@ -31,8 +31,8 @@ class EditableCanvas extends Canvas {
     const boxes = new Map(data.boxes.map(({ key }, box) => [key, box]));
     // A key can follow from what an element holds, and an id from its position. An edit changes only one of them.
     const kept = selection.map(({ key, id }) => boxes.get(key) ?? boxWithId(id));
-    const keptWire = numberOf(data.wires, wire);
-    if (keptWire !== null) this.selectWire(keptWire);
+    const keptWire = wire ? data.wires.findIndex((each) => wireKey(each) === wire) : -1;
+    if (keptWire >= 0) this.selectWire(keptWire);
     else this.selectAll([...new Set(kept)].filter((box) => data.boxes[box]?.sheet === this.sheet));
   }
 
@@ -104,7 +104,7 @@ class EditableCanvas extends Canvas {
   wireAt(point) {
     const reach = WIRE_REACH / this.view.scale;
     const { curves } = data.sheets[this.sheet];
-    const wires = Object.keys(curves).map(Number).filter((wire) => data.wires[wire].removal.length);
+    const wires = Object.keys(curves).map(Number).filter((wire) => data.wires[wire].can_remove);
     return lowest(wires, (wire) => distanceToCurve(curves[wire], point, reach), reach);
   }
 
@@ -121,6 +121,13 @@ class EditableCanvas extends Canvas {
     if (area || route) return this.inWindow(area ? [area[0], area[3]] : route.slice(4, 6));
     const { left, top, width, height } = this.frame.getBoundingClientRect();
     return [left + width / 2 - 150, top + height / 5];
+  }
+
+  /** A point of the window at which a list leaves the selection in sight. */
+  beside() {
+    const area = data.boxes[this.selected]?.area;
+    const [x, y] = area ? this.inWindow([area[2], area[1]]) : this.anchor();
+    return [x + 12, y];
   }
 
   /** Shows boxes as moved, with their wires, until they are put down or the next picture comes. */
@@ -147,6 +154,10 @@ class EditableCanvas extends Canvas {
     }
     this.#ghosts.replaceChildren();
   }
+}
+
+function wireKey(wire) {
+  return wire && JSON.stringify([data.boxes[wire.source]?.id, wire.output, data.boxes[wire.target]?.id, wire.input]);
 }
 
 function boxWithId(id) {

@@ -42,7 +42,8 @@ class Editor extends EventTarget {
   /** Shows the asset, and from then on follows other tabs and the file. */
   async open() {
     this.#take(await this.call("open"));
-    const poll = () => this.pending || document.hidden || this.#inTurn(() => this.#poll());
+    // What a dialog offers is for the picture under it, so that stays. If it is stale, the server refuses the edit.
+    const poll = () => this.pending || document.hidden || document.querySelector("dialog:modal") || this.#inTurn(() => this.#poll());
     setInterval(poll, POLL_MILLISECONDS);
     addEventListener("focus", poll);
   }

@@ -59,8 +59,7 @@ class Field {
       this.#saved = value;
       this.#refuse(null);
     };
-    const edit = this.editFor(value);
-    this.editor.edit(() => [edit], { done, refused: (error) => this.#refuse(error) }).finally(() => (this.#sending = null));
+    this.editor.edit(() => [this.editFor(value)], { done, refused: (error) => this.#refuse(error) }).finally(() => (this.#sending = null));
   }
 
   #refuse(error) {

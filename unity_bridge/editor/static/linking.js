@@ -10,7 +10,11 @@ class Linking {
   /** `other` is a port that faces `port`, or a box's id with no title. A refusal is shown `at` a point of the window. */
   link(port, other, at) {
     const { editor, canvas } = this;
-    return editor.edit(() => [linkEdit(port, other)], {
+    const ordering = () => {
+      const child = data.boxes[boxWithId(other.id)];
+      return child?.child_kind ? orderingByPlace(child.id, port.id, centreOf(child.area)) : [];
+    };
+    return editor.edit(() => [linkEdit(port, other), ...ordering()], {
       done: ({ added }) => canvas.selectAdded(added),
       refused: (error) => editor.say(error, at),
     });
@@ -28,6 +32,7 @@ class Linking {
     const preview = ({ box, end }) => {
       if (box === undefined) return [];
       const { area } = data.boxes[box];
+      canvas.reveal(box);
       const ends = [port.point, end.point ?? centreOf(area)];
       const curve = curveBetween(...(port.isInput ? ends.reverse() : ends), data.sheets[canvas.sheet].flow);
       return [curveShape(curve, port.style), areaShape(area, "target", 4)];
@@ -46,7 +51,7 @@ class Linking {
     const last = boxWithId(this.#around);
     const box = !wire ? canvas.selected : [wire.source, wire.target].includes(last) ? last : (wire.source ?? wire.target);
     if (box === null) return this.editor.say("Select a node first, to go through its links");
-    const wires = wiresOf(box).filter((each) => data.wires[each].removal.length);
+    const wires = wiresOf(box).filter((each) => data.wires[each].can_remove);
     const next = wires[wires.indexOf(canvas.selectedWire) + 1];
     if (next === undefined) canvas.select(box);
     else canvas.selectWire(next);
@@ -68,7 +73,8 @@ class Linking {
 
   async #pick(title, items, shapesFor) {
     const { overlay } = this.canvas;
-    const chosen = await this.picker.pick(title, items, this.canvas.anchor(), (item) => overlay.replaceChildren(...shapesFor(item)));
+    const { left, top } = document.querySelector("aside").getBoundingClientRect(); // The canvas shows the choice.
+    const chosen = await this.picker.pick(title, items, [left + 8, top + 8], (item) => overlay.replaceChildren(...shapesFor(item)));
     overlay.replaceChildren();
     return chosen;
   }

@@ -65,7 +65,7 @@ class Panel {
     const forms = await Promise.all(ids.map((id) => this.#fetch(id))).catch((error) => error);
     if (!isLatest()) return;
     this.#section.ariaBusy = "false";
-    const subject = JSON.stringify([wire?.key, boxes.map(({ id }) => id), whole]);
+    const subject = JSON.stringify([wireKey(wire), boxes.map(({ id }) => id), whole]);
     const isSame = subject === this.#subject;
     if (forms instanceof Error && isSame && forms.isStopped) return;
     this.#subject = subject;
@@ -88,9 +88,10 @@ class Panel {
       if (!(part instanceof Field) || this.#parts.has(key) || !part.isDirty) continue;
       this.editor.say(new Error(`“${part.control.value}” was not applied. ${part.refusal}`.trim()));
     }
-    if (!hadFocus || document.activeElement === focused) return;
+    if (!hadFocus || (document.activeElement === focused && !focused.disabled)) return;
     const twin = [...this.#forms.querySelectorAll("[data-name]")].find(({ dataset }) => dataset.name === focused.dataset.name);
-    [focused, twin, this.canvas.frame].find((each) => each?.isConnected && !each.disabled).focus();
+    const neighbours = focused.parentNode?.querySelectorAll("button") ?? [];
+    [focused, twin, ...neighbours, this.canvas.frame].find((each) => each?.isConnected && !each.disabled).focus();
   }
 
   #kept(key, make) {
@@ -110,27 +111,34 @@ class Panel {
 
   #form(form, head, className = "form") {
     const { id, label, fields, parts, addable = [] } = form;
-    const key = data.boxes[boxWithId(id)]?.key ?? id;
-    const name = { name: "", title: "Name", control: "text", value: label };
-    const rename = form.can_rename && this.#field(key, id, name, (text) => ({ edit: "Rename", element: id, label: text }));
+    const boxKey = data.boxes[boxWithId(id)]?.key;
+    const key = boxKey ?? id;
+    // An id that is a position can pass to another element before this form is shown anew.
+    const idNow = () => {
+      const box = data.boxes[numberOf(data.boxes, boxKey)];
+      if (boxKey && !box) throw new Error(`${label} is no longer there`);
+      return box?.id ?? id;
+    };
+    const name = { name: "", title: "Name", control: "text", value: form.name ?? label };
+    const rename = form.can_rename && this.#field(key, id, name, (text) => ({ edit: "Rename", element: idNow(), label: text }));
     const kinds = new Set([...addable, ...parts.map(({ kind }) => kind)]);
     const lists = [...kinds].flatMap((kind) => {
       const add = addable.includes(kind) && this.#tool(`${id} ${kind}`, "Add", `Add a ${kind}`, (at) => this.#addTo(id, kind, at));
       const heading = this.#group(`${id} ${kind}s`, "head list", [element("h2", {}, `${kind}s`), add]);
       return [heading, ...this.#cards(parts.filter((part) => part.kind === kind))];
     });
-    const rows = fields.map((field) => this.#row(key, id, field));
+    const rows = fields.map((field) => this.#row(key, id, idNow, field));
     const group = this.#group(`${key} ${className}`, className, [...head, rename, ...rows, ...lists]);
     group.dataset.id = id;
     return group;
   }
 
   /** A field, or the heading of a list or a struct. Either can have buttons, each of which sets a value. */
-  #row(key, id, field) {
+  #row(key, id, idNow, field) {
     const name = JSON.stringify(field.name);
-    const editFor = (value) => ({ edit: "Set", element: id, field: field.name, value });
+    const editFor = (value) => ({ edit: "Set", element: idNow(), field: field.name, value });
     const tools = field.buttons.map(({ title, value }) =>
-      this.#tool(`${id} ${name}`, title, `${title}: ${field.title}`, (at) => this.#apply(editFor(value), at)),
+      this.#tool(`${id} ${name}`, title, `${title}: ${field.title}`, (at) => this.#apply(() => editFor(value), at)),
     );
     const isHeading = field.control === "heading";
     const content = isHeading ? element("b", {}, field.title) : this.#field(key, id, field, editFor);
@@ -152,19 +160,21 @@ class Panel {
     const isOrdered = this.canvas.selectedWire === null && forms.length > 1;
     return forms.map((form, position) => {
       const { id, label, text } = form;
-      const tool = (icon, edit) => this.#tool(id, icon, `${icon}: ${label}`, (at) => this.#apply({ ...edit, element: id }, at));
+      const tool = (icon, edit) => this.#tool(id, icon, `${icon}: ${label}`, (at) => this.#apply(() => ({ ...edit, element: id }), at));
+      const step = (icon, to) => Object.assign(tool(icon, { edit: "Move", position: to }), { disabled: !forms[to] });
       const head = this.#group(`${id} head`, "head", [
-        element("b", { title: text }, form.can_rename ? text || label : label),
-        isOrdered && position > 0 && tool("Move up", { edit: "Move", position: position - 1 }),
-        isOrdered && position < forms.length - 1 && tool("Move down", { edit: "Move", position: position + 1 }),
+        !form.can_rename && element("b", { title: text }, label),
+        isOrdered && step("Move up", position - 1),
+        isOrdered && step("Move down", position + 1),
         tool("Remove", { edit: "Remove" }),
       ]);
-      return this.#form(form, [head], "form part");
+      const isBrief = form.can_rename && form.fields.length <= 2;
+      return this.#form(form, [head], isBrief ? "form part brief" : "form part");
     });
   }
 
-  #apply(edit, at) {
-    return this.editor.edit(() => [edit], { refused: (error) => this.editor.say(error, at) });
+  #apply(makeEdit, at) {
+    return this.editor.edit(() => [makeEdit()], { refused: (error) => this.editor.say(error, at) });
   }
 
   /** A button with an icon. `run` gets the point of the window under it. */
@@ -195,7 +205,9 @@ class Panel {
     const isWhole = box === null && selectedWire === null;
     const elements = data.wires[selectedWire]?.elements ?? [];
     const findings = data.findings.filter((each) => isWhole || selection.includes(each.box) || elements.includes(each.element));
-    const links = selection.length === 1 ? wiresOf(box).filter((wire) => data.wires[wire].removal.length) : [];
+    // The box's own transitions are in its form.
+    const isListed = (wire) => wire.can_remove && !(wire.source === box && wire.elements.length);
+    const links = selection.length === 1 ? wiresOf(box).filter((wire) => isListed(data.wires[wire])) : [];
     const link = (wire) => Object.assign(linkButton(canvas, data.wires[wire], box), { onclick: () => canvas.selectWire(wire) });
     const action = (title, onclick) => element("button", { onclick }, title);
     const actions = [

@@ -30,7 +30,7 @@ function editingCommands(editor, { adding, linking, arranging, panel, saving, fi
     { keys: ["P"], does: "Play the asset as it stands", button: "play-asset", run: () => play.toggle() },
     { keys: ["R"], does: "In Play, run or hold", run: () => play.isOpen && play.toggleRunning() },
     { keys: ["S"], does: "In Play, make one step", run: () => play.isOpen && play.step() },
-    { keys: ["ContextMenu", "Shift+F10"], does: "Open the selection's menu", run: () => showMenu(canvas.anchor()) },
+    { keys: ["ContextMenu", "Shift+F10"], does: "Open the selection's menu", run: () => showMenu(canvas.beside()) },
   ];
 }
 
@@ -60,10 +60,11 @@ async function edit(asset) {
   };
   document.body.className = "editing";
   document.querySelector("header").prepend(byId("all-assets"));
+  canvas.frame.after(byId("hints"));
   try {
     await editor.open();
   } catch (error) {
-    return showAssets(error);
+    return showAssets({ message: `${asset} did not open: ${error.message}`, help: error.help });
   }
   tools.play = new Play(editor);
   const commands = editingCommands(editor, tools);

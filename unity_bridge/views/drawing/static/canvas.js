@@ -4,6 +4,8 @@ const SMALLEST_OVERVIEW = 0.08;
 const LARGEST_SCALE = 3;
 const MARGIN = 44;
 const LONGEST_CLICK = 4;
+const EDGE = 12;
+const PULL = 9;
 
 /** Shows one sheet at a time, and pans and zooms it. Tells of `load`, `open`, `select` and `move`. */
 class Canvas extends EventTarget {
@@ -29,6 +31,7 @@ class Canvas extends EventTarget {
   /** Until the user moves the view, what to do when the frame changes its size. */
   #refit = null;
   #settling;
+  #pulling;
 
   constructor() {
     super();
@@ -322,11 +325,26 @@ class Canvas extends EventTarget {
     this.#pointers.set(event.pointerId, event);
     const [dx, dy] = [event.clientX - before.clientX, event.clientY - before.clientY];
     this.#dragged += Math.hypot(dx, dy);
-    if (this.#gesture) return this.isDragged && this.#gesture.move(event);
+    if (this.#gesture) return this.isDragged && this.#carry(event);
     const other = [...this.#pointers.values()].find((pointer) => pointer !== event);
     if (!other) return this.pan(dx, dy);
     const span = (finger) => Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY) || 1;
     this.#zoomAt(other, span(event) / span(before));
+  }
+
+  /** A gesture that is held at the edge of the frame pulls the view along. */
+  #carry(event) {
+    cancelAnimationFrame(this.#pulling);
+    if (!this.#gesture) return;
+    this.#gesture.move(event);
+    const { left, top, right, bottom } = this.frame.getBoundingClientRect();
+    const pull = (at, low, high) => (at < low + EDGE ? PULL : at > high - EDGE ? -PULL : 0);
+    const [dx, dy] = [pull(event.clientX, left, right), pull(event.clientY, top, bottom)];
+    if (!dx && !dy) return;
+    this.#pulling = requestAnimationFrame(() => {
+      if (this.#gesture) this.pan(dx, dy);
+      this.#carry(event);
+    });
   }
 
   #wheel(event) {

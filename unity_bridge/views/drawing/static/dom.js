@@ -35,7 +35,7 @@ function contains(outer, inner) {
   return inner[0] >= outer[0] && inner[1] >= outer[1] && inner[2] <= outer[2] && inner[3] <= outer[3];
 }
 
-/** What tells a sheet, box or wire from the others, even in the next picture. Only the editor's have a `key`. */
+/** What tells a sheet or a box from the others, even in the next picture. Only the editor's have a `key`. */
 function keyOf(list, number) {
   return list[number]?.key ?? String(number);
 }
