@@ -16,13 +16,14 @@ def firefox(tmp_path):
     from marionette_driver.marionette import Marionette
 
     driver = Marionette(bin=path, port=0, headless=True, workspace=str(tmp_path), gecko_log=str(tmp_path / "gecko.log"))
+    driver.instance.profile.restore = False  # It would do so too late, while Python exits.
     try:
         driver.start_session()
         driver.set_window_rect(width=1400, height=900)
         driver.timeout.implicit = 20
         yield driver
     finally:
-        driver.quit(in_app=False)
+        driver.cleanup()
 
 
 def test_a_machine_is_edited_and_saved(firefox, server, project):
@@ -55,7 +56,7 @@ def test_a_machine_is_edited_and_saved(firefox, server, project):
     drag(spot("Flee", 0.5), (700, 700))
     wait_for("#canvas[aria-busy=false]")
     drag(spot("Flee", 1), spot("Patrol", 0.5))
-    wait_for(".label.selected")
+    firefox.find_element("xpath", "//h1[.='Flee → Patrol']")
     keys("e")
     wait_for("#inspector input:focus")
     keys("ammo > 2")

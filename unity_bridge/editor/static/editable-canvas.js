@@ -137,6 +137,7 @@ class EditableCanvas extends Canvas {
     if (!this.#lifted.length) {
       this.#lifted = [...boxes.map((box) => this.boxes[box]), ...wires.flatMap((wire) => this.wires[wire])];
       for (const part of this.#lifted) part.classList.add("lifted");
+      for (const box of boxes.slice(0, LONGEST_LIST)) this.boxes[box].parentNode.append(this.boxes[box]); // Over the rest.
     }
     for (const box of boxes) this.boxes[box].setAttribute("transform", `translate(${dx} ${dy})`);
     const ghost = (wire) => {

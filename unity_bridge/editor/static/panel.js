@@ -38,7 +38,7 @@ class Panel {
 
   /** Goes to the first field of an element, or of the whole panel. */
   async focus(id = null) {
-    await null; // A selection that was made just now has yet to ask for its forms.
+    await this.editor.settled(); // An edit may yet change the selection, and a new selection has yet to ask for its forms.
     for (let awaited; awaited !== this.#loading; ) await (awaited = this.#loading);
     const within = [...this.#forms.querySelectorAll(".form")].find((form) => form.dataset.id === id) ?? this.#section;
     const control = within.querySelector("input:not([readonly]), select, textarea") ?? within.querySelector("button:enabled");
@@ -163,7 +163,7 @@ class Panel {
       const tool = (icon, edit) => this.#tool(id, icon, `${icon}: ${label}`, (at) => this.#apply(() => ({ ...edit, element: id }), at));
       const step = (icon, to) => Object.assign(tool(icon, { edit: "Move", position: to }), { disabled: !forms[to] });
       const head = this.#group(`${id} head`, "head", [
-        !form.can_rename && element("b", { title: text }, label),
+        element("b", { title: text }, form.can_rename ? text : label),
         isOrdered && step("Move up", position - 1),
         isOrdered && step("Move down", position + 1),
         tool("Remove", { edit: "Remove" }),

@@ -61,7 +61,8 @@ function bindCommands(commands, canvas) {
   for (const command of commands) {
     if (command.button) byId(command.button).onclick = () => command.run();
     const keys = command.keys.filter((chord) => commandFor(chord) === command).map(chordText);
-    if (keys.length) byId("keys").querySelector("dl").append(element("dt", {}, keys.join("  or  ")), element("dd", {}, command.does));
+    const line = element("div", {}, element("dt", {}, keys.join(" or ")), element("dd", {}, command.does));
+    if (keys.length) byId("keys").querySelector("dl").append(line);
   }
 }
 
