@@ -19,7 +19,7 @@ class Adding {
     const parents = isChild ? [anchor.id] : isInHierarchy ? [anchor.id, anchor.parent ?? sheet.key, sheet.key] : [sheet.key];
     const at = point ? canvas.inWindow(point) : canvas.beside();
     const title = port ? `Add and link to ${portName(port)}` : "Add a node";
-    const entry = await this.#pick(title, this.#boxEntries(parents, near), at);
+    const entry = await this.#pick(title, this.#boxEntries(parents), at);
     if (!entry) return;
 
     const isSibling = isInHierarchy && entry.parent === anchor.parent;
@@ -28,7 +28,8 @@ class Adding {
     if (port && !isChild) edits.push(linkEdit(port, { id: "$0", title: "" }));
     if (isInHierarchy && sheet.is_placed && entry.parent !== sheet.key) edits.push(...orderingByPlace("$0", entry.parent, point ?? corner));
     else if (isSibling && anchor.element_kind === entry.add.kind) {
-      edits.push({ edit: "Move", element: "$0", position: siblingsOf(near).indexOf(near) + 1 });
+      const position = data.boxes.filter((box) => isSiblingOf(anchor, box)).findIndex(({ id }) => id === anchor.id) + 1;
+      edits.push({ edit: "Move", element: "$0", position });
     }
     await editor.edit(() => edits, {
       done: ({ added }) => canvas.selectAdded(added.slice(0, 1)),
@@ -49,17 +50,19 @@ class Adding {
   }
 
   /** Each kind of box goes to the first of the parents that can take it. */
-  async #boxEntries(parents, near) {
+  async #boxEntries(parents) {
     const ask = async (parent) => {
       const { entries } = await this.editor.call("palette", { parent });
-      return entries.filter(({ is_box }) => is_box).map((entry) => ({ ...entry, parent }));
+      const holder = data.boxes[boxWithId(parent)];
+      const where = holder?.child_kind && holder.parent !== null ? `, under ${holder.title}` : "";
+      return entries.filter(({ is_box }) => is_box).map((entry) => ({ ...entry, parent, group: entry.group + where }));
     };
     const entries = [];
     for (const palette of await Promise.all([...new Set(parents)].map(ask))) {
       const kinds = new Set(entries.map(({ add }) => add.kind));
       entries.push(...palette.filter(({ add }) => !kinds.has(add.kind)));
     }
-    if (!entries.length) throw new Error(`no node can be added ${near === null ? "here" : `to ${nameOf(near)}`}`);
+    if (!entries.length) throw new Error(`no node can be added to ${data.boxes[boxWithId(parents[0])]?.title ?? "this"}`);
     return entries;
   }
 

@@ -184,8 +184,10 @@ function orderingByPlace(child, parent, point) {
 
 /** The boxes among which the order of this one matters, itself included. */
 function siblingsOf(box) {
-  const { parent, element_kind: kind, order_axis: axis } = data.boxes[box];
-  if (axis === null) return [box];
-  const isSibling = (other) => other.parent === parent && other.element_kind === kind && other.order_axis !== null;
-  return data.boxes.flatMap((other, number) => (isSibling(other) ? [number] : []));
+  if (data.boxes[box].order_axis === null) return [box];
+  return data.boxes.flatMap((other, number) => (isSiblingOf(data.boxes[box], other) ? [number] : []));
+}
+
+function isSiblingOf(one, other) {
+  return other.parent === one.parent && other.element_kind === one.element_kind && other.order_axis !== null;
 }

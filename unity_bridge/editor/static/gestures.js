@@ -135,6 +135,11 @@ class Gestures {
       if (facing?.title && facing.isInput !== port.isInput) return facing;
       return box === null ? null : { id: data.boxes[box].id, title: "", area: data.boxes[box].area };
     };
+    const alike = () => {
+      const inSight = port.title ? canvas.boxesHere().filter((box) => canvas.isNear(data.boxes[box].area)) : [];
+      const isAlike = ({ id, isInput, style }) => id !== port.id && isInput !== port.isInput && style === port.style;
+      return inSight.flatMap(portsOf).filter(isAlike).map((each) => portShape(each, "fits"));
+    };
     let hasLeft = false;
     return {
       move: (event) => {
@@ -143,7 +148,7 @@ class Gestures {
         const ends = [port.point, end?.point ?? point];
         const wire = curveShape(curveBetween(...(port.isInput ? ends.reverse() : ends), data.sheets[canvas.sheet].flow), port.style);
         hasLeft ||= end?.id !== port.id;
-        this.#draw(wire, portShape(port, "hot"), end && (end.area ? areaShape(end.area, "target", 4) : portShape(end, "hot")));
+        this.#draw(...alike(), wire, portShape(port, "hot"), end && (end.area ? areaShape(end.area, "target", 4) : portShape(end, "hot")));
       },
       end: async (event) => {
         const isOnCanvas = event && canvas.frame.contains(document.elementFromPoint(event.clientX, event.clientY));
@@ -162,7 +167,7 @@ function isExtending({ shiftKey, ctrlKey, metaKey }) {
 }
 
 function portShape({ point: [cx, cy] }, classes) {
-  return svgElement("circle", { class: classes, cx, cy, r: classes === "hot" ? 8 : 6 });
+  return svgElement("circle", { class: classes, cx, cy, r: classes === "handle" ? 6 : 8 });
 }
 
 function curveBetween([x0, y0], [x1, y1], flow) {

@@ -29,8 +29,9 @@ class Linking {
     const from = ports.length === 1 ? ports[0] : await this.#pick("Link which port?", ports, ({ port }) => [portShape(port, "hot")]);
     if (!from) return;
     const { port } = from;
-    const preview = ({ box, end }) => {
-      if (box === undefined) return [];
+    const preview = ({ end }) => {
+      const box = boxWithId(end?.id);
+      if (box === null) return [];
       const { area } = data.boxes[box];
       canvas.reveal(box);
       const ends = [port.point, end.point ?? centreOf(area)];
@@ -62,10 +63,10 @@ class Linking {
     const ends = this.canvas.boxesHere().flatMap((box) => {
       const { id, can_link: canLink, area } = data.boxes[box];
       const distance = id === port.id ? Number.MAX_VALUE : distanceBetween(port.point, centreOf(area));
-      if (!port.title) return canLink ? [{ box, distance, end: { id, title: "" }, title: nameOf(box) }] : [];
+      if (!port.title) return canLink ? [{ distance, end: { id, title: "" }, title: nameOf(box) }] : [];
       const facing = portsOf(box).filter(({ isInput }) => isInput !== port.isInput && id !== port.id);
       const groupOf = (end) => (end.style === port.style ? "Of the same type" : "Of other types");
-      return facing.map((end) => ({ box, distance, end, title: `${nameOf(box)} · ${end.title}`, group: groupOf(end) }));
+      return facing.map((end) => ({ distance, end, title: `${nameOf(box)} · ${end.title}`, group: groupOf(end) }));
     });
     const isOther = ({ end }) => Number(end.style !== port.style);
     return ends.sort((a, b) => isOther(a) - isOther(b) || a.distance - b.distance);

@@ -67,7 +67,8 @@ class Panel {
     this.#section.ariaBusy = "false";
     const subject = JSON.stringify([wireKey(wire), boxes.map(({ id }) => id), whole]);
     const isSame = subject === this.#subject;
-    if (forms instanceof Error && isSame && forms.isStopped) return;
+    // What was typed stays when the server has gone. An edit under way has removed the element, and will ask again.
+    if (forms instanceof Error && (forms.isStopped ? isSame : editor.pending)) return;
     this.#subject = subject;
     this.#keepingFocus(() => {
       if (forms instanceof Error) return [element("p", { className: "refusal" }, sentence(forms.message))];
@@ -212,6 +213,7 @@ class Panel {
     const action = (title, onclick) => element("button", { onclick }, title);
     const actions = [
       selection.length === 1 && data.boxes[box].inside !== null && action("Open ›", () => canvas.enter(box)),
+      selection.length === 1 && data.boxes[box].child_kind && action("Add…", () => this.adding.add()),
       box !== null && action("Duplicate", () => this.arranging.duplicate()),
       !isWhole && action("Delete", () => this.arranging.remove()),
     ];

@@ -47,6 +47,7 @@ class Picker {
     const asked = this.#asked;
     this.#asked = null;
     this.#dialog.close();
+    if (document.activeElement.matches("body, #picker *")) byId("canvas").focus();
     asked?.resolve(item);
   }
 

@@ -25,7 +25,8 @@ class Saving {
     if (!editor.state.unsaved) return this.#say("There is nothing to save");
     const { revision } = editor.state;
     const answer = await editor.call("changes").catch((error) => this.#say(error));
-    if (!answer) return;
+    if (!answer || document.querySelector("dialog:modal")) return;
+    if (editor.pending || revision !== editor.state.revision) return this.review();
     const merging = answer.changed_on_disk ? "The file has changed on disk. That change will be merged with these." : "";
     const buttons = [
       this.#button("Discard changes", "aside", () => this.#discard()),

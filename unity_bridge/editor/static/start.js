@@ -9,7 +9,7 @@ function editingCommands(editor, { adding, linking, arranging, panel, saving, fi
   };
   const openOrEdit = () => ((data.boxes[canvas.selected]?.inside ?? null) === null ? panel.focus() : canvas.enter(canvas.selected));
   // Text that is being typed has the browser's own undo.
-  const isTyping = () => document.activeElement.matches("#search, #play-panel *") || (document.activeElement.matches(".field *") && panel.hasTypedText);
+  const isTyping = () => document.activeElement.matches("#search, #play-panel input:not([type=checkbox])") || (document.activeElement.matches(".field *") && panel.hasTypedText);
   const stepThrough = (name) => () => (isTyping() ? false : editor.change(name, () => (editor.state[name] ? {} : null)));
   return [
     { keys: ["A"], does: "Add a node", menu: "Add a node…", button: "add", run: () => adding.add() },
