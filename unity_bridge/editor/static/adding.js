@@ -16,7 +16,11 @@ class Adding {
     const anchor = data.boxes[near];
     const isChild = Boolean(port && anchor.child_kind);
     const isInHierarchy = anchor && (anchor.child_kind || anchor.order_axis !== null);
-    const parents = isChild ? [anchor.id] : isInHierarchy ? [anchor.id, anchor.parent ?? sheet.key, sheet.key] : [sheet.key];
+    const parents = isChild
+      ? [anchor.id]
+      : isInHierarchy
+        ? [anchor.id, anchor.parent ?? sheet.key, sheet.key]
+        : [sheet.key];
     const at = point ? canvas.inWindow(point) : canvas.beside();
     const title = port ? `Add and link to ${portName(port)}` : "Add a node";
     const entry = await this.#pick(title, this.#boxEntries(parents), at);
@@ -26,7 +30,8 @@ class Adding {
     const corner = point ? cornerAt(point, port, sheet.flow) : this.#freeSpot(anchor, isSibling);
     const edits = [{ ...entry.add, place: corner.map((value, axis) => toGrid(value / sheet.stretch[axis])) }];
     if (port && !isChild) edits.push(linkEdit(port, { id: "$0", title: "" }));
-    if (isInHierarchy && sheet.is_placed && entry.parent !== sheet.key) edits.push(...orderingByPlace("$0", entry.parent, point ?? corner));
+    if (isInHierarchy && sheet.is_placed && entry.parent !== sheet.key)
+      edits.push(...orderingByPlace("$0", entry.parent, point ?? corner));
     else if (isSibling && anchor.element_kind === entry.add.kind) {
       const position = data.boxes.filter((box) => isSiblingOf(anchor, box)).findIndex(({ id }) => id === anchor.id) + 1;
       edits.push({ edit: "Move", element: "$0", position });
@@ -39,9 +44,12 @@ class Adding {
 
   /** Adds something that has no box to an element, and gives its id or null. */
   async addPart(parent, kind, at) {
-    const entries = this.editor.call("palette", { parent }).then(({ entries }) => entries.filter(({ add }) => add.kind === kind));
+    const entries = this.editor
+      .call("palette", { parent })
+      .then(({ entries }) => entries.filter(({ add }) => add.kind === kind));
     const entry = await this.#pick(`Add a ${kind}`, entries, at);
-    const answer = entry && (await this.editor.edit(() => [entry.add], { refused: (error) => this.editor.say(error, at) }));
+    const answer =
+      entry && (await this.editor.edit(() => [entry.add], { refused: (error) => this.editor.say(error, at) }));
     return answer?.added[0] ?? null;
   }
 
@@ -62,7 +70,8 @@ class Adding {
       const kinds = new Set(entries.map(({ add }) => add.kind));
       entries.push(...palette.filter(({ add }) => !kinds.has(add.kind)));
     }
-    if (!entries.length) throw new Error(`no node can be added to ${data.boxes[boxWithId(parents[0])]?.title ?? "this"}`);
+    if (!entries.length)
+      throw new Error(`no node can be added to ${data.boxes[boxWithId(parents[0])]?.title ?? "this"}`);
     return entries;
   }
 
@@ -73,7 +82,8 @@ class Adding {
     const { x, y, width, height } = canvas.frame.getBoundingClientRect();
     const middle = canvas.pointAt({ clientX: x + width / 2, clientY: y + height / 2 });
     const corner = anchor ? anchor.area.slice(0, 2) : middle.map((value, axis) => value - NEW_BOX[axis] / 2);
-    if (anchor && !isSibling) corner[along] = anchor.area[along + 2] + BOX_GAP * data.sheets[canvas.sheet].stretch[along] ** 2;
+    if (anchor && !isSibling)
+      corner[along] = anchor.area[along + 2] + BOX_GAP * data.sheets[canvas.sheet].stretch[along] ** 2;
     const areas = canvas.boxesHere().map((box) => data.boxes[box].area);
     for (;;) {
       const wanted = [...corner.map((value) => value - 10), ...corner.map((value, axis) => value + NEW_BOX[axis])];

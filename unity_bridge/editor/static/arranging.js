@@ -29,7 +29,9 @@ class Arranging {
   shift(offset) {
     const ids = this.canvas.selection.map((box) => data.boxes[box].id);
     const boxes = () => ids.map(boxWithId).filter((box) => box !== null);
-    return this.editor.edit(() => (offset.some(Boolean) ? this.#placing(new Map(boxes().map((box) => [box, offset]))) : []));
+    return this.editor.edit(() =>
+      offset.some(Boolean) ? this.#placing(new Map(boxes().map((box) => [box, offset]))) : [],
+    );
   }
 
   /** Moves the selection one step: among its siblings if they follow each other that way, or else on the grid. */
@@ -56,7 +58,10 @@ class Arranging {
     const { canvas } = this;
     const { element_kind: kind } = data.boxes[canvas.selected];
     const carried = new Set(this.withDescendants(canvas.selection));
-    let box = canvas.nearestBox(point, canvas.boxesHere().filter((each) => !carried.has(each)));
+    let box = canvas.nearestBox(
+      point,
+      canvas.boxesHere().filter((each) => !carried.has(each)),
+    );
     const reach = [...point.map((value) => value - SLOT_REACH), ...point.map((value) => value + SLOT_REACH)];
     if (box === null || !overlaps(data.boxes[box].area, reach)) return null;
     while (box !== null && ![data.boxes[box].element_kind, data.boxes[box].child_kind].includes(kind)) {
@@ -65,7 +70,8 @@ class Arranging {
     if (box === null) return null;
     const { id, parent, area, order_axis: axis, child_kind: childKind, element_kind: ownKind } = data.boxes[box];
     const along = axis === null ? 0.5 : (point[axis] - area[axis]) / (area[axis + 2] - area[axis]);
-    if (childKind === kind && (ownKind !== kind || Math.abs(along - 0.5) < 0.3)) return { parent: id, position: null, area };
+    if (childKind === kind && (ownKind !== kind || Math.abs(along - 0.5) < 0.3))
+      return { parent: id, position: null, area };
     const isAfter = along > 0.5;
     const line = [...area];
     line[axis] = line[axis + 2] = isAfter ? area[axis + 2] + 8 : area[axis] - 8;
@@ -90,9 +96,12 @@ class Arranging {
   async moveUnder() {
     const { canvas, editor } = this;
     const moved = data.boxes[canvas.selected];
-    if (!moved?.can_change_parent) return editor.say(moved ? `${moved.title} cannot have another parent` : "Select a node to move");
+    if (!moved?.can_change_parent)
+      return editor.say(moved ? `${moved.title} cannot have another parent` : "Select a node to move");
     const carried = new Set(this.withDescendants(canvas.selection));
-    const takers = canvas.boxesHere().filter((box) => data.boxes[box].child_kind === moved.element_kind && !carried.has(box));
+    const takers = canvas
+      .boxesHere()
+      .filter((box) => data.boxes[box].child_kind === moved.element_kind && !carried.has(box));
     const parents = takers.length
       ? takers.map((box) => ({ parent: data.boxes[box].id, title: nameOf(box) }))
       : data.sheets.filter(({ owner }) => !carried.has(owner)).map(({ key, title }) => ({ parent: key, title }));
@@ -139,8 +148,13 @@ class Arranging {
     const axis = data.boxes[box].order_axis;
     const [first, second] = (by > 0 ? [box, other] : [other, box]).map((each) => this.withDescendants([each]));
     const edge = (boxes, side, pick) => pick(...boxes.map((each) => data.boxes[each].area[side]));
-    const shifts = [edge(second, axis + 2, Math.max) - edge(first, axis + 2, Math.max), edge(first, axis, Math.min) - edge(second, axis, Math.min)];
-    const offsets = [first, second].flatMap((boxes, at) => boxes.map((each) => [each, axis ? [0, shifts[at]] : [shifts[at], 0]]));
+    const shifts = [
+      edge(second, axis + 2, Math.max) - edge(first, axis + 2, Math.max),
+      edge(first, axis, Math.min) - edge(second, axis, Math.min),
+    ];
+    const offsets = [first, second].flatMap((boxes, at) =>
+      boxes.map((each) => [each, axis ? [0, shifts[at]] : [shifts[at], 0]]),
+    );
     return [...(shifts[1] < 0 ? this.#places(new Map(offsets)) : []), move];
   }
 
@@ -179,7 +193,9 @@ function toGrid(value) {
 function orderingByPlace(child, parent, point) {
   const others = data.boxes.filter((box) => box.parent === parent && box.order_axis !== null && box.id !== child);
   const position = others.filter(({ area, order_axis: axis }) => centreOf(area)[axis] <= point[axis]).length;
-  return position < others.length && data.sheets[others[0].sheet].is_placed ? [{ edit: "Move", element: child, position }] : [];
+  return position < others.length && data.sheets[others[0].sheet].is_placed
+    ? [{ edit: "Move", element: child, position }]
+    : [];
 }
 
 /** The boxes among which the order of this one matters, itself included. */

@@ -1,10 +1,16 @@
 /** The page for a folder: its assets, to search and open. `trouble` is why the one that was asked for did not open. */
 async function showAssets(trouble = null) {
-  const field = element("input", { type: "search", placeholder: "Search the assets", ariaLabel: "Search the assets", autocomplete: "off" });
+  const field = element("input", {
+    type: "search",
+    placeholder: "Search the assets",
+    ariaLabel: "Search the assets",
+    autocomplete: "off",
+  });
   const list = element("div", { id: "asset-list" });
   const heading = element("h1", {}, "Assets");
   const page = element("main", { id: "assets" }, heading, field, list);
-  const complain = ({ message, help }) => field.before(element("p", { className: "refusal", role: "alert" }, `${sentence(message)} ${sentence(help)}`));
+  const complain = ({ message, help }) =>
+    field.before(element("p", { className: "refusal", role: "alert" }, `${sentence(message)} ${sentence(help)}`));
   document.body.replaceChildren(page);
   document.body.className = "listing";
   field.focus();
@@ -27,8 +33,14 @@ async function showAssets(trouble = null) {
   const assets = answer.assets.toSorted((a, b) => b.unsaved - a.unsaved);
   field.oninput = () => {
     const words = field.value.toLowerCase().split(/\s+/);
-    const found = assets.filter(({ path, kind }) => words.every((word) => `${path} ${kind}`.toLowerCase().includes(word)));
-    const none = element("p", { className: "quiet" }, assets.length ? "Nothing found" : "There is no asset to edit here.");
+    const found = assets.filter(({ path, kind }) =>
+      words.every((word) => `${path} ${kind}`.toLowerCase().includes(word)),
+    );
+    const none = element(
+      "p",
+      { className: "quiet" },
+      assets.length ? "Nothing found" : "There is no asset to edit here.",
+    );
     list.replaceChildren(...(found.length ? listed(count(found.length, "asset"), found, link) : [none]));
   };
   field.oninput();
@@ -42,6 +54,9 @@ async function showAssets(trouble = null) {
   };
   let isOpening = false;
   list.onclick = (event) => (isOpening = Boolean(event.target.closest("a")) && !isExtending(event));
-  addEventListener("beforeunload", (event) => !isOpening && assets.some(({ unsaved }) => unsaved) && event.preventDefault());
+  addEventListener(
+    "beforeunload",
+    (event) => !isOpening && assets.some(({ unsaved }) => unsaved) && event.preventDefault(),
+  );
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }

@@ -37,7 +37,10 @@ class EditableCanvas extends Canvas {
   }
 
   #patch({ key, shapes }) {
-    const { group, parts: old } = this.#drawn.get(key) ?? { group: svgElement("g", { class: "sheet" }), parts: new Map() };
+    const { group, parts: old } = this.#drawn.get(key) ?? {
+      group: svgElement("g", { class: "sheet" }),
+      parts: new Map(),
+    };
     // A shape's number changes when one before it goes, so it is no part of its look.
     const looks = shapes.map((shape) => shape.replace(NUMBERED, ""));
     const kept = looks.map((look) => old.get(look)?.pop());
@@ -104,7 +107,9 @@ class EditableCanvas extends Canvas {
   wireAt(point) {
     const reach = WIRE_REACH / this.view.scale;
     const { curves } = data.sheets[this.sheet];
-    const wires = Object.keys(curves).map(Number).filter((wire) => data.wires[wire].can_remove);
+    const wires = Object.keys(curves)
+      .map(Number)
+      .filter((wire) => data.wires[wire].can_remove);
     return lowest(wires, (wire) => distanceToCurve(curves[wire], point, reach), reach);
   }
 
@@ -169,7 +174,9 @@ function boxWithId(id) {
 /** The ports of a box, each with its place on the sheet. They name the box by id, so they outlast the picture. */
 function portsOf(box) {
   const { id, area, inputs, outputs } = data.boxes[box];
-  const port = (isInput) => ([title, style, dx, dy]) => ({ id, isInput, title, style, point: [area[0] + dx, area[1] + dy] });
+  const port =
+    (isInput) =>
+    ([title, style, dx, dy]) => ({ id, isInput, title, style, point: [area[0] + dx, area[1] + dy] });
   return [...outputs.map(port(false)), ...inputs.map(port(true))];
 }
 
@@ -192,7 +199,8 @@ function distanceToCurve(curve, [x, y], reach) {
   const [xs, ys] = [0, 1].map((axis) => curve.filter((_, at) => at % 2 === axis));
   const hull = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
   if (!overlaps(hull, [x - reach, y - reach, x + reach, y + reach])) return Infinity;
-  const at = (t) => [xs, ys].map(([a, b, c, d]) => (1 - t) ** 3 * a + 3 * (1 - t) * t * ((1 - t) * b + t * c) + t ** 3 * d);
+  const at = (t) =>
+    [xs, ys].map(([a, b, c, d]) => (1 - t) ** 3 * a + 3 * (1 - t) * t * ((1 - t) * b + t * c) + t ** 3 * d);
   const distances = Array.from({ length: 32 }, (_, piece) => {
     const [[x0, y0], [x1, y1]] = [at(piece / 32), at((piece + 1) / 32)];
     const along = ((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / ((x1 - x0) ** 2 + (y1 - y0) ** 2 || 1);

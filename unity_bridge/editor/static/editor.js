@@ -36,14 +36,16 @@ class Editor extends EventTarget {
   constructor(asset, canvas, player) {
     super();
     Object.assign(this, { asset, canvas, player });
-    for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (byId("message").hidden = true), true);
+    for (const event of ["pointerdown", "keydown"])
+      addEventListener(event, () => (byId("message").hidden = true), true);
   }
 
   /** Shows the asset, and from then on follows other tabs and the file. */
   async open() {
     this.#take(await this.call("open"));
     // What a dialog offers is for the picture under it, so that stays. If it is stale, the server refuses the edit.
-    const poll = () => this.pending || document.hidden || document.querySelector("dialog:modal") || this.#inTurn(() => this.#poll());
+    const poll = () =>
+      this.pending || document.hidden || document.querySelector("dialog:modal") || this.#inTurn(() => this.#poll());
     setInterval(poll, POLL_MILLISECONDS);
     addEventListener("focus", poll);
   }

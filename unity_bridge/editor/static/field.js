@@ -59,7 +59,9 @@ class Field {
       this.#saved = value;
       this.#refuse(null);
     };
-    this.editor.edit(() => [this.editFor(value)], { done, refused: (error) => this.#refuse(error) }).finally(() => (this.#sending = null));
+    this.editor
+      .edit(() => [this.editFor(value)], { done, refused: (error) => this.#refuse(error) })
+      .finally(() => (this.#sending = null));
   }
 
   #refuse(error) {
@@ -86,7 +88,8 @@ class Field {
     const options = choices.map((choice) => [choice.title, String(choice.value ?? "")]);
     if (!options.some(([, each]) => each === String(value))) options.push([String(value), String(value)]);
     const offered = [...this.control.options].map((option) => [option.textContent, option.value]);
-    if (JSON.stringify(options) !== JSON.stringify(offered)) this.control.replaceChildren(...options.map((pair) => new Option(...pair)));
+    if (JSON.stringify(options) !== JSON.stringify(offered))
+      this.control.replaceChildren(...options.map((pair) => new Option(...pair)));
   }
 
   /** A browser completes only a whole text, so each suggestion is offered after all but the last word. */

@@ -35,7 +35,9 @@ class Findings {
     this.#mark();
     this.search.load();
     const bySeverity = [...Map.groupBy(this.#found, ({ severity }) => severity)];
-    const tally = bySeverity.map(([severity, { length }]) => element("span", { className: severity }, count(length, severity)));
+    const tally = bySeverity.map(([severity, { length }]) =>
+      element("span", { className: severity }, count(length, severity)),
+    );
     byId("tally").replaceChildren(...(tally.length ? tally : ["No findings"]));
     Object.assign(byId("tally"), { hidden: false, ariaBusy: "false" });
     editor.dispatchEvent(new Event("findings"));
@@ -44,13 +46,26 @@ class Findings {
   /** A group bears the marks of what is in it. */
   #mark() {
     data.findings = this.#found.map((finding) => ({ ...finding, box: data.box_of[finding.element] ?? null }));
-    const marked = data.findings.flatMap(({ box, severity }) => (box === null ? [] : [box, ...groupsAround(box)].map((each) => [each, severity])));
+    const marked = data.findings.flatMap(({ box, severity }) =>
+      box === null ? [] : [box, ...groupsAround(box)].map((each) => [each, severity]),
+    );
     for (const mark of this.#marks) mark.remove();
-    this.#marks = [...Map.groupBy(marked, ([box]) => box)].map(([box, { 0: [, worst], length }]) => {
-      const [, cy, right] = data.boxes[box].area;
-      const text = length > 1 ? String(Math.min(length, 99)) : worst === "note" ? "i" : "!";
-      const parts = [svgElement("circle", { cx: right - 3, cy, r: 9 }), svgElement("text", { class: "fine middle", x: right - 3, y: cy + 3.5 }, text)];
-      return this.canvas.boxes[box].appendChild(svgElement("g", { class: `mark ${worst}` }, ...parts));
-    });
+    this.#marks = [...Map.groupBy(marked, ([box]) => box)].map(
+      ([
+        box,
+        {
+          0: [, worst],
+          length,
+        },
+      ]) => {
+        const [, cy, right] = data.boxes[box].area;
+        const text = length > 1 ? String(Math.min(length, 99)) : worst === "note" ? "i" : "!";
+        const parts = [
+          svgElement("circle", { cx: right - 3, cy, r: 9 }),
+          svgElement("text", { class: "fine middle", x: right - 3, y: cy + 3.5 }, text),
+        ];
+        return this.canvas.boxes[box].appendChild(svgElement("g", { class: `mark ${worst}` }, ...parts));
+      },
+    );
   }
 }

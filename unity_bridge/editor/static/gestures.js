@@ -72,7 +72,10 @@ class Gestures {
     const hint = JSON.stringify([handles, hot]);
     if (hint === this.#hint) return;
     this.#hint = hint;
-    this.canvas.overlay.replaceChildren(...handles.map((port) => portShape(port, "handle")), hot ? portShape(hot, "hot") : "");
+    this.canvas.overlay.replaceChildren(
+      ...handles.map((port) => portShape(port, "handle")),
+      hot ? portShape(hot, "hot") : "",
+    );
   }
 
   #draw(...shapes) {
@@ -90,7 +93,9 @@ class Gestures {
     return {
       move: (event) => {
         const area = areaTo(event);
-        const caught = boxesIn(area).slice(0, LONGEST_LIST).map((box) => areaShape(data.boxes[box].area, "target", 3));
+        const caught = boxesIn(area)
+          .slice(0, LONGEST_LIST)
+          .map((box) => areaShape(data.boxes[box].area, "target", 3));
         this.#draw(areaShape(area, "marquee"), ...caught);
       },
       end: (event) => {
@@ -115,7 +120,9 @@ class Gestures {
         }
         const slot = arranging.slotAt(canvas.pointAt(event));
         canvas.lift(arranging.withDescendants(canvas.selection), offsetTo(event));
-        this.#draw(slot && areaShape(slot.area, slot.position === null ? "target" : "slot", slot.position === null ? 4 : 2));
+        this.#draw(
+          slot && areaShape(slot.area, slot.position === null ? "target" : "slot", slot.position === null ? 4 : 2),
+        );
       },
       end: async (event) => {
         this.#draw();
@@ -138,7 +145,10 @@ class Gestures {
     const alike = () => {
       const inSight = port.title ? canvas.boxesHere().filter((box) => canvas.isNear(data.boxes[box].area)) : [];
       const isAlike = ({ id, isInput, style }) => id !== port.id && isInput !== port.isInput && style === port.style;
-      return inSight.flatMap(portsOf).filter(isAlike).map((each) => portShape(each, "fits"));
+      return inSight
+        .flatMap(portsOf)
+        .filter(isAlike)
+        .map((each) => portShape(each, "fits"));
     };
     let hasLeft = false;
     return {
@@ -146,9 +156,17 @@ class Gestures {
         const point = canvas.pointAt(event);
         const end = endAt(point);
         const ends = [port.point, end?.point ?? point];
-        const wire = curveShape(curveBetween(...(port.isInput ? ends.reverse() : ends), data.sheets[canvas.sheet].flow), port.style);
+        const wire = curveShape(
+          curveBetween(...(port.isInput ? ends.reverse() : ends), data.sheets[canvas.sheet].flow),
+          port.style,
+        );
         hasLeft ||= end?.id !== port.id;
-        this.#draw(...alike(), wire, portShape(port, "hot"), end && (end.area ? areaShape(end.area, "target", 4) : portShape(end, "hot")));
+        this.#draw(
+          ...alike(),
+          wire,
+          portShape(port, "hot"),
+          end && (end.area ? areaShape(end.area, "target", 4) : portShape(end, "hot")),
+        );
       },
       end: async (event) => {
         const isOnCanvas = event && canvas.frame.contains(document.elementFromPoint(event.clientX, event.clientY));

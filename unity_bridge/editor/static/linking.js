@@ -24,9 +24,16 @@ class Linking {
   async linkSelected() {
     const { canvas, editor } = this;
     if (canvas.selected === null) return editor.say("Select the node to link from");
-    const ports = portsOf(canvas.selected).map((port) => ({ port, title: port.title, group: port.isInput ? "Inputs" : "Outputs" }));
+    const ports = portsOf(canvas.selected).map((port) => ({
+      port,
+      title: port.title,
+      group: port.isInput ? "Inputs" : "Outputs",
+    }));
     if (!ports.length) return editor.say(`${nameOf(canvas.selected)} has nothing to link`);
-    const from = ports.length === 1 ? ports[0] : await this.#pick("Link which port?", ports, ({ port }) => [portShape(port, "hot")]);
+    const from =
+      ports.length === 1
+        ? ports[0]
+        : await this.#pick("Link which port?", ports, ({ port }) => [portShape(port, "hot")]);
     if (!from) return;
     const { port } = from;
     const preview = ({ end }) => {
@@ -50,7 +57,11 @@ class Linking {
     if (canvas.selected !== null) this.#around = data.boxes[canvas.selected].id;
     const wire = data.wires[canvas.selectedWire];
     const last = boxWithId(this.#around);
-    const box = !wire ? canvas.selected : [wire.source, wire.target].includes(last) ? last : (wire.source ?? wire.target);
+    const box = !wire
+      ? canvas.selected
+      : [wire.source, wire.target].includes(last)
+        ? last
+        : (wire.source ?? wire.target);
     if (box === null) return this.editor.say("Select a node first, to go through its links");
     const wires = wiresOf(box).filter((each) => data.wires[each].can_remove);
     const next = wires[wires.indexOf(canvas.selectedWire) + 1];
@@ -75,7 +86,9 @@ class Linking {
   async #pick(title, items, shapesFor) {
     const { overlay } = this.canvas;
     const { left, top } = document.querySelector("aside").getBoundingClientRect(); // The canvas shows the choice.
-    const chosen = await this.picker.pick(title, items, [left + 8, top + 8], (item) => overlay.replaceChildren(...shapesFor(item)));
+    const chosen = await this.picker.pick(title, items, [left + 8, top + 8], (item) =>
+      overlay.replaceChildren(...shapesFor(item)),
+    );
     overlay.replaceChildren();
     return chosen;
   }

@@ -1,4 +1,9 @@
-const ICONS = { Add: "M3 8h10M8 3v10", "Move up": "M4 10l4-4 4 4", "Move down": "M4 6l4 4 4-4", Remove: "M4 4l8 8M12 4l-8 8" };
+const ICONS = {
+  Add: "M3 8h10M8 3v10",
+  "Move up": "M4 10l4-4 4 4",
+  "Move down": "M4 6l4 4 4-4",
+  Remove: "M4 4l8 8M12 4l-8 8",
+};
 
 /** The side panel: the forms of the selection or, with none, of the open group and the asset. */
 class Panel {
@@ -39,9 +44,10 @@ class Panel {
   /** Goes to the first field of an element, or of the whole panel. */
   async focus(id = null) {
     await this.editor.settled(); // An edit may yet change the selection, and a new selection has yet to ask for its forms.
-    for (let awaited; awaited !== this.#loading; ) await (awaited = this.#loading);
+    for (let awaited; awaited !== this.#loading;) await (awaited = this.#loading);
     const within = [...this.#forms.querySelectorAll(".form")].find((form) => form.dataset.id === id) ?? this.#section;
-    const control = within.querySelector("input:not([readonly]), select, textarea") ?? within.querySelector("button:enabled");
+    const control =
+      within.querySelector("input:not([readonly]), select, textarea") ?? within.querySelector("button:enabled");
     control?.focus();
     control?.select?.();
   }
@@ -60,7 +66,12 @@ class Panel {
     const { canvas, editor } = this;
     const wire = data.wires[canvas.selectedWire];
     const boxes = canvas.selection.map((box) => data.boxes[box]);
-    const whole = [...new Set([data.sheets[canvas.sheet].key, ...(data.sheets[canvas.sheet].owner === null ? [] : [editor.state.main])])];
+    const whole = [
+      ...new Set([
+        data.sheets[canvas.sheet].key,
+        ...(data.sheets[canvas.sheet].owner === null ? [] : [editor.state.main]),
+      ]),
+    ];
     const ids = wire ? wire.elements : boxes.length > 1 ? [] : boxes.length ? [boxes[0].id] : whole;
     const forms = await Promise.all(ids.map((id) => this.#fetch(id))).catch((error) => error);
     if (!isLatest()) return;
@@ -90,7 +101,9 @@ class Panel {
       this.editor.say(new Error(`“${part.control.value}” was not applied. ${part.refusal}`.trim()));
     }
     if (!hadFocus || (document.activeElement === focused && !focused.disabled)) return;
-    const twin = [...this.#forms.querySelectorAll("[data-name]")].find(({ dataset }) => dataset.name === focused.dataset.name);
+    const twin = [...this.#forms.querySelectorAll("[data-name]")].find(
+      ({ dataset }) => dataset.name === focused.dataset.name,
+    );
     const neighbours = focused.parentNode?.querySelectorAll("button") ?? [];
     [focused, twin, ...neighbours, this.canvas.frame].find((each) => each?.isConnected && !each.disabled).focus();
   }
@@ -121,10 +134,13 @@ class Panel {
       return box?.id ?? id;
     };
     const name = { name: "", title: "Name", control: "text", value: form.name ?? label };
-    const rename = form.can_rename && this.#field(key, id, name, (text) => ({ edit: "Rename", element: idNow(), label: text }));
+    const rename =
+      form.can_rename && this.#field(key, id, name, (text) => ({ edit: "Rename", element: idNow(), label: text }));
     const kinds = new Set([...addable, ...parts.map(({ kind }) => kind)]);
     const lists = [...kinds].flatMap((kind) => {
-      const add = addable.includes(kind) && this.#tool(`${id} ${kind}`, "Add", `Add a ${kind}`, (at) => this.#addTo(id, kind, at));
+      const add =
+        addable.includes(kind) &&
+        this.#tool(`${id} ${kind}`, "Add", `Add a ${kind}`, (at) => this.#addTo(id, kind, at));
       const heading = this.#group(`${id} ${kind}s`, "head list", [element("h2", {}, `${kind}s`), add]);
       return [heading, ...this.#cards(parts.filter((part) => part.kind === kind))];
     });
@@ -161,7 +177,8 @@ class Panel {
     const isOrdered = this.canvas.selectedWire === null && forms.length > 1;
     return forms.map((form, position) => {
       const { id, label, text } = form;
-      const tool = (icon, edit) => this.#tool(id, icon, `${icon}: ${label}`, (at) => this.#apply(() => ({ ...edit, element: id }), at));
+      const tool = (icon, edit) =>
+        this.#tool(id, icon, `${icon}: ${label}`, (at) => this.#apply(() => ({ ...edit, element: id }), at));
       const step = (icon, to) => Object.assign(tool(icon, { edit: "Move", position: to }), { disabled: !forms[to] });
       const head = this.#group(`${id} head`, "head", [
         element("b", { title: text }, form.can_rename ? text : label),
@@ -196,7 +213,10 @@ class Panel {
 
   /** An element's form, with the kinds of part that can be added to it. */
   async #fetch(id) {
-    const [form, { entries }] = await Promise.all([this.editor.call("form", { element: id }), this.editor.call("palette", { parent: id })]);
+    const [form, { entries }] = await Promise.all([
+      this.editor.call("form", { element: id }),
+      this.editor.call("palette", { parent: id }),
+    ]);
     return { ...form, addable: entries.filter(({ is_box }) => !is_box).map(({ add }) => add.kind) };
   }
 
@@ -205,11 +225,14 @@ class Panel {
     const { selection, selected: box, selectedWire } = canvas;
     const isWhole = box === null && selectedWire === null;
     const elements = data.wires[selectedWire]?.elements ?? [];
-    const findings = data.findings.filter((each) => isWhole || selection.includes(each.box) || elements.includes(each.element));
+    const findings = data.findings.filter(
+      (each) => isWhole || selection.includes(each.box) || elements.includes(each.element),
+    );
     // The box's own transitions are in its form.
     const isListed = (wire) => wire.can_remove && !(wire.source === box && wire.elements.length);
     const links = selection.length === 1 ? wiresOf(box).filter((wire) => isListed(data.wires[wire])) : [];
-    const link = (wire) => Object.assign(linkButton(canvas, data.wires[wire], box), { onclick: () => canvas.selectWire(wire) });
+    const link = (wire) =>
+      Object.assign(linkButton(canvas, data.wires[wire], box), { onclick: () => canvas.selectWire(wire) });
     const action = (title, onclick) => element("button", { onclick }, title);
     const actions = [
       selection.length === 1 && data.boxes[box].inside !== null && action("Open ›", () => canvas.enter(box)),

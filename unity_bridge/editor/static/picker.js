@@ -75,13 +75,22 @@ class Picker {
     const rows = this.#shown.flatMap((item, at) => {
       const isNewGroup = !query && item.group && item.group !== this.#shown[at - 1]?.group;
       const note = item.note ?? (query && item.group);
-      const row = element("div", { id: `picker-item-${at}`, role: "option" }, element("span", {}, item.title), note && element("small", {}, note));
+      const row = element(
+        "div",
+        { id: `picker-item-${at}`, role: "option" },
+        element("span", {}, item.title),
+        note && element("small", {}, note),
+      );
       row.onclick = () => this.#finish(item);
       row.onpointermove = () => at === this.#active || this.#activate(at, false);
       return isNewGroup ? [element("h2", { role: "presentation" }, item.group), row] : [row];
     });
     const more = found.length - this.#shown.length;
-    const remark = !this.#items ? "Loading…" : more ? `and ${more.toLocaleString("en")} more` : !found.length && "Nothing found";
+    const remark = !this.#items
+      ? "Loading…"
+      : more
+        ? `and ${more.toLocaleString("en")} more`
+        : !found.length && "Nothing found";
     this.#list.replaceChildren(...rows, remark ? element("p", { className: "quiet" }, remark) : "");
     this.#list.scrollTop = 0;
     byId("picker-help").hidden = !this.#items?.some(({ help }) => help);
@@ -105,5 +114,11 @@ function rankOf({ title, group = "", note = "", help = "" }, query) {
   const name = title.toLowerCase();
   const hasWords = (text) => query.split(/\s+/).every((word) => text.toLowerCase().includes(word));
   const named = `${name} ${note} ${group}`;
-  return [name === query, name.startsWith(query), hasWords(name), hasWords(named), hasWords(`${named} ${help}`)].indexOf(true);
+  return [
+    name === query,
+    name.startsWith(query),
+    hasWords(name),
+    hasWords(named),
+    hasWords(`${named} ${help}`),
+  ].indexOf(true);
 }

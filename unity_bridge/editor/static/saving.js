@@ -15,7 +15,8 @@ class Saving {
     };
     addEventListener("pageshow", () => (this.#isLeavingToAssets = false));
     addEventListener("beforeunload", (event) => {
-      if (!this.#isLeavingToAssets && (editor.state?.unsaved || editor.pending || panel.hasTypedText)) event.preventDefault();
+      if (!this.#isLeavingToAssets && (editor.state?.unsaved || editor.pending || panel.hasTypedText))
+        event.preventDefault();
     });
   }
 
@@ -27,13 +28,20 @@ class Saving {
     const answer = await editor.call("changes").catch((error) => this.#say(error));
     if (!answer || document.querySelector("dialog:modal")) return;
     if (editor.pending || revision !== editor.state.revision) return this.review();
-    const merging = answer.changed_on_disk ? "The file has changed on disk. That change will be merged with these." : "";
+    const merging = answer.changed_on_disk
+      ? "The file has changed on disk. That change will be merged with these."
+      : "";
     const buttons = [
       this.#button("Discard changes", "aside", () => this.#discard()),
       this.#button("Cancel"),
       this.#button("Save", "primary", () => this.#save({ revision })),
     ];
-    this.#ask(`Save ${editor.asset}?`, merging || (answer.changes.length ? "" : "Nothing that it does has changed."), answer.changes, buttons);
+    this.#ask(
+      `Save ${editor.asset}?`,
+      merging || (answer.changes.length ? "" : "Nothing that it does has changed."),
+      answer.changes,
+      buttons,
+    );
   }
 
   /** The revision is the one that was reviewed, so what another tab did meanwhile is not saved unseen. */
@@ -42,7 +50,8 @@ class Saving {
     if (!answer) return;
     if (answer.saved) return this.#say(`Saved ${this.editor.asset}`);
     const keep = (title, prefer) => this.#button(title, "", () => this.#save({ revision: answer.revision, prefer }));
-    const note = "Nothing was written. Choose whose version to keep where the two disagree; all the other changes of both are kept.";
+    const note =
+      "Nothing was written. Choose whose version to keep where the two disagree; all the other changes of both are kept.";
     const buttons = [keep("Keep the file's", "theirs"), keep("Keep mine", "ours"), this.#button("Cancel")];
     this.#ask("The file on disk conflicts with your changes", note, answer.conflicts, buttons);
   }

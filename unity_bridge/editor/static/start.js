@@ -7,22 +7,38 @@ function editingCommands(editor, { adding, linking, arranging, panel, saving, fi
     canvas.reveal(box);
     canvas.selectAll([...canvas.selection.filter((each) => each !== box), box]);
   };
-  const openOrEdit = () => ((data.boxes[canvas.selected]?.inside ?? null) === null ? panel.focus() : canvas.enter(canvas.selected));
+  const openOrEdit = () =>
+    (data.boxes[canvas.selected]?.inside ?? null) === null ? panel.focus() : canvas.enter(canvas.selected);
   // Text that is being typed has the browser's own undo.
-  const isTyping = () => document.activeElement.matches("#search, #play-panel input:not([type=checkbox])") || (document.activeElement.matches(".field *") && panel.hasTypedText);
-  const stepThrough = (name) => () => (isTyping() ? false : editor.change(name, () => (editor.state[name] ? {} : null)));
+  const isTyping = () =>
+    document.activeElement.matches("#search, #play-panel input:not([type=checkbox])") ||
+    (document.activeElement.matches(".field *") && panel.hasTypedText);
+  const stepThrough = (name) => () =>
+    isTyping() ? false : editor.change(name, () => (editor.state[name] ? {} : null));
   return [
     { keys: ["A"], does: "Add a node", menu: "Add a node…", button: "add", run: () => adding.add() },
     { keys: ["L"], does: "Link the selected node", menu: "Link…", run: () => linking.linkSelected() },
     { keys: ["W"], does: "Select the node's next link", run: () => linking.nextWire() },
-    { keys: ["E", "F2"], does: "Edit the fields; Escape comes back", menu: "Edit the fields", forWires: true, run: () => panel.focus() },
+    {
+      keys: ["E", "F2"],
+      does: "Edit the fields; Escape comes back",
+      menu: "Edit the fields",
+      forWires: true,
+      run: () => panel.focus(),
+    },
     { keys: ["Enter"], does: "Open the selected group, or edit the fields", run: openOrEdit },
     { keys: ["Alt+Arrows"], does: "Move the selection, or reorder it", run: (direction) => arranging.nudge(direction) },
     { keys: ["M"], does: "Move to another parent or group", menu: "Move to…", run: () => arranging.moveUnder() },
     { keys: ["Ctrl+Arrows"], does: "Select the next node that way as well", run: extend },
     { keys: ["Ctrl+A"], does: "Select all", run: () => canvas.selectAll(canvas.boxesHere()) },
     { keys: ["Ctrl+D"], does: "Duplicate", menu: "Duplicate", run: () => arranging.duplicate() },
-    { keys: ["Delete", "Ctrl+Backspace"], does: "Delete", menu: "Delete", forWires: true, run: () => arranging.remove() },
+    {
+      keys: ["Delete", "Ctrl+Backspace"],
+      does: "Delete",
+      menu: "Delete",
+      forWires: true,
+      run: () => arranging.remove(),
+    },
     { keys: ["Ctrl+Z"], does: "Undo", button: "undo", whileTyping: true, run: stepThrough("undo") },
     { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], does: "Redo", button: "redo", whileTyping: true, run: stepThrough("redo") },
     { keys: ["Ctrl+S"], does: "Review and save", button: "save", whileTyping: true, run: () => saving.review() },

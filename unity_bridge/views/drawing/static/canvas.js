@@ -260,7 +260,12 @@ class Canvas extends EventTarget {
 
   #seen(margin) {
     const { x, y, scale } = this.view;
-    const corners = [-margin - x, -margin - y, this.frame.clientWidth + margin - x, this.frame.clientHeight + margin - y];
+    const corners = [
+      -margin - x,
+      -margin - y,
+      this.frame.clientWidth + margin - x,
+      this.frame.clientHeight + margin - y,
+    ];
     return corners.map((edge) => edge / scale);
   }
 

@@ -39,12 +39,15 @@ class Search {
   #find() {
     const query = this.field.value.trim().toLowerCase();
     const isMatch = (text) => query !== "" && text.includes(query);
-    this.#matches = query ? (this.#texts ??= this.#readTexts()).flatMap((text, box) => (isMatch(text) ? [box] : [])) : [];
+    this.#matches = query
+      ? (this.#texts ??= this.#readTexts()).flatMap((text, box) => (isMatch(text) ? [box] : []))
+      : [];
     this.#current = -1;
     const marked = new Set(this.#matches.flatMap((box) => [box, ...groupsAround(box)]));
     this.canvas.boxes.forEach((part, box) => part.classList.toggle("match", marked.has(box)));
     data.wires.forEach(({ label }, wire) => {
-      for (const part of this.canvas.wires[wire]) part.classList.toggle("match", isMatch(label.join("\n").toLowerCase()));
+      for (const part of this.canvas.wires[wire])
+        part.classList.toggle("match", isMatch(label.join("\n").toLowerCase()));
     });
     this.canvas.world.classList.toggle("searching", Boolean(query));
     byId("matches").textContent = query && `${this.#matches.length} found`;
