@@ -105,7 +105,7 @@ class Picker {
     this.#active = at;
     this.#query.setAttribute("aria-activedescendant", row?.id ?? "");
     byId("picker-help").textContent = this.#shown[at]?.help ?? "";
-    if (row) this.#asked.preview?.(this.#shown[at]);
+    if (row) this.#asked?.preview?.(this.#shown[at]);
   }
 }
 
