@@ -36,6 +36,11 @@ class Asset(Serialized, Drawable, abstract=True):
         """The asset and what it reaches without back-references: all that a run could use."""
         return list(_reach([self], back=False))
 
+    def orphans(self) -> list[Serialized]:
+        """The stored objects that no chain of references leads to from the asset."""
+        reached = _reach([self], back=True)
+        return [entry for entry in self.stored if entry not in reached]
+
     def destroy(self, *doomed: Serialized) -> None:
         """Takes objects out of the asset. References to them become None, and lists drop them."""
         gone = set(doomed)

@@ -7,7 +7,7 @@ import typing
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, cached_property
 from types import MappingProxyType, NoneType
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from pyruntime.dotnet import CSharpEnum
 from pyruntime.errors import BridgeError, did_you_mean
@@ -51,21 +51,29 @@ class Field(NamedTuple):
         return self.kind.default() if self.default is None else copy.deepcopy(self.default)
 
 
+class DeferredRaw(Protocol):
+    """Builds a record's `raw` when that is first asked for, which in a large asset is seldom."""
+
+    def fields(self) -> dict[str, Any]: ...
+
+
 class Record:
     """Anything with serialized fields. An assignment is checked, and rounded as the C# field would round it."""
 
     if TYPE_CHECKING:
         raw_as_loaded: dict[str, Any] | None
         """What `raw` starts as. Only for reading, since a save does not look for changes in it."""
+        deferred_raw: DeferredRaw | None
+        """Takes the place of `raw_as_loaded`."""
         former_keys: Mapping[str, str]
         """For a renamed field, the key that the file still has it under."""
 
-    raw_as_loaded, former_keys = None, MappingProxyType({})
+    raw_as_loaded, deferred_raw, former_keys = None, None, MappingProxyType({})
 
     @cached_property
     def raw(self) -> dict[str, Any] | None:
         """The fields as the file has them, as text. Those that the class does not declare are saved from here."""
-        return self.raw_as_loaded
+        return self.deferred_raw.fields() if self.deferred_raw else self.raw_as_loaded
 
     def __init__(self, **values: Any) -> None:
         vars(self).update({name: declared.new_default() for name, declared in self.fields().items()})

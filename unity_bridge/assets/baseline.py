@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, chain, compress, count, repeat
-from operator import is_not, ne
+from operator import attrgetter, is_not, ne
 from typing import Any
 
 from pyruntime.schema import Record, Serialized, kinds
@@ -18,7 +18,7 @@ class Baseline:
     """
 
     def __init__(self, entries: Sequence[Serialized]) -> None:
-        self._file_ids = {entry: entry.file_id for entry in entries}
+        self._file_ids = dict(zip(entries, map(attrgetter("file_id"), entries), strict=True))
         self._unwatched: set[Serialized] = set()
         self._records: list[Record] = list(entries)
         self._record_owners = list(entries)

@@ -63,13 +63,13 @@ def fill(record: Record, raw: Fields, resolver: Resolver) -> None:
 def _decoders(cls: type[Record]) -> list[tuple[str, str, Any, Callable[[str], Any] | None, Decoder, Field]]:
     """For each field: the class that it refers to or what reads its text, if either applies, and its decoder."""
     return [
-        (name, key, getattr(kind, "target", None), _text_reader(kind), decoder(kind), cls.fields()[name])
+        (name, key, getattr(kind, "target", None), text_reader(kind), decoder(kind), cls.fields()[name])
         for name, key, kind, *_ in cls.fields().values()
     ]
 
 
 @cache
-def _text_reader(kind: Kind) -> Callable[[str], Any] | None:
+def text_reader(kind: Kind) -> Callable[[str], Any] | None:
     """What reads a scalar of this kind, or None. It caches, as the same few numbers fill most files."""
     if isinstance(kind, kinds.EnumOf):
         return lru_cache(maxsize=1024)(lambda text: kind.enum(_bounded(text, INT32_RANGE)))
@@ -89,7 +89,7 @@ def decoder(kind: Kind) -> Decoder:
             return _struct_decoder(kind)
         case kinds.EXTERNAL:
             return lambda raw, _: read_asset_ref(raw)
-    read = _text_reader(kind)
+    read = text_reader(kind)
     return lambda raw, _: read(raw) if read and isinstance(raw, str) else _refuse(kind.name, raw)
 
 

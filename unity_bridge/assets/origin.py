@@ -3,6 +3,7 @@
 from typing import Any, Protocol, runtime_checkable
 
 from pyruntime.errors import StrPath
+from pyruntime.schema import Asset
 from unity_bridge.assets.baseline import Baseline
 from unity_bridge.files import KnownFiles
 from unity_bridge.unityyaml import UnityFile
@@ -30,8 +31,8 @@ class Origin:
         self.known_files = known_files or KnownFiles()
         self.baseline: Baseline | None = None
         """What the objects of an asset held when `document` was read. Without it, a save encodes them all."""
-        self.is_tidy = False
-        """Whether loading reached every object of the file, and found each to be of the class expected."""
+        self.is_tidy: bool | None = False
+        """What loading found out for `is_tidy`. None if the classes are right, and it has not looked for orphans."""
 
     @property
     def has_unity_text(self) -> bool:
@@ -44,6 +45,14 @@ def origin_of(model: Model) -> Origin:
         model.origin = Origin()
     origin: Origin = model.origin
     return origin
+
+
+def is_tidy(asset: Asset) -> bool:
+    """Whether the main object of a loaded asset leads to all others, and each is of the class expected."""
+    origin = origin_of(asset)
+    if origin.is_tidy is None:
+        origin.is_tidy = not asset.orphans()
+    return origin.is_tidy
 
 
 def unity_file(model: Model) -> UnityFile | None:

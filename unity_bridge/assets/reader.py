@@ -1,10 +1,12 @@
 """From a file's objects to a model. It knows no system: the classes' declarations say what to read."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from importlib import import_module
-from typing import Any
+from types import NoneType
+from typing import Any, cast
 
 from pyruntime import ASSET_SYSTEMS
 from pyruntime.allocation import collector_paused
@@ -12,6 +14,7 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset, Script, Serialized
 from pyruntime.schema.asset import MAIN_FILE_ID, links
 from pyruntime.schema.scripts import class_of, is_built_in
+from unity_bridge.assets import columns
 from unity_bridge.assets.decoding import FieldError, fill, read_asset_ref, read_file_id
 from unity_bridge.assets.origin import Origin
 from unity_bridge.assets.plugins import load_entry_points
@@ -20,6 +23,9 @@ from unity_bridge.assets.script_resolver import ScriptResolver
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import UnityFile, UnityObject
 from unity_bridge.unityyaml.errors import truncated
+from unity_bridge.unityyaml.templates import Row, Template
+
+_FEWEST_FOR_BULK = 500
 
 
 class NotAModelError(BridgeError):
@@ -28,8 +34,12 @@ class NotAModelError(BridgeError):
 
 def read_asset(file: UnityFile, project: Project | None = None, names: Mapping[str, str] | None = None) -> Asset:
     """Reads a file as a model. Unknown scripts are named from `names` or the project, by default the file's own."""
+    twins = ScriptResolver(file.path, project, names)
     with collector_paused():
-        return _Reader(file, ScriptResolver(file.path, project, names)).read()
+        if len(file.objects) >= _FEWEST_FOR_BULK:
+            with suppress(BridgeError, _OrderMattersError):
+                return _BulkReader(file, twins).read()
+        return _Reader(file, twins).read()
 
 
 def main_class(file: UnityFile) -> type[Asset] | None:
@@ -67,6 +77,8 @@ def _script(guid: str, file_id: str, identifier: str) -> Script:
 
 
 class _Reader:
+    """Follows references from the main object, breadth first, and then reads the orphans."""
+
     def __init__(self, file: UnityFile, twins: ScriptResolver) -> None:
         self._file, self._twins, self._identify = file, twins, twins.identify
         self._users_classes: set[type[Serialized]] = set()
@@ -87,8 +99,7 @@ class _Reader:
             )
         asset = self._create(self._file[MAIN_FILE_ID], cls)
         assert isinstance(asset, Asset)
-        self._fill_all()
-        is_tidy = not self._met_wrong_class and len(self._objects) > len(self._sources)
+        is_tidy = self._read_from_main()
         for key, source in self._sources.items():
             if key not in self._objects and self._identify(script_of(source))[1]:
                 self._create(source, Serialized)
@@ -101,6 +112,11 @@ class _Reader:
         for entry in self._placeholders:
             self._twins.declare_fields_on_use(entry, asset)
         return asset
+
+    def _read_from_main(self) -> bool | None:
+        """Reads at least all that the main object leads to. Gives what is known of `Origin.is_tidy`."""
+        self._fill_all()
+        return not self._met_wrong_class and len(self._objects) > len(self._sources)
 
     def resolve(self, reference: Any, expected: type[Serialized]) -> Serialized | None:
         """Finds the object of a reference. As in Unity, one that is absent or of the wrong class gives null."""
@@ -151,7 +167,7 @@ class _Reader:
             cls = None  # It is only a namesake, such as a tree's Wait where a graph's is meant.
         if cls and not is_built_in(cls):
             self._users_classes.add(cls)
-        created = self._new(cls or expected.placeholder_class(source.fields), source)
+        created = self._new(cls or expected.placeholder_class(source.view), source)
         if cls is None:
             vars(created).update(unknown=True, script=script)
             self._placeholders.append(created)
@@ -168,13 +184,10 @@ class _Reader:
 
     def _new(self, cls: type[Serialized], source: UnityObject) -> Serialized:
         created = self._objects[str(source.file_id)] = object.__new__(cls)
-        name = source.view.get("m_Name", "")
+        name = source.row.texts[0] if source.row else source.view.get("m_Name", "")
         values = created.__dict__
-        values["name"], values["file_id"], values["line"] = (
-            name if isinstance(name, str) else "",
-            source.file_id,
-            source.line,
-        )
+        values["name"] = name if isinstance(name, str) else ""
+        values["file_id"], values["line"] = source.file_id, source.line
         return created
 
     def _fill_all(self, *, orphans: bool = False) -> None:
@@ -204,3 +217,64 @@ class _Reader:
             if source := sources.pop(entry, None):
                 self._opaque(source)
                 orphans += referrers[entry]
+
+
+class _OrderMattersError(Exception):
+    """The class of an object depends on which reference to it is followed first."""
+
+
+class _BulkReader(_Reader):
+    """Reads a large asset in file order, and all objects of one class and template together.
+
+    The order shows only in which fault is met first, in whether that is in an orphan, and in the class of an object
+    that has none by its GUID. If any of those arises this reader gives up, and `_Reader` starts afresh.
+    """
+
+    def __init__(self, file: UnityFile, twins: ScriptResolver) -> None:
+        super().__init__(file, twins)
+        self._expected_of: dict[str, type[Serialized]] = {}  # For the objects that have no class by their GUID.
+
+    def _read_from_main(self) -> bool | None:
+        tables: dict[Template | None, list[UnityObject]] = defaultdict(list)
+        for source in self._file.objects:
+            if source.file_id != MAIN_FILE_ID:
+                tables[source.row.template if source.row else None].append(source)
+        one_by_one, fitting = tables.pop(None, []), []
+        for template, sources in tables.items():
+            if template and (cls := self._class_by_guid(sources[0])) and columns.fits(cls, template.slots):
+                fitting.append(([self._new(cls, source) for source in sources], [source.row for source in sources]))
+            else:
+                one_by_one += sources
+        for source in filter(self._class_by_guid, one_by_one):
+            self._create(source, Serialized)
+        for records, rows in fitting:
+            columns.fill_all(records, cast(list[Row], rows), self)
+        self._fill_all()
+        return False if self._met_wrong_class else None
+
+    def _class_by_guid(self, source: UnityObject) -> type[Serialized] | None:
+        script, cls = self._identify(script_of(source)) if source.type_name == "MonoBehaviour" else (Script(), None)
+        return cls if cls and script.guid and script.guid == cls.script.guid else None
+
+    def _first_of_script(self, source: UnityObject, expected: type[Serialized]) -> Serialized:
+        created = super()._first_of_script(source, expected)
+        if source.file_id != MAIN_FILE_ID and not self._class_by_guid(source):
+            self._expected_of[str(source.file_id)] = expected
+            if created.unknown and self._identify(script_of(source))[1]:  # A namesake, which an orphan would not be.
+                raise _OrderMattersError
+        return created
+
+    def resolve(self, reference: Any, expected: type[Serialized]) -> Serialized | None:
+        target = super().resolve(reference, expected)
+        if self._expected_of and self._expected_of.get(str(read_file_id(reference)), expected) is not expected:
+            raise _OrderMattersError
+        return target
+
+    def resolve_all(self, file_ids: Sequence[str], expected: type[Serialized]) -> list[Serialized | None]:
+        with suppress(KeyError):
+            targets = list(map(self._objects.__getitem__, file_ids))
+            classes = set(map(type, targets)) - {NoneType}
+            first_expected = set(map(self._expected_of.get, file_ids)) if self._expected_of else set()
+            if all(issubclass(cls, expected) for cls in classes) and first_expected <= {None, expected}:
+                return targets
+        return [self.resolve({"fileID": file_id}, expected) for file_id in file_ids]

@@ -13,8 +13,7 @@ from unity_bridge.assets.origin import Origin, origin_of, unity_file
 from unity_bridge.assets.script_resolver import script_to_save
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields, UnityFile, UnityObject
-
-MONO_BEHAVIOUR = 114
+from unity_bridge.unityyaml.objects import MONO_BEHAVIOUR
 
 
 @collector_paused()

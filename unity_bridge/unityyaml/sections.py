@@ -9,6 +9,7 @@ from unity_bridge import files
 from unity_bridge.unityyaml.errors import UnclosedValueError, root_cause, truncated
 from unity_bridge.unityyaml.objects import UnityObject
 from unity_bridge.unityyaml.scanner import Scanner
+from unity_bridge.unityyaml.templates import Row, match_head
 from unity_bridge.unityyaml.values import references
 
 _DIRECTIVES = re.compile(rb"(?:[ \t\r]*+\n|%.*+\n)*+")
@@ -50,21 +51,33 @@ def _scan_objects(data: bytes, start: int) -> list[UnityObject]:
     if start > last:
         raise truncated("it has no objects", line - 1)
     scanner, objects = Scanner(len(data)), []
+    templates = scanner.tokens.templates
     while start <= last:
-        end = data.find(b"\n--- !u!", start)
-        span = slice(start, last if end < 0 else end)
-        lines = data[span].decode().split("\n")
+        head = match_head(data, start)
+        end = data.find(b"\n--- !u!", head.end() if head else start)
+        if end < 0:
+            end = last
+        if head and (template := templates.get(head[2])):
+            rest = data[head.end() : end].decode()
+            if found := template.pattern.fullmatch(rest):
+                row = Row(template, found.groups(""))
+                objects.append(UnityObject.of_row(data, start, end, int(head[1]), row, line))
+                start, line = end + 1, line + template.lines_to_name + rest.count("\n")
+                continue
+        lines = data[start:end].decode().split("\n")
         try:
-            objects.append(UnityObject.scan(data, span, lines, line, scanner))
+            objects.append(UnityObject.scan(data, slice(start, end), lines, line, scanner))
         except MemoryError:
             objects.clear()  # CPython needs memory to leave this block, and would try for ever.
             raise
         except BridgeError as error:
             ran_out = (error.line or 0) >= line + len(lines) - 1 or isinstance(error, UnclosedValueError)
-            if end < 0 and ran_out and not isinstance(error, LimitError):
+            if end == last and ran_out and not isinstance(error, LimitError):
                 raise truncated(error.message, error.line) from None
             raise
-        start, line = span.stop + 1, line + len(lines)
+        if head:
+            templates.learn(head[2], objects[-1].view)
+        start, line = end + 1, line + len(lines)
     return objects
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from pyruntime.errors import BridgeError
 from unity_bridge.unityyaml import scalars
+from unity_bridge.unityyaml.templates import Templates
 from unity_bridge.unityyaml.values import MAX_NESTING, too_deep
 
 # The shape of a line says what its value is.
@@ -36,6 +37,10 @@ _usual_line = re.compile(
 
 class Tokens(dict[str, Token]):
     """Maps a line to its token."""
+
+    def __init__(self) -> None:
+        self.templates = Templates()
+        """What has been learned about whole objects. It is kept, and shared, for as long as the tokens are."""
 
     def __missing__(self, line: str) -> Token:
         usual = _usual_line(line.removesuffix("\r"))
@@ -72,7 +77,7 @@ class _SharedTokens(Tokens):
 
     def clear(self) -> None:
         super().clear()
-        self._served = 0
+        self._served, self.templates = 0, Templates()
 
 
 shared_tokens = _SharedTokens()

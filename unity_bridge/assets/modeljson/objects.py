@@ -12,9 +12,10 @@ from unity_bridge.assets.modeljson.values import Values, inside, read_id, unexpe
 from unity_bridge.assets.plugins import load_entry_points
 from unity_bridge.assets.reader import script_of
 from unity_bridge.assets.script_resolver import script_to_save
-from unity_bridge.assets.writer import MONO_BEHAVIOUR, standard_header
+from unity_bridge.assets.writer import standard_header
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields, UnityFile, UnityObject
+from unity_bridge.unityyaml.objects import MONO_BEHAVIOUR
 from unity_bridge.unityyaml.values import RepeatedKey
 
 _HEADER_KEYS = list(standard_header(Script(), "", 0))

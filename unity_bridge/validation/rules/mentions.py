@@ -6,6 +6,7 @@ from functools import cached_property
 
 from pyruntime.schema import Asset
 from pyruntime.schema.scripts import CS_FILE_ID
+from unity_bridge.assets.origin import is_tidy
 from unity_bridge.project.prefabs import PREFAB_FILE_ID
 from unity_bridge.structure.rules import analysis
 from unity_bridge.unityyaml import FieldPath, Fields, UnityFile, UnityObject, references
@@ -30,7 +31,7 @@ class Mentions:
     def __init__(self, contents: Contents, file: UnityFile) -> None:
         self.file, self._data = file, contents.data
         asset = contents.model if isinstance(contents.model, Asset) else None
-        self.is_tidy = bool(asset and asset.origin.is_tidy)
+        self.is_tidy = bool(asset and is_tidy(asset))
         self.without_class = [file[at.file_id or 0] for at in asset.stored if at.unknown] if asset else None
         """In a system's asset, the objects whose script has no Python class. None for any other file."""
         present = {b"%d" % entry.file_id for entry in file.objects}

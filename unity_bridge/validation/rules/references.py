@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyruntime.schema import Asset, Record, Serialized, kinds
 from pyruntime.schema.scripts import CS_FILE_ID
+from unity_bridge.assets.origin import is_tidy
 from unity_bridge.assets.reader import script_of
 from unity_bridge.project.behaviour_packages import PREFIX, SAMPLE_SCRIPTS, WORKING_TASKS, package_of
 from unity_bridge.project.meta import is_guid
@@ -114,7 +115,7 @@ def missing_asset(unresolved: Unresolved, file: UnityFile, site: Site) -> Iterat
 @rule("UNI010", "reference-of-wrong-class", Severity.ERROR)
 def reference_of_wrong_class(asset: Asset, file: UnityFile) -> Iterator[Finding]:
     """A field of a graph, state machine, tree or dialog refers to an object of another class, so it loads as null."""
-    for entry in () if asset.origin.is_tidy else asset.stored:
+    for entry in () if is_tidy(asset) else asset.stored:
         for path, expected, raw in _null_references(entry, ()):
             if found := target_of(raw, file):
                 yield Finding(
