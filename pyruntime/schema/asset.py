@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
+from pyruntime.allocation import collector_paused
 from pyruntime.display import Drawable
 from pyruntime.errors import StrPath
 from pyruntime.schema.copies import relinked
@@ -74,7 +75,9 @@ class Asset(Serialized, Drawable, abstract=True):
                     ids[entry] = file_id
                     taken.add(file_id)
 
-        for owner in objects if len(ids) < len(objects) else ():
+        for owner in objects:
+            if len(ids) == len(objects):
+                break
             if owner not in ids:
                 place(owner, "")
             for declared, child in links(owner):
@@ -91,11 +94,16 @@ class Asset(Serialized, Drawable, abstract=True):
     def before_save(self) -> None:
         """Settles what the builder has left open, such as the positions of new nodes."""
 
+    @collector_paused()
     def copy(self) -> Self:
         """A model with objects of its own, orphans included. It shares `origin` and the text in `raw`."""
         copies = {entry: shallow_copy(entry) for entry in self.objects()}
+
+        def copy_of(target: Serialized) -> Serialized:
+            return copies.get(target, target)
+
         for entry in copies.values():
-            relinked(entry, lambda target: copies.get(target, target))
+            relinked(entry, copy_of)
         copy = cast(Self, copies[self])
         copy.stored = [copies[entry] for entry in self.stored]
         copy.forget_caches()
@@ -115,11 +123,14 @@ def links(record: Record) -> Iterator[tuple[Field, Serialized]]:
     """The objects that a record refers to, through lists and structs too."""
     for declared in record.reference_fields():
         value = getattr(record, declared.name)
-        for item in value if isinstance(value, list) else (value,):
-            if isinstance(item, Serialized):
-                yield declared, item
-            elif isinstance(item, Record):
-                yield from links(item)
+        if isinstance(value, Serialized):
+            yield declared, value
+        elif value:
+            for item in value if isinstance(value, list) else (value,):
+                if isinstance(item, Serialized):
+                    yield declared, item
+                elif isinstance(item, Record):
+                    yield from links(item)
 
 
 def _hashed(text: str) -> int:

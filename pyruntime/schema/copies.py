@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from pyruntime.schema.records import Record, RecordT, Serialized, Struct, shallow_copy
+from pyruntime.schema.kinds import Inline, ListOf, Reference
+from pyruntime.schema.records import Record, RecordT, Serialized, Struct, per_class, shallow_copy
 
 
 class _Index(NamedTuple):
@@ -12,16 +13,26 @@ class _Index(NamedTuple):
 
 def relinked(record: RecordT, replace: Callable[[Any], Any]) -> RecordT:
     """Gives a shallow copy lists and structs of its own, with each reference replaced."""
-
-    def moved(value: Any) -> Any:
-        if isinstance(value, list):
-            return [moved(item) for item in value]
-        if isinstance(value, Struct):
-            return relinked(shallow_copy(value), replace)
-        return replace(value) if isinstance(value, Serialized | _Index) else value
-
-    vars(record).update({name: moved(getattr(record, name)) for name in record.fields()})
+    values = vars(record)
+    for name in _compound_fields(type(record)):
+        if isinstance(value := getattr(record, name), Serialized):
+            values[name] = replace(value)
+        elif value is not None:
+            values[name] = _moved(value, replace)
     return record
+
+
+def _moved(value: Any, replace: Callable[[Any], Any]) -> Any:
+    if isinstance(value, list):
+        return [replace(item) if isinstance(item, Serialized) else _moved(item, replace) for item in value]
+    if isinstance(value, Struct):
+        return relinked(shallow_copy(value), replace)
+    return replace(value) if isinstance(value, _Index) else value
+
+
+@per_class
+def _compound_fields(cls: type[Record]) -> list[str]:
+    return [name for name, declared in cls.fields().items() if isinstance(declared.kind, Reference | Inline | ListOf)]
 
 
 def flattened(objects: list[Serialized]) -> list[Record]:

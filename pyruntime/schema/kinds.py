@@ -43,7 +43,7 @@ class AssetRef(NamedTuple):
 
 class Kind(ABC):
     name: str
-    holds_references = False
+    holds_references = holds_structs = False
 
     @abstractmethod
     def default(self) -> Any: ...
@@ -137,6 +137,8 @@ class Reference(Kind):
 class Inline(Kind):
     """A struct, saved inside its owner."""
 
+    holds_structs = True
+
     def __init__(self, struct: "type[Struct]") -> None:
         self.name, self.struct = f"a {struct.__name__}", struct
         self.holds_references = bool(struct.reference_fields())
@@ -155,7 +157,7 @@ class Inline(Kind):
 class ListOf(Kind):
     def __init__(self, item: Kind) -> None:
         self.name, self.item = "a list", item
-        self.holds_references = item.holds_references
+        self.holds_references, self.holds_structs = item.holds_references, item.holds_structs
 
     def default(self) -> list[Any]:
         return []

@@ -104,6 +104,11 @@ class Record:
 
     @classmethod
     @cache
+    def struct_fields(cls) -> tuple[Field, ...]:
+        return tuple(declared for declared in cls.fields().values() if declared.kind.holds_structs)
+
+    @classmethod
+    @cache
     def settings(cls) -> tuple[Field, ...]:
         """The fields that a designer fills in."""
         return tuple(declared for declared in cls.fields().values() if not declared.internal)
@@ -248,8 +253,8 @@ def shallow_copy(record: RecordT) -> RecordT:
 def with_structs(record: Record) -> Iterator[Record]:
     """The record, and each struct inside it."""
     yield record
-    for name in record.fields():
-        value = getattr(record, name)
+    for declared in record.struct_fields():
+        value = getattr(record, declared.name)
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, Struct):
                 yield from with_structs(item)

@@ -7,11 +7,13 @@ from typing import Any
 from pyruntime.errors import BridgeError
 from pyruntime.schema import AssetRef, Record, Serialized, Struct, kinds
 from pyruntime.schema.kinds import Kind
-from unity_bridge.assets.decoding import decoder, packed_code, read_asset_ref
+from unity_bridge.assets.decoding import decoder, packed_code, read_asset_ref, text_reader
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields
 from unity_bridge.unityyaml.numbers import pack, spell_double, spell_float
 from unity_bridge.unityyaml.values import pair_up
+
+_NULL = {"fileID": "0"}
 
 
 class Encoder:
@@ -43,11 +45,15 @@ class Encoder:
         return target if isinstance(target, expected) else None
 
     def _value(self, kind: Kind, value: Any, old: Any = None) -> Any:
+        if type(old) is str and (read := text_reader(kind)):  # The usual case, so it goes first.
+            return old if _same(read(old), value) else spell_scalar(kind, value)
         match kind:
             case kinds.Reference():
                 if value is None and old is not None and self._is_broken(old, kind):
                     return old
-                return reference_fields(value and (value.external_ref or AssetRef("", self._file_ids[value])))
+                if value is None or value.external_ref:
+                    return reference_fields(value and value.external_ref)
+                return {"fileID": str(self._file_ids[value])}
             case kinds.Inline():
                 return self._struct(value, old)
             case kinds.ListOf():
@@ -82,6 +88,8 @@ class Encoder:
 
     def _is_broken(self, raw: Any, kind: kinds.Reference) -> bool:
         """Whether this text loaded as null. If so it stays, since a merge may yet bring its object back."""
+        if raw == _NULL:
+            return True
         read = read_asset_ref(raw)
         if read is None or read.guid:
             return read is None

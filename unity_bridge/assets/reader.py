@@ -1,12 +1,11 @@
 """From a file's objects to a model. It knows no system: the classes' declarations say what to read."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from importlib import import_module
-from types import NoneType
-from typing import Any, cast
+from typing import Any
 
 from pyruntime import ASSET_SYSTEMS
 from pyruntime.allocation import collector_paused
@@ -14,7 +13,6 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset, Script, Serialized
 from pyruntime.schema.asset import MAIN_FILE_ID, links
 from pyruntime.schema.scripts import class_of, is_built_in
-from unity_bridge.assets import columns
 from unity_bridge.assets.decoding import FieldError, fill, read_asset_ref, read_file_id
 from unity_bridge.assets.origin import Origin
 from unity_bridge.assets.plugins import load_entry_points
@@ -23,7 +21,6 @@ from unity_bridge.assets.script_resolver import ScriptResolver
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import UnityFile, UnityObject
 from unity_bridge.unityyaml.errors import truncated
-from unity_bridge.unityyaml.templates import Row, Template
 
 _FEWEST_FOR_BULK = 500
 
@@ -37,9 +34,11 @@ def read_asset(file: UnityFile, project: Project | None = None, names: Mapping[s
     twins = ScriptResolver(file.path, project, names)
     with collector_paused():
         if len(file.objects) >= _FEWEST_FOR_BULK:
-            with suppress(BridgeError, _OrderMattersError):
-                return _BulkReader(file, twins).read()
-        return _Reader(file, twins).read()
+            from unity_bridge.assets.bulk_reader import BulkReader, OrderMattersError
+
+            with suppress(BridgeError, OrderMattersError):
+                return BulkReader(file, twins).read()
+        return Reader(file, twins).read()
 
 
 def main_class(file: UnityFile) -> type[Asset] | None:
@@ -76,7 +75,7 @@ def _script(guid: str, file_id: str, identifier: str) -> Script:
         return Script(name=name)
 
 
-class _Reader:
+class Reader:
     """Follows references from the main object, breadth first, and then reads the orphans."""
 
     def __init__(self, file: UnityFile, twins: ScriptResolver) -> None:
@@ -217,64 +216,3 @@ class _Reader:
             if source := sources.pop(entry, None):
                 self._opaque(source)
                 orphans += referrers[entry]
-
-
-class _OrderMattersError(Exception):
-    """The class of an object depends on which reference to it is followed first."""
-
-
-class _BulkReader(_Reader):
-    """Reads a large asset in file order, and all objects of one class and template together.
-
-    The order shows only in which fault is met first, in whether that is in an orphan, and in the class of an object
-    that has none by its GUID. If any of those arises this reader gives up, and `_Reader` starts afresh.
-    """
-
-    def __init__(self, file: UnityFile, twins: ScriptResolver) -> None:
-        super().__init__(file, twins)
-        self._expected_of: dict[str, type[Serialized]] = {}  # For the objects that have no class by their GUID.
-
-    def _read_from_main(self) -> bool | None:
-        tables: dict[Template | None, list[UnityObject]] = defaultdict(list)
-        for source in self._file.objects:
-            if source.file_id != MAIN_FILE_ID:
-                tables[source.row.template if source.row else None].append(source)
-        one_by_one, fitting = tables.pop(None, []), []
-        for template, sources in tables.items():
-            if template and (cls := self._class_by_guid(sources[0])) and columns.fits(cls, template.slots):
-                fitting.append(([self._new(cls, source) for source in sources], [source.row for source in sources]))
-            else:
-                one_by_one += sources
-        for source in filter(self._class_by_guid, one_by_one):
-            self._create(source, Serialized)
-        for records, rows in fitting:
-            columns.fill_all(records, cast(list[Row], rows), self)
-        self._fill_all()
-        return False if self._met_wrong_class else None
-
-    def _class_by_guid(self, source: UnityObject) -> type[Serialized] | None:
-        script, cls = self._identify(script_of(source)) if source.type_name == "MonoBehaviour" else (Script(), None)
-        return cls if cls and script.guid and script.guid == cls.script.guid else None
-
-    def _first_of_script(self, source: UnityObject, expected: type[Serialized]) -> Serialized:
-        created = super()._first_of_script(source, expected)
-        if source.file_id != MAIN_FILE_ID and not self._class_by_guid(source):
-            self._expected_of[str(source.file_id)] = expected
-            if created.unknown and self._identify(script_of(source))[1]:  # A namesake, which an orphan would not be.
-                raise _OrderMattersError
-        return created
-
-    def resolve(self, reference: Any, expected: type[Serialized]) -> Serialized | None:
-        target = super().resolve(reference, expected)
-        if self._expected_of and self._expected_of.get(str(read_file_id(reference)), expected) is not expected:
-            raise _OrderMattersError
-        return target
-
-    def resolve_all(self, file_ids: Sequence[str], expected: type[Serialized]) -> list[Serialized | None]:
-        with suppress(KeyError):
-            targets = list(map(self._objects.__getitem__, file_ids))
-            classes = set(map(type, targets)) - {NoneType}
-            first_expected = set(map(self._expected_of.get, file_ids)) if self._expected_of else set()
-            if all(issubclass(cls, expected) for cls in classes) and first_expected <= {None, expected}:
-                return targets
-        return [self.resolve({"fileID": file_id}, expected) for file_id in file_ids]

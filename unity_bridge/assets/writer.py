@@ -37,9 +37,11 @@ def write_asset(asset: Asset, project: Project | None = None) -> UnityFile:
         refuse_other_assets(asset, file_ids)
         stored = {entry.file_id: entry for entry in asset.stored}
         loaded = {source.file_id: stored.get(source.file_id) for source in file.objects}
+        untouched = _untouched(asset, file)
         # Any object may refer to one that has gone or has another fileID, if only in a field that is not declared.
-        is_intact = all(entry and file_ids.get(entry) == file_id for file_id, entry in loaded.items())
-        untouched = _untouched(asset, file) if is_intact else set()
+        if void := {file_id for file_id, entry in loaded.items() if not entry or file_ids.get(entry) != file_id}:
+            referrers = file.referrers(void)
+            untouched = {entry for entry in untouched if entry.file_id not in void and entry.file_id not in referrers}
     # All is encoded before anything changes, so a refused value leaves the model and the file as they were.
     encoder, edited = Encoder(file_ids, loaded, project), [entry for entry in file_ids if entry not in untouched]
     encoded = {file_ids[entry]: encoder.fields(entry, header(entry, project)) for entry in edited}

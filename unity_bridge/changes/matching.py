@@ -51,19 +51,21 @@ class _Side:
     def __init__(self, items: Items, paired: Iterable[str]) -> None:
         self.items = items
         self.free = dict.fromkeys(id for id in items if id not in paired)
-        self._links = {id: list(refs(items[id].fields)) for id in self.free}
+        self.links = {id: list(refs(item.fields)) for id, item in items.items()}
 
     def looks(self) -> list[dict[str, int]]:
         """For each degree of strictness, a hash of each free item that is equal for items that look alike."""
         fields = {id: self.items[id].fields | {self.items[id].incidental: ""} for id in self.free}
         content = [{id: hash((self.items[id].kind, _content(fields[id]))) for id in self.free}]
+        targets = {id: [target for _, target in self.links[id]] for id in self.free}
         while len(content) <= max(_REACHES):
-            content.append(self._widened(content[-1]))
+            content.append(self._widened(content[-1], targets))
         names = {
             id: hash((self.items[id].kind, *(_content(fields[id].get(key)) for key in _NAME_KEYS))) for id in fields
         }
         # Then an item that was edited too: it has the same name, as have the single things that it refers to.
-        shapes = self._widened(names, lists=False)
+        singles = {id: [each.id for each in self.items[id].fields.values() if isinstance(each, Ref)] for id in fields}
+        shapes = self._widened(names, singles)
         hinted = {id: hash((shape, self.items[id].hint)) for id, shape in shapes.items()}
         # Last, a node that the designer gave a title, which is enough to know it by.
         titles = {id: names[id] if _is_titled(self.items[id]) else shape for id, shape in shapes.items()}
@@ -71,18 +73,15 @@ class _Side:
 
     def free_targets(self, id: str) -> dict[str, list[str]]:
         targets = defaultdict(list)
-        for path, target in refs(self.items[id].fields):
+        for path, target in self.links[id]:
             if target in self.free:
                 targets[path].append(target)
         return targets
 
-    def _widened(self, looks: dict[str, int], *, lists: bool = True) -> dict[str, int]:
-        def targets(id: str) -> Iterable[str]:
-            if lists:
-                return (target for _, target in self._links[id])
-            return (value.id for value in self.items[id].fields.values() if isinstance(value, Ref))
-
-        return {id: hash((look, *(looks.get(target, target) for target in targets(id)))) for id, look in looks.items()}
+    @staticmethod
+    def _widened(looks: dict[str, Any], targets: dict[str, list[str]]) -> dict[str, int]:
+        """Each look together with those of the item's `targets`. A target that is paired goes by its id."""
+        return {id: hash((look, *map(looks.get, targets[id], targets[id]))) for id, look in looks.items()}
 
 
 def _pair_by_looks(
@@ -126,7 +125,7 @@ def _is_titled(item: Item) -> bool:
 
 def _loose(side: _Side) -> list[str]:
     """Items that are alike in every way need no name, if nothing refers to them."""
-    held = {target for item in side.items.values() for _, target in refs(item.fields)} if side.free else set()
+    held = {target for links in side.links.values() for _, target in links} if side.free else set()
     return [*_named(side), *(id for id in side.free if id not in held)]
 
 
@@ -136,8 +135,10 @@ def _named(side: _Side) -> list[str]:
 
 def _content(value: Any) -> Any:
     """What is left of a value without its references."""
+    if isinstance(value, Ref):
+        return None
     if isinstance(value, dict):
-        return tuple((key, _content(child)) for key, child in value.items())
+        return tuple([(key, child if isinstance(child, str) else _content(child)) for key, child in value.items()])
     if isinstance(value, list):
         return tuple(map(_content, value))
-    return None if isinstance(value, Ref) else value
+    return value

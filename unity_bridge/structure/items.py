@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pyruntime.schema import Asset
@@ -10,6 +11,7 @@ from unity_bridge.assets.writer import write_asset
 from unity_bridge.structure.objects import object_name
 from unity_bridge.structure.wording import literal
 from unity_bridge.unityyaml import UnityFile, UnityObject
+from unity_bridge.unityyaml.templates import Template, filled
 
 
 class Ref(NamedTuple):
@@ -46,11 +48,13 @@ def unity_items(file: UnityFile, model: Asset | None = None) -> Items:
     known = {str(entry.file_id): entry for entry in model.stored if entry.script.name} if model else {}
     items = {}
     for id, entry in entries.items():
-        name, fields, layout = _name_in(entries, entry), _with_refs(entry.fields, is_root=True), None
+        fields, layout = _fields_with_refs(entry), None
         if typed := known.get(id):
             title = typed.name or getattr(typed, "title", "")
             name = f"{typed.script.short_name}{f' {literal(title)}' if title else ''} &{id}"
             layout = fields.pop("rect", None) if typed.script.short_name == "Node" else None
+        else:
+            name = _name_in(entries, entry)
         items[id] = Item(f"{entry.class_id} {entry.type_name} {entry.stripped}", name, fields, layout)
     return items
 
@@ -77,7 +81,10 @@ def refs(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
             yield path, value.id
     elif isinstance(value, dict):
         for key, child in value.items():
-            if not isinstance(child, str):
+            if isinstance(child, Ref):
+                if child.id != "0":
+                    yield f"{path}/{key}", child.id
+            elif not isinstance(child, str):
                 yield from refs(child, f"{path}/{key}")
     elif isinstance(value, list):
         for child in value:
@@ -87,10 +94,21 @@ def refs(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
 def renamed(value: Any, ids: Mapping[str, str]) -> Any:
     """A copy whose references go by other ids."""
     if isinstance(value, Ref):
-        return Ref(ids.get(value.id, value.id))
+        return Ref(ids[value.id]) if value.id in ids else value
     if isinstance(value, dict):
         return {key: child if isinstance(child, str) else renamed(child, ids) for key, child in value.items()}
     return [renamed(child, ids) for child in value] if isinstance(value, list) else value
+
+
+def _fields_with_refs(entry: UnityObject) -> Any:
+    if row := entry.row:
+        return filled(_head_with_refs(row.template).copy(), row.template.slots, row.texts, Ref)
+    return _with_refs(entry.fields, is_root=True)
+
+
+@lru_cache(maxsize=256)
+def _head_with_refs(template: Template) -> Any:
+    return _with_refs(template.head, is_root=True)
 
 
 def _with_refs(value: Any, *, is_root: bool = False) -> Any:

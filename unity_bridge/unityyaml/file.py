@@ -2,7 +2,7 @@
 
 import re
 from bisect import insort
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,7 @@ from unity_bridge.unityyaml.objects import UnityObject
 from unity_bridge.unityyaml.sections import scan_file
 
 DIRECTIVES = ("%YAML 1.1", "%TAG !u! tag:unity3d.com,2011:")
+_MOST_TO_SEARCH_FOR = 200
 
 
 class UnityFile:
@@ -90,6 +91,13 @@ class UnityFile:
         self._objects = [entry for entry in self._objects if entry not in gone]
         for entry in gone:
             del self._by_id[entry.file_id]
+
+    def referrers(self, file_ids: Collection[int]) -> set[int]:
+        """The objects that, as they were loaded, may refer to any of these. The others surely do not."""
+        if len(file_ids) > _MOST_TO_SEARCH_FOR:
+            return set(self._by_id)
+        digits = re.compile(rb"fileID\W++0*+(?:%b)" % b"|".join(b"%d" % abs(file_id) for file_id in file_ids))
+        return {entry.file_id for entry in self._objects if file_ids and entry.has_in_source(digits)}
 
     def copy(self) -> Self:
         """A file with objects of its own. They share the values in `fields` until those are assigned."""

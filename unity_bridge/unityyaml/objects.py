@@ -100,6 +100,10 @@ class UnityObject:
             self._positions = Positions(lines, scanner.scan(lines), self.line + len(header), scanner.tokens)
         return self._positions.find((self.type_name, *path) if self.type_name else path) or (self.line, 1)
 
+    def has_in_source(self, pattern: re.Pattern[bytes]) -> bool:
+        """Whether the pattern occurs in the object's text as it was loaded."""
+        return pattern.search(self._data, self._start, self._end) is not None
+
     def render(self, splicer: "Splicer") -> bytes:
         """The object's text, without the last LF."""
         if self._data and not self.may_be_edited:

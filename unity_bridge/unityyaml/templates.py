@@ -7,6 +7,7 @@ to the scanner.
 """
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -52,17 +53,17 @@ class Template:
         if any(type(key) is not str for key in sample) or not isinstance(sample["m_Name"], str):  # Keys may repeat.
             raise _UnusualError
         entries, name_at = list(sample.items()), list(sample).index("m_Name")
-        self._head = {key: _flat_copy(value) for key, value in entries[:name_at]}
-        self._head_maps = [key for key, value in self._head.items() if isinstance(value, dict)]
+        self.head = {key: _flat_copy(value) for key, value in entries[:name_at]}
+        self._head_maps = [key for key, value in self.head.items() if isinstance(value, dict)]
         parts: list[str] = []
         self.slots = _slots(dict(entries[name_at:]), "  ", parts, [])
         self.pattern = re.compile("".join(parts).removeprefix(f"{_NEWLINE}  m_Name:") + r"\r?", re.ASCII)
 
     def fields(self, texts: tuple[str, ...]) -> Fields:
-        fields = self._head.copy()
+        fields = self.head.copy()
         for key in self._head_maps:
             fields[key] = fields[key].copy()
-        return _filled(fields, self.slots, texts)
+        return filled(fields, self.slots, texts, _reference)
 
 
 class Row:
@@ -132,14 +133,19 @@ def _is_local_reference(value: Any) -> bool:
     return isinstance(value, dict) and list(value) == ["fileID"]
 
 
-def _filled(fields: Fields, slots: Slots, texts: tuple[str, ...]) -> Fields:
+def _reference(file_id: str) -> Fields:
+    return {"fileID": file_id}
+
+
+def filled(fields: Fields, slots: Slots, texts: tuple[str, ...], reference: Callable[[str], Any]) -> Fields:
+    """Adds the values of a row to `fields`. `reference` makes what stands for a fileID."""
     for key, slot in slots.items():
         if isinstance(slot, dict):
-            fields[key] = _filled({}, slot, texts)
+            fields[key] = filled({}, slot, texts, reference)
         elif slot.holds == TEXT:
             fields[key] = texts[slot.column]
         elif slot.holds == REFERENCE:
-            fields[key] = {"fileID": texts[slot.column]}
+            fields[key] = reference(texts[slot.column])
         else:
-            fields[key] = [{"fileID": file_id} for file_id in file_ids_in(texts[slot.column])]
+            fields[key] = list(map(reference, file_ids_in(texts[slot.column])))
     return fields

@@ -42,7 +42,7 @@ class Replacement:
         kept_keys = list(editor_state(built, old, counterparts)) if editor_state else []
         for record, counterpart in records:
             if isinstance(record, Rect):
-                record.suggest(**{name: getattr(counterpart, name) for name in record.suggested})
+                _take_suggested(record, counterpart)
         self._give_file_ids(built, counterparts)
         self._take_over_text(records, keeps_names=origin_of(asset).conversion is not None)
 
@@ -54,7 +54,12 @@ class Replacement:
         # What the old asset did not own, it may hold in a field that no class declares.
         owned = set(old.owned_objects())
         encoded |= {entry.file_id or 0: entry.raw or {} for entry in old.stored if entry not in owned}
-        store(self.file, encoded, {source.file_id for source in self.file} - encoded.keys())
+        gone = {source.file_id for source in self.file} - encoded.keys()
+        referrers = self.file.referrers(gone)
+        for source in self.file:
+            if source.file_id not in referrers and encoded.get(source.file_id) == source.view:
+                del encoded[source.file_id]  # Its text stays, and need not be compared again.
+        store(self.file, encoded, gone)
 
     def settle(self) -> None:
         """As any save does, gives the asset's own new objects the fileIDs and places that they have in the file."""
@@ -64,7 +69,7 @@ class Replacement:
                 original.file_id = entry.file_id
                 for own, saved in zip(with_structs(original), with_structs(entry), strict=True):
                     if isinstance(own, Rect):
-                        own.suggest(**{name: getattr(saved, name) for name in own.suggested})
+                        _take_suggested(own, saved)
 
     def _give_file_ids(self, built: Asset, counterparts: Counterparts) -> None:
         """No new object gets a fileID that the old file mentions, or a leftover reference would lead to it."""
@@ -72,7 +77,7 @@ class Replacement:
             entry.file_id = counterparts[entry].file_id if entry in counterparts else None
         if len(counterparts) < len(self._originals):
             built.before_save()
-            mentioned = {found["fileID"] for source in self.file for _, found in references(source.fields)}
+            mentioned = {found["fileID"] for source in self.file for _, found in references(source.view)}
             reserved = {source.file_id for source in self.file}
             reserved |= {int(text) for text in mentioned if text.removeprefix("-").isdecimal() and len(text) <= 20}
             for entry, original in self._originals.items():
@@ -89,9 +94,7 @@ class Replacement:
                 if record.raw:  # It has been saved elsewhere, or was taken from a loaded asset.
                     record.raw = with_file_ids(record.raw, lambda old: file_ids.get(old, "0"))
         for record, counterpart in records:
-            known = {*HEADER, *record.former_keys.values(), *(field.key for field in record.fields().values())}
-            own = {key: text for key, text in (record.raw or {}).items() if key not in known}
-            record.raw, record.former_keys = (counterpart.raw or {}) | own, counterpart.former_keys
+            vars(record).update(raw=(counterpart.raw or {}) | _undeclared(record), former_keys=counterpart.former_keys)
             if keeps_names and isinstance(counterpart, Serialized) and not isinstance(counterpart, Value | Asset):
                 vars(record)["name"] = vars(record).get("name") or counterpart.name
 
@@ -110,6 +113,18 @@ def replacement(asset: Asset, old: Asset, project: Project | None, state: Editor
         return Replacement(asset, old, project, state) if type(old) is type(asset) else None
     except BridgeError:
         return None  # If the fault is the asset's own, that save reports it.
+
+
+def _undeclared(record: Record) -> Fields:
+    if not record.raw:
+        return {}
+    known = {*HEADER, *record.former_keys.values(), *(field.key for field in record.fields().values())}
+    return {key: text for key, text in record.raw.items() if key not in known}
+
+
+def _take_suggested(rect: Rect, other: Record) -> None:
+    """Gives the fields that no script has assigned the values of another rect. They still count as suggested."""
+    vars(rect).update({name: getattr(other, name) for name in rect.suggested})
 
 
 def _keep(fields: Fields, old: Fields, key: str) -> None:

@@ -1,6 +1,7 @@
 """Facts about a graph: its steps, what each reads and where each leads."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from pyruntime.graph import Graph, Input, Node, Output, Task
 from pyruntime.graph.tasks import Composite
@@ -33,6 +34,7 @@ def facts(graph: Graph) -> Iterator[Fact]:
 class _Describer:
     def __init__(self, nodes: list[Node]) -> None:
         self._formulas = Formulas(elide=True)
+        self._step = cache(self._formulas.step)
         self._node_of = {node.task: node for node in nodes if node.task}
         self._pulled = {port.output for task in self._node_of for port in task.value_inputs}
 
@@ -42,7 +44,7 @@ class _Describer:
         has_flow = _is_entered(task) or any(port.is_execution and port.input for port in outputs)
         if used and not has_flow and not any(map(self._is_elided, used)):
             return  # A short value is told as part of whatever reads it.
-        text = self._formulas.step(task) if has_flow or not task.as_value else self._formulas.definition(task)
+        text = self._step(task) if has_flow or not task.as_value else self._formulas.definition(task)
         inputs = task.value_inputs
         covers = [(self._node_of[task], ""), *(cover for port in inputs for cover in self._reading(port))]
         yield Fact(task, "step" if has_flow else "node", text, covers=covers, things=())
@@ -72,8 +74,8 @@ class _Describer:
         far = output.input.task if output.input else None
         verb = "leads to" if output.title == "Sync" else f"leads from {output.title} to"
         covers: Covers = [(output, "input inputs"), (output.input, "output")]
-        text = self._formulas.step(far) if far else ""
-        return Fact(task, self._formulas.step(task), text, f"output {output.title}", verb, covers, [output.input])
+        text = self._step(far) if far else ""
+        return Fact(task, self._step(task), text, f"output {output.title}", verb, covers, [output.input])
 
     def _reading(self, port: Input) -> Covers:
         """The links, nodes and constants that the text of an input's value stands for."""

@@ -1,6 +1,7 @@
 """Words a graph's tasks and the values that they pull: `Set hp = hp - 12.5 * 2`."""
 
 import re
+from functools import cache
 from string import Formatter
 from typing import NamedTuple
 
@@ -88,7 +89,7 @@ class Formulas:
             arguments += [f"{title}={self._operand(source).text}" for title, source in sources.items() if source]
             return f"{_title(task)}({', '.join(arguments)})" if arguments else _title(task)
         text, is_first = "", True
-        for before, name, _, conversion in Formatter().parse(template):
+        for before, name, _, conversion in _parsed(template):
             text += before
             if name in sources:
                 operand = self._operand(sources[name])
@@ -104,6 +105,11 @@ class Formulas:
 
     def _operand(self, source: Output | None) -> Phrase:
         return Phrase("(unlinked)") if source is None else self._phrases.get(source, Phrase("(cycle)"))
+
+
+@cache
+def _parsed(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(template))
 
 
 def _takes_integer_for_float(task: Task, title: str) -> bool:
@@ -130,5 +136,5 @@ def _sources(task: Task, template: str) -> dict[str, Output | None]:
     linked = {port.title: port.output for port in sorted(task.value_inputs, key=lambda port: port.output is not None)}
     if not template:
         return linked
-    names = [name for _, name, _, _ in Formatter().parse(template) if name and not hasattr(task, name)]
+    names = [name for _, name, _, _ in _parsed(template) if name and not hasattr(task, name)]
     return {name: linked.get(name) for name in names}
