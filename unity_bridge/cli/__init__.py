@@ -5,6 +5,7 @@ import gc
 import io
 import sys
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -23,9 +24,15 @@ _INSTEAD = {
 }
 
 
+@cache
+def _command_names() -> list[str]:
+    modules = Path(commands.__file__).parent.iterdir()
+    return sorted(module.stem for module in modules if module.suffix == ".py" and module.name[0].islower())
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.stem for module in Path(commands.__file__).parent.glob("[a-z]*.py"))
+        return _command_names()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

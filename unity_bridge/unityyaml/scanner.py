@@ -34,6 +34,7 @@ class Scanner:
         block: Any = root  # The map or list that is being filled. It is a list if its level has the DASH bit.
         block_level = 0
         enclosing: list[tuple[int, Any]] = []  # The level and the block of each one around it.
+        last: Any = None  # The key or index of the value that was stored last.
         with_repeats: dict[int, Fields] = {}
         for level, key, value, shape in map(self.tokens.__getitem__, self._unread):
             if level != block_level:
@@ -49,7 +50,6 @@ class Scanner:
                     continue
                 # 2. A deeper line continues the last value or, if that is empty, opens a block in its place.
                 else:
-                    last = -1 if block_level & DASH else next(reversed(block))
                     if shape == STRAY or block[last] != "":
                         block[last] = self._continued(block[last], column=block_level // 2)
                         continue
@@ -78,11 +78,13 @@ class Scanner:
             # 5. Store it.
             if key is None:
                 block.append(value)
-            elif key not in block:
-                block[key] = value
+                last = -1
             else:
-                block[RepeatedKey(key, len(block))] = value
-                with_repeats[id(block)] = block
+                if key in block:
+                    key = RepeatedKey(key, len(block))
+                    with_repeats[id(block)] = block
+                block[key] = value
+                last = key
         # 6. Of the entries with one key, the last gets the plain key.
         for mapping in with_repeats.values():
             rekeyed = mapping_of(mapping.items())

@@ -20,9 +20,10 @@ def repeated_field(asset: Asset, file: UnityFile) -> Iterator[Finding]:
     This follows a merge in which only the conflict markers were deleted. A run here takes the last value. Other files
     are not checked, since Unity itself repeats keys in some.
     """
-    if RepeatedKey not in map(type, chain.from_iterable([entry.fields for entry in file.objects])):
+    suspects = [entry for entry in file.objects if not entry.row]  # A template has no key twice.
+    if RepeatedKey not in map(type, chain.from_iterable([entry.fields for entry in suspects])):
         return
-    for entry in file.objects:
+    for entry in suspects:
         for key, value in entry.fields.items():
             if isinstance(key, RepeatedKey) and value != entry.fields[str(key)]:
                 message = f"{words(entry, file)} has {key} twice, with different values"
