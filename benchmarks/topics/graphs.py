@@ -109,6 +109,16 @@ def measure(scale, scratch):
         ub.save(wide, path)
 
     yield Row(f"`ub.save` after one edit, {size}", best(edit_and_save, repeat=3))
+
+    def add_and_save():
+        wide.var(f"added{len(wide.values)}", 1)
+        ub.save(wide, path)
+
+    yield Row(f"`ub.save` after adding a variable, {size}", best(add_and_save, repeat=3))
+    wide.remove(wide.root.task.nodes[-1])
+    yield Row(f"`ub.save` after removing a node, {size}", best(lambda: ub.save(wide, path), repeat=1))
+    yield Row(f"`ub.describe`, {size}", best(lambda: ub.describe(wide), repeat=3))
+    yield Row(f"`model.copy()`, {size}", best(wide.copy, repeat=3))
     built = wide_graph(5000 * scale)
     yield Row(f"Save a built graph over it, {size}", best(lambda: ub.save(built, path, overwrite=True), repeat=1))
     yield Row(f"`run`, {size}, whole process", command_time("run", path, repeat=1))

@@ -173,6 +173,27 @@ def test_a_save_that_skips_untouched_objects_misses_no_edit(edit, project):
     assert before != path.read_bytes() == (project.parent / "Damage.asset").read_bytes()
 
 
+@pytest.mark.parametrize("edit", IN_PLACE_EDITS)
+def test_a_diff_of_a_loaded_model_misses_no_edit(edit, project):
+    path = project / "Assets/Graphs/Damage.asset"
+    graph, other = ub.load(path), ub.load(path)
+    other.origin.baseline = None
+    for model in (graph, other):
+        IN_PLACE_EDITS[edit](model)
+    assert ub.diff(path, graph) == ub.diff(path, other) != []
+
+
+@pytest.mark.parametrize("spelling", ["{fileID: %d}", "{fileID: '%d'}", "\n    fileID: %d"])
+def test_an_untouched_object_loses_its_undeclared_reference_to_one_that_is_removed(spelling, project):
+    path = project / "Assets/Graphs/Damage.asset"
+    reference = spelling % _log(ub.load(path)).file_id
+    path.write_bytes(path.read_bytes().replace(b"  m_Name: hp\n", f"  m_Name: hp\n  extra: {reference}\n".encode()))
+    graph = ub.load(path)
+    graph.remove(_log(graph))
+    ub.save(graph, path)
+    assert ub.load(path).values[0].raw["extra"] == {"fileID": "0"}
+
+
 def test_an_edit_that_is_undone_and_a_copy_that_was_saved_leave_no_trace(project):
     path = project / "Assets/Dialogs/Innkeeper.asset"
     before, dialog = path.read_bytes(), ub.load(path)

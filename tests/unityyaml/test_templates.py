@@ -50,8 +50,8 @@ def outcome(data, path):
 def both_ways(monkeypatch):
     def read(data, path, primer):
         outcomes = []
-        for uses, fewest in ((-1, 10**9), (1, 0)):
-            monkeypatch.setattr(templates, "USES_BEFORE_TEMPLATE", uses)
+        for uses, fewest in ((10**9, 10**9), (1, 0)):
+            monkeypatch.setattr(templates, "_USES_BEFORE_TEMPLATE", uses)
             monkeypatch.setattr(reader, "_FEWEST_FOR_BULK", fewest)
             shared_tokens.clear()
             ub.UnityFile.from_bytes(primer)
@@ -96,7 +96,7 @@ def test_a_damaged_asset_reads_the_same_either_way(path, both_ways):
 def large(tmp_path):
     g = ub.Graph("Large")
     hp = g.var("hp", 1.0)
-    g.chain(g.start, *(g.set(hp, hp + number) for number in range(80)))
+    g.chain(g.start, *(g.set(hp, hp + number) for number in range(150)))
     ub.save(g, tmp_path / "Large.asset")
     return tmp_path / "Large.asset"
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from types import NoneType
 from typing import Any, cast
 
@@ -32,13 +33,16 @@ class BulkReader(Reader):
         self._expected_of: dict[str, type[Serialized]] = {}  # For the objects that have no class by their GUID.
 
     def _read_from_main(self) -> bool | None:
-        tables: dict[Template | None, list[UnityObject]] = defaultdict(list)
+        tables: dict[Template, list[UnityObject]] = defaultdict(list)
+        one_by_one: list[UnityObject] = []
+        fitting = []
         for source in self._file.objects:
             if source.file_id != MAIN_FILE_ID:
-                tables[source.row.template if source.row else None].append(source)
-        one_by_one, fitting = tables.pop(None, []), []
+                (tables[source.row.template] if source.row else one_by_one).append(source)
         for template, sources in tables.items():
-            if template and (cls := self._class_by_guid(sources[0])) and columns.fits(cls, template.slots):
+            if (cls := self._class_by_guid(sources[0])) is None:
+                continue  # Each gets its class from what refers to it.
+            if columns.fits(cls, template.slots):
                 fitting.append(([self._new(cls, source) for source in sources], [source.row for source in sources]))
             else:
                 one_by_one += sources
@@ -68,6 +72,10 @@ class BulkReader(Reader):
         return target
 
     def resolve_all(self, file_ids: Sequence[str], expected: type[Serialized]) -> list[Serialized | None]:
+        """`resolve` for each. It is called only where an object has yet to be created, or a reference is amiss."""
+        if len(self._objects) <= len(self._sources):  # The first also has null.
+            for unmet in filterfalse(self._objects.__contains__, file_ids):
+                self.resolve({"fileID": unmet}, expected)
         with suppress(KeyError):
             targets = list(map(self._objects.__getitem__, file_ids))
             classes = set(map(type, targets)) - {NoneType}

@@ -22,7 +22,7 @@ from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import UnityFile, UnityObject
 from unity_bridge.unityyaml.errors import truncated
 
-_FEWEST_FOR_BULK = 500
+_FEWEST_FOR_BULK = 300
 
 
 class NotAModelError(BridgeError):
@@ -33,7 +33,7 @@ def read_asset(file: UnityFile, project: Project | None = None, names: Mapping[s
     """Reads a file as a model. Unknown scripts are named from `names` or the project, by default the file's own."""
     twins = ScriptResolver(file.path, project, names)
     with collector_paused():
-        if len(file.objects) >= _FEWEST_FOR_BULK:
+        if sum(1 for source in file.objects if source.row) >= _FEWEST_FOR_BULK:
             from unity_bridge.assets.bulk_reader import BulkReader, OrderMattersError
 
             with suppress(BridgeError, OrderMattersError):

@@ -8,6 +8,7 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset, AssetRef, Script, Serialized
 from pyruntime.schema.asset import links
 from pyruntime.schema.snapshot import AssetT
+from unity_bridge.assets.baseline import Baseline
 from unity_bridge.assets.encoding import Encoder, reference_fields
 from unity_bridge.assets.origin import Origin, origin_of, unity_file
 from unity_bridge.assets.script_resolver import script_to_save
@@ -87,6 +88,9 @@ def as_saved(asset: AssetT) -> AssetT:
     copy, origin = asset.copy(), asset.origin or Origin()
     file = unity_file(asset)
     copy.origin = Origin(origin.format, file.copy() if file else origin.document)
+    if file and (untouched := _untouched(asset, file)):
+        twins = zip(asset.stored, copy.stored, strict=True)
+        copy.origin.baseline = Baseline([twin for entry, twin in twins if entry in untouched])
     write_asset(copy)
     return copy
 

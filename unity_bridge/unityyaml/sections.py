@@ -76,7 +76,7 @@ def _scan_objects(data: bytes, start: int) -> list[UnityObject]:
                 raise truncated(error.message, error.line) from None
             raise
         if head:
-            templates.learn(head[2], objects[-1].view)
+            templates.learn(head[2], objects[-1].view, len(data))
         start, line = end + 1, line + len(lines)
     return objects
 

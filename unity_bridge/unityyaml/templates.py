@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 from unity_bridge.unityyaml.values import Fields
 
-USES_BEFORE_TEMPLATE = 50
-"""Making a template takes about as long as it saves on this many objects."""
+# Making a template takes as long as it saves on some 150 objects. In a large file, many more are likely to follow.
+_USES_BEFORE_TEMPLATE, _USES_IN_A_LARGE_FILE = 300, 50
+_LARGE_FILE = 2**20
 
 match_head = re.compile(
     rb"--- !u!114 &(-?\d{1,20}+)\r?+\n(MonoBehaviour:\r?+\n(?:  m_[^N\n].*+\n)++)  m_Name:",
@@ -87,12 +88,15 @@ class Templates(dict[bytes, Template]):
 
     def __init__(self) -> None:
         self._uses: dict[bytes, int] = {}
+        self._tried: set[bytes] = set()
 
-    def learn(self, head: bytes, fields: Fields) -> None:
+    def learn(self, head: bytes, fields: Fields, file_size: int) -> None:
         """Takes note of an object that the scanner had to read."""
         if b"m_GameObject: {fileID: 0}" in head:  # A component's head is its own.
             uses = self._uses[head] = self._uses.get(head, 0) + 1
-            if uses == USES_BEFORE_TEMPLATE:
+            enough = _USES_IN_A_LARGE_FILE if file_size > _LARGE_FILE else _USES_BEFORE_TEMPLATE
+            if uses >= enough and head not in self._tried:
+                self._tried.add(head)
                 with suppress(_UnusualError):
                     self[head] = Template(head, fields)
 

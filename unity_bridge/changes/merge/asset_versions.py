@@ -94,11 +94,11 @@ class AssetVersions(UnityVersions):
     def _with_ids_of_base(self, version: int) -> Parts:
         """Where a script has built a side anew, its fileIDs say nothing, and its objects are paired as `diff` does."""
         base, parts = self.texts.base, self.texts[version]
-        if base.keys() <= parts.keys() and len(base) == len(parts) and not system_of(self._models[0]).items:
-            return parts
-        items = system_of(self._models[0]).items or asset_items
-        old, new = items(self._models[0]), items(self._models[version])
         is_rebuilt = min(len(base), len(parts)) > 2 and base.keys() & parts.keys() == {str(MAIN_FILE_ID)}
+        own_items = system_of(self._models[0]).items  # Only these have ids that can shift.
+        if not is_rebuilt and not own_items:
+            return parts
+        old, new = map(own_items or asset_items, (self._models[0], self._models[version]))
         if not is_rebuilt and not have_ids_shifted(old, new):
             return parts
         ids = {to: id for id, to in match(old, new).items() if id in base and to in parts}
