@@ -10,8 +10,6 @@ from pathlib import Path
 from pyruntime.errors import BridgeError, LimitError, StrPath
 
 MAX_FILE_SIZE = 2**30
-_SMALL = 2**16
-_O_BINARY = getattr(os, "O_BINARY", 0)  # Without it, Windows changes line endings.
 _LOCK_SECONDS = 60
 
 _IN_USE = (5, 32)  # The errors of Windows for replacing a file that is open: access denied, sharing violation.
@@ -75,14 +73,8 @@ def read_bytes(path: StrPath) -> bytes:
         status = os.stat(path)  # noqa: PTH116 - making a Path costs more than the call
         if stat.S_ISDIR(status.st_mode):
             raise BridgeError("this is a folder, not a file", path=path, help="name one of the files in it")
-        is_regular = stat.S_ISREG(status.st_mode)
-        if (
-            is_regular
-            and status.st_size < _SMALL
-            and len(data := _start_of(path, status.st_size + 1)) == status.st_size
-        ):
-            return data
         if status.st_size <= MAX_FILE_SIZE:
+            is_regular = stat.S_ISREG(status.st_mode)
             with open(path, "rb", buffering=0 if is_regular else -1) as stream:  # noqa: PTH123
                 # A pipe or a device has no size to check beforehand.
                 data = stream.read() if is_regular else stream.read(MAX_FILE_SIZE + 1)
@@ -91,15 +83,6 @@ def read_bytes(path: StrPath) -> bytes:
     except OSError as error:
         raise _refusal(error, path, "read the file") from error
     raise LimitError("the file is larger than the limit of 1 GiB", path=path)
-
-
-def _start_of(path: StrPath, size: int) -> bytes:
-    """Takes half the system calls of `open` and `read`, which for a small file are most of the time."""
-    descriptor = os.open(path, os.O_RDONLY | _O_BINARY)
-    try:
-        return os.read(descriptor, size)
-    finally:
-        os.close(descriptor)
 
 
 def read_or_empty(path: StrPath) -> bytes:
