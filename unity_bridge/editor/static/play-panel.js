@@ -2,6 +2,7 @@
 class PlayPanel {
   #inputs = new Map();
   #lists = new Map();
+  #unanswered = new Set();
 
   constructor(play) {
     this.play = play;
@@ -90,7 +91,7 @@ class PlayPanel {
     const key = JSON.stringify([name, property, can_trigger]);
     if (!this.#inputs.has(key)) {
       const control = controlOf(property === "checked" ? "checkbox" : "text");
-      control.onchange = () => this.play.move({ set: { [name]: control[property] } });
+      control.onchange = () => this.#set(name, control, property);
       const trigger = can_trigger && playButton("Trigger", () => this.play.move({ trigger: name }), { ariaLabel: `Trigger ${name}` });
       this.#inputs.set(key, element("div", { className: "input" }, element("label", { className: "field" }, element("span", {}, name), control), trigger));
     }
@@ -98,8 +99,16 @@ class PlayPanel {
     const control = row.querySelector("input");
     const move = waiting.findLast((each) => each.trigger === name || Object.hasOwn(each.set ?? {}, name));
     row.classList.toggle("waiting", Boolean(move));
-    if (control !== document.activeElement || property === "checked") control[property] = move?.set?.[name] ?? value;
+    const isBeingTyped = control === document.activeElement && property === "value";
+    if (!isBeingTyped && !this.#unanswered.has(control)) control[property] = move?.set?.[name] ?? value;
     return row;
+  }
+
+  /** The answer to an earlier step must not put the old value back. */
+  async #set(name, control, property) {
+    this.#unanswered.add(control);
+    await this.play.move({ set: { [name]: control[property] } });
+    this.#unanswered.delete(control);
   }
 }
 
