@@ -136,7 +136,7 @@ class BaseEditor(ABC):
 
     def element(self, element_id: str | None) -> Element:
         if element_id not in self.structure.by_id:
-            raise BridgeError(f"there is no element {element_id!r}", help="`describe` lists them with their ids")
+            raise BridgeError(f"there is no element {element_id!r}")
         return self.structure.by_id[element_id]
 
     def name_of(self, element: Element) -> str:

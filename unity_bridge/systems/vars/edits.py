@@ -169,7 +169,7 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
     def move(self, element: Element, parent: Element, index: int | None) -> None:
         old, new = self.siblings(element, self.element(element.parent)), self.siblings(element, parent)
         if old is None or new is None or (old is not new and element.kind in ("transition", "service")):
-            raise refusal("move", element, f" to {parent.label!r}")
+            raise refusal("move", element, f" to {parent.label!r}, which cannot hold it")
         del old[_index_in(old, element)]
         new.insert(len(new) if index is None else index, element.source)
 
