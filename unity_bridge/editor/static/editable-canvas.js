@@ -168,7 +168,7 @@ function wireKey(wire) {
 
 function boxWithId(id) {
   const box = data.box_of[id];
-  return data.boxes[box]?.id === id ? box : null;
+  return box !== undefined && data.boxes[box].id === id ? box : null;
 }
 
 /** The ports of a box, each with its place on the sheet. They name the box by id, so they outlast the picture. */
