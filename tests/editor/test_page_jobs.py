@@ -118,6 +118,7 @@ def test_moving_one_of_a_stack_leaves_the_others_where_they_were_drawn(design, p
     drawn = [user.spot(title) for title in "BCD"]
     user.click("A")
     user.press("Alt+ArrowRight")
+    expect(user.page.locator("#undo")).to_be_enabled()
     assert [user.spot(title) for title in "BCD"] == drawn
 
 

@@ -210,7 +210,8 @@ def test_an_asset_that_cannot_run_says_why(visit):
 
 def test_2000_nodes_are_drawn_in_detail_only_near_the_view(visit):
     page = visit(ub.view(chain(500)).html())
-    expect(box(page, "Start").locator(".title")).to_be_in_viewport()
+    expect(box(page, "Start")).to_be_in_viewport()
+    assert box(page, "Start").bounding_box()["width"] > 100
     press(page, "f")
     assert (page.locator(".box").count(), page.locator(".near").count()) == (2001, 0)
     press(page, "End")
