@@ -18,9 +18,10 @@ _USES_BEFORE_TEMPLATE, _USES_IN_A_LARGE_FILE = 300, 50
 _LARGE_FILE = 2**20
 
 match_head = re.compile(
-    rb"--- !u!114 &(-?\d{1,20}+)\r?+\n(MonoBehaviour:\r?+\n(?:  m_[^N\n].*+\n)++)  m_Name:",
+    rb"--- !u!114 &(-?\d{1,20}+)\r?+\n"
+    rb"(MonoBehaviour:\r?+\n(?:  m_(?!Name|GameObject: \{fileID: [^0]).*+\n)++)  m_Name:"
 ).match
-"""Gives an object's fileID and its head: the engine's fields before `m_Name`, which in an asset go by the script."""
+"""Gives the fileID and head of an object that is no component. The head is the engine's fields before `m_Name`."""
 
 _NEWLINE = r"\r?+\n"
 _TEXT = r"(?: (-?\w[^\r\n]*+(?<=\S))| ?+)"
@@ -84,7 +85,7 @@ class Row:
 
 
 class Templates(dict[bytes, Template]):
-    """The templates learned so far, by their head."""
+    """The templates learned so far, by their head, which is the same for the objects of one script."""
 
     def __init__(self) -> None:
         self._uses: dict[bytes, int] = {}
@@ -92,13 +93,12 @@ class Templates(dict[bytes, Template]):
 
     def learn(self, head: bytes, fields: Fields, file_size: int) -> None:
         """Takes note of an object that the scanner had to read."""
-        if b"m_GameObject: {fileID: 0}" in head:  # A component's head is its own.
-            uses = self._uses[head] = self._uses.get(head, 0) + 1
-            enough = _USES_IN_A_LARGE_FILE if file_size > _LARGE_FILE else _USES_BEFORE_TEMPLATE
-            if uses >= enough and head not in self._tried:
-                self._tried.add(head)
-                with suppress(_UnusualError):
-                    self[head] = Template(head, fields)
+        uses = self._uses[head] = self._uses.get(head, 0) + 1
+        enough = _USES_IN_A_LARGE_FILE if file_size > _LARGE_FILE else _USES_BEFORE_TEMPLATE
+        if uses >= enough and head not in self._tried:
+            self._tried.add(head)
+            with suppress(_UnusualError):
+                self[head] = Template(head, fields)
 
 
 def _slots(sample: Fields, indent: str, parts: list[str], columns: list[str]) -> Slots:
