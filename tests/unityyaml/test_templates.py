@@ -126,3 +126,9 @@ def test_a_row_survives_pickling(large):
     file = ub.UnityFile.load(large)
     assert file.objects[-1].row
     assert pickle.loads(pickle.dumps(file)).objects[-1].fields == file.objects[-1].fields
+
+
+def test_a_key_that_only_begins_like_the_name_makes_no_template(both_ways):
+    data = ASSETS[0].read_bytes().replace(b"  m_Name:", b"  m_Name:x:")
+    slow, fast = both_ways(data, ASSETS[0], primer=data)
+    assert fast == slow

@@ -19,7 +19,7 @@ _LARGE_FILE = 2**20
 
 match_head = re.compile(
     rb"--- !u!114 &(-?\d{1,20}+)\r?+\n"
-    rb"(MonoBehaviour:\r?+\n(?:  m_(?!Name|GameObject: \{fileID: [^0]).*+\n)++)  m_Name:"
+    rb"(MonoBehaviour:\r?+\n(?:  m_(?!Name|GameObject: \{fileID: [^0]).*+\n)++)  m_Name:(?= |\r?\n)"
 ).match
 """Gives the fileID and head of an object that is no component. The head is the engine's fields before `m_Name`."""
 
