@@ -19,7 +19,7 @@ namespace Game {
     public abstract class MovingState : Behaviours.HFSM.IBaseState { public float moveSpeed = 2.5f; }
     public class Flee : MovingState {
         public enum Gait { Walk, Sprint }
-        public Gait gait;
+        [UnityEngine.Serialization.FormerlySerializedAs("pace")] public Gait gait;
         public List<Vector2> route;
         public GameObject dust;
         public AnimationCurve ease;
@@ -62,9 +62,9 @@ def test_a_copy_has_the_fields_that_no_class_declares(game):
     with editing(game, GUARD) as tab:
         tab.add("Flee")
         tab.call("save")
-        (game / GUARD).write_text((game / GUARD).read_text().replace("  gait: 0\n", "  gait: 0\n  ease:\n    a: 1\n"))
+        (game / GUARD).write_text((game / GUARD).read_text().replace("  gait: 0\n", "  pace: 0\n  ease:\n    a: 1\n"))
         tab.call("open")
-        assert tab.fields(tab.id("Flee"))["ease"]["control"] == "readonly"
+        assert [name for name, row in tab.fields(tab.id("Flee")).items() if row["control"] == "readonly"] == ["ease"]
         tab.call("duplicate", elements=[tab.id("Flee")])
         tab.call("save")
     assert (game / GUARD).read_text().count("  ease:\n    a: 1\n") == 2

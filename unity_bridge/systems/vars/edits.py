@@ -87,7 +87,7 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
                 yield setting._replace(suggestions=list(variables))
             elif (element.kind, declared.key) != ("transition", "conditions"):
                 yield setting
-        keys = {declared.key for declared in part.settings()}
+        keys = {*(declared.key for declared in part.settings()), *part.former_keys.values()}
         yield from (Setting(key, text, None) for key, text in setting_texts(part).items() if key not in keys)
 
     def class_setting(self, element: Element, base: type[Serialized], but: type[Serialized] | None = None) -> Setting:
