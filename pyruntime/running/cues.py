@@ -19,6 +19,7 @@ InputName = tuple[str, str]
 """Something that a scenario can name: a `variable`, a `call`, a `node` or a top-level `key`, and its name."""
 
 _DURATION = re.compile(r"(\d+(?:\.\d*)?|\.\d+) *(ms|s|sec|seconds?|min|minutes?|frames?|ticks?)")
+_MOST_BRACKETS = 500
 _SECONDS = {"ms": 0.001, "min": 60, "minute": 60, "minutes": 60}
 
 
@@ -131,6 +132,9 @@ def value_of(text: str) -> Any:
     """A number, a bool or JSON, if the text is one. Otherwise the text, without any quotes around it."""
     import json  # Most small runs do without it.
 
+    # The JSON parser recurses in C, where a raised recursion limit would let it crash.
+    if text.lstrip().startswith(("[", "{")) and text.count("[") + text.count("{") > _MOST_BRACKETS:
+        raise LimitError(f"the value has more than {_MOST_BRACKETS} brackets", help="give it as `set:` in a scenario")
     for read in (int, float, lambda text: {"true": True, "false": False}[text.lower()], json.loads):
         try:
             return read(text)

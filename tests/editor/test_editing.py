@@ -42,7 +42,7 @@ def saved(tab, project):
 def test_the_palette_and_the_form_have_the_games_own_class(game):
     with editing(game, GUARD) as tab:
         entries = tab.call("palette", parent=tab.state["main"])["entries"]
-        assert [entry["title"] for entry in entries if "this project" in entry["group"]] == ["Flee"]
+        assert [entry["title"] for entry in entries if entry["help"].endswith(".cs")] == ["Flee"]
         flee = tab.add("Flee")
         assert tab.fields(flee)["moveSpeed"]["value"] == "2.5"
         tab.call("save")

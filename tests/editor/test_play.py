@@ -64,6 +64,7 @@ def test_unknown_classes_run_only_with_stand_ins(project):
         assert shown["can_name_inputs"] and values(shown) == {"distance": "2"}
 
 
-def test_a_wrong_value_is_refused(project):
-    with editing(project, VOLLEY) as tab, pytest.raises(RefusedError, match="hp"):
-        tab.call("play", length=1, moves=[{"at": 0, "set": {"hp": "much"}}])
+@pytest.mark.parametrize(("text", "cause"), [("much", "hp"), ("[" * 100_000, "brackets")], ids=["word", "deep"])
+def test_a_wrong_value_is_refused(project, text, cause):
+    with editing(project, VOLLEY) as tab, pytest.raises(RefusedError, match=cause):
+        tab.call("play", length=1, moves=[{"at": 0, "set": {"hp": text}}])

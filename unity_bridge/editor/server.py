@@ -20,6 +20,7 @@ from starlette.types import Receive, Scope, Send
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError
 from unity_bridge import files
+from unity_bridge.assets.jsontext import parse_json
 from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.editor import page
 from unity_bridge.editor.calls import Calls, StaleError
@@ -131,9 +132,9 @@ async def _read(request: Request) -> dict[str, object]:
     if not 0 < int(request.headers.get("content-length", 0)) <= _LARGEST_REQUEST:
         raise BridgeError("the request is empty, or larger than the limit of 16 MiB")
     try:
-        body = json.loads(await request.body())
+        body = parse_json(await request.body()).data
         json.dumps(body, ensure_ascii=False, allow_nan=False).encode()  # No file can hold half a surrogate pair.
-    except (ValueError, RecursionError):
+    except (ValueError, BridgeError):
         body = None
     if not isinstance(body, dict):
         raise BridgeError("the request is not a JSON object of valid text and numbers")

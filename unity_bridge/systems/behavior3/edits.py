@@ -12,6 +12,7 @@ from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.behavior3.ids import derived_id
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema import kinds
+from unity_bridge.assets.jsontext import parse_json
 from unity_bridge.structure.edits import COPY_OFFSET, Add, Addition, BaseEditor, Link, Setting, Unlink, refusal
 from unity_bridge.structure.elements import Element
 from unity_bridge.structure.narration import override
@@ -135,8 +136,8 @@ def _stock_properties(tree: TreeSpec, name: str) -> dict[str, Any]:
 
 def _json_value(text: str) -> Any:
     try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
+        return parse_json(text.encode()).data
+    except BridgeError:
         raise BridgeError(f"expected a number or other JSON, but got {text!r}", help="put text in quotes") from None
 
 
