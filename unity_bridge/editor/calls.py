@@ -14,7 +14,6 @@ from unity_bridge.project.install import missing_tasks_notice
 from unity_bridge.runner import RunOptions
 from unity_bridge.structure.elements import BOX_KINDS
 from unity_bridge.validation.check import check_model
-from unity_bridge.views.diagram import Diagram
 
 Json = dict[str, Any]
 
@@ -137,7 +136,5 @@ def _state(asset: OpenAsset, notices: list[str] | None = None, *, with_picture: 
         "notices": notices,
     }
     if with_picture:
-        diagram = Diagram(structure.title, structure.kind)
-        diagram.add(structure)
-        state["picture"] = picture(structure, diagram)
+        state["picture"] = picture(structure)
     return state

@@ -18,11 +18,9 @@ _CHILD_KINDS: dict[Kind, Kind] = {"asset": "node", "node": "node", "task": "task
 _LINKED_KINDS = "asset", "node", "task", "state"
 
 
-def picture(structure: Structure, diagram: Diagram) -> dict[str, Any]:
-    """The viewer's data, with each sheet's shapes and with the elements that boxes and wires stand for.
-
-    The diagram is of this one structure. Boxes between arrows get new places in it.
-    """
+def picture(structure: Structure) -> dict[str, Any]:
+    """The viewer's data, with each sheet's shapes and with the elements that boxes and wires stand for."""
+    diagram = Diagram.of(structure)
     elements = dict(zip(diagram.boxes, (element for element in structure.elements if element.look), strict=True))
     for sheet in diagram.sheets:
         _stretch(sheet, elements)

@@ -12,7 +12,7 @@ import yaml
 from pyruntime.errors import BridgeError
 from pyruntime.running.cues import value_of
 from pyruntime.schema import MissingScriptError, MissingScripts
-from pyruntime.vars import ValueType
+from pyruntime.vars import ILayer, ValueType
 from unity_bridge.assets.jsontext.lines import laid_out
 from unity_bridge.editor.open_asset import OpenAsset
 from unity_bridge.editor.protocol import argument
@@ -35,7 +35,7 @@ class Play:
         self._asset, self._body, self._system = asset, body, system_of(asset.model)
         self._structure = asset.editor().structure
         self._controls = (self._system.controls or (lambda: Controls))()(self._system.plan)
-        self._types = {each.label: each.source.type for each in self._structure.elements if each.kind == "variable"}
+        self._variables = {each.label: each.source for each in self._structure.elements if each.kind == "variable"}
         self._scenario = self._read_scenario()
         options = {**options, **self._controls.run_options()}
         if options.get("seed") is None:
@@ -44,8 +44,7 @@ class Play:
         self._start = partial(play, asset.model, self._scenario, missing_scripts, options)
 
     def shown(self) -> dict[str, Any]:
-        diagram, structure = Diagram(self._structure.title, self._structure.kind), self._structure
-        diagram.add(structure)
+        diagram = Diagram.of(self._structure)
         replay, controls, stop = Replay(diagram), self._controls, None
         try:
             trace, steps = self._start()
@@ -56,7 +55,7 @@ class Play:
             _finish(steps)
         except BridgeError as error:
             stop = error
-        narrator = self._system.narrator(self._asset.model, structure, trace, False)
+        narrator = self._system.narrator(self._asset.model, self._structure, trace, False)
         replay.add_runs({"": narrator}, has_ended=False)
         frame = min(argument(self._body, "frame", int, MAX_STEPS), len(trace.frames) - 1)
         last = next((each for each in reversed(trace.history) if each.number == frame), None)
@@ -67,7 +66,7 @@ class Play:
             "done": len(trace.frames),
             "has_ended": bool(stop or trace.error) or len(trace.frames) >= MAX_STEPS,
             "inputs": list(self._inputs(last.values if last else {})),
-            "can_name_inputs": not self._types and not hasattr(self._asset.model, "values"),
+            "can_name_inputs": not isinstance(self._asset.model, ILayer),
             "clock": narrator.when(last) if last and controls.rate else count(frame + 1, "step"),
             "step_title": controls.step_title,
             "rate": controls.rate,
@@ -115,11 +114,11 @@ class Play:
 
     def _typed(self, name: str, given: Any) -> Any:
         """Only a variable's type says whether `007` is text."""
-        is_text = self._types.get(name) in (ValueType.STRING, ValueType.OTHER)
+        is_text = name in self._variables and self._variables[name].type in (ValueType.STRING, ValueType.OTHER)
         return given if is_text or not isinstance(given, str) else value_of(given)
 
     def _inputs(self, values: dict[str, Any]) -> Iterator[dict[str, Any]]:
-        first = {each.label: each.source.value for each in self._structure.elements if each.kind == "variable"}
+        first = {name: variable.value for name, variable in self._variables.items()}
         for name, value in (first | self._scenario.get("set", {}) | values).items():
             if first.get(name, "") is not None:
                 is_plain = isinstance(value, bool) or (isinstance(value, str) and name in first)

@@ -32,8 +32,8 @@ class Workspace:
 
     def locate(self, name: str) -> Path:
         """The file at this path from the root. Neither `..` nor a link can lead out."""
-        path = Path(os.path.normpath(self.root / name.replace("\0", "")))
-        if not files.real_path(path).is_relative_to(files.real_path(self.root)) or "\0" in name:
+        path = Path(os.path.normpath(self.root / name))
+        if "\0" in name or not files.real_path(path).is_relative_to(files.real_path(self.root)):
             raise BridgeError(f"{name!r} leads out of {self.root}", help="start an editor where the file really is")
         return path
 
@@ -53,19 +53,23 @@ class Workspace:
         found = []
         for path in discover([self.root if self.first else self._folder], lambda path: False):
             with suppress(BridgeError):
-                if data := may_be_a_model(self.locate(name := files.relative(path, self.root))):
-                    found.append({"path": name, "kind": self._kind(data, path), "unsaved": Draft(Path(path)).exists()})
+                name = files.relative(path, self.root)
+                if may_be_a_model(path) and (kind := self._kind(self.locate(name))):
+                    found.append({"path": name, "kind": kind, "unsaved": Draft(Path(path)).exists()})
         return found
 
     def close(self) -> None:
         for asset in self.open_assets.values():
             asset.close()
 
-    def _kind(self, data: bytes, path: str) -> str:
+    def _kind(self, path: Path) -> str | None:
+        data = files.read_bytes(path)
+        if path.suffix.lower() == ".asset" and b"\n  values:" not in data:  # Every system's main object has variables.
+            return None
         try:
             model = from_bytes(data, path, self.project)
         except NotAModelError:
-            raise
+            return None
         except BridgeError:
             return "Unreadable"
         return system_of(model).structure(model).kind

@@ -50,15 +50,12 @@ def may_be_our_json(data: bytes) -> bool:
     return all(key in text for key in ('"root"', '"nodes"', '"title"')) or _OUR_JSON.search(text) is not None
 
 
-def may_be_a_model(path: StrPath) -> bytes | None:
-    """The file's bytes, if its ending and its text suggest a graph, state machine, tree, dialog or Behavior3 file."""
-    ending = Path(path).suffix.lower()
-    if ending not in (".asset", ".b3", ".json") or str(path).endswith(".expected.json") or not files.is_file(path):
-        return None
-    data = files.read_bytes(path)
-    # The main object of every system has variables.
-    is_likely = ending == ".b3" or (may_be_our_json(data) if ending == ".json" else b"\n  values:" in data)
-    return data if is_likely else None
+def may_be_a_model(path: StrPath) -> bool:
+    """Whether a file in a folder is worth loading as a graph, machine, tree, dialog or Behavior3 file."""
+    name = os.fspath(path).lower()
+    if not name.endswith((".asset", ".b3", ".json")) or name.endswith(".expected.json") or not files.is_file(path):
+        return False
+    return not name.endswith(".json") or may_be_our_json(files.read_or_empty(path))
 
 
 def _walked(top: str, excludes: Callable[[str], bool]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pyruntime.schema import Serialized
 from unity_bridge.structure.elements import Edge, Element, Structure
@@ -92,6 +92,12 @@ class Diagram:
         """By the id of its edge or, for a parent's wire to its child, that of the child."""
         self.row_of: dict[tuple[str, str | None], int] = {}
         """For a transition that shares its arrow, its row of the label."""
+
+    @classmethod
+    def of(cls, structure: Structure) -> Self:
+        diagram = cls(structure.title, structure.kind)
+        diagram.add(structure)
+        return diagram
 
     def add(self, structure: Structure, scope: str = "", owner: Box | None = None) -> None:
         """Each asset, and each element with a canvas, gets a sheet."""

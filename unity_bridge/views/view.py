@@ -170,9 +170,7 @@ def _draw(loaded: Model | LoadedScene) -> tuple[Diagram, dict[str, tuple[Model, 
     """The diagram, and each asset in it by its scope. A scene has a box for each component, which opens."""
     if not isinstance(loaded, LoadedScene):
         structure = system_of(loaded).structure(loaded)
-        diagram = Diagram(structure.title, structure.kind)
-        diagram.add(structure)
-        return diagram, {"": (loaded, structure)}
+        return Diagram.of(structure), {"": (loaded, structure)}
     diagram, drawn = Diagram(Path(loaded.path or "").stem, "Scene"), {}
     sheet = diagram.add_sheet(diagram.title, "right")
     for name, component in loaded.named_components().items():

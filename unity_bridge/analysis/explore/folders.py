@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from pathlib import Path
 
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.registry import Scope, active_scopes, using
-from unity_bridge import files
 from unity_bridge.analysis.explore.asset import Question, explore_model
 from unity_bridge.analysis.explore.budget import Progress
 from unity_bridge.analysis.explore.results import Exploration
@@ -15,7 +13,7 @@ from unity_bridge.assets import plugins
 from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.storage.io import load
 from unity_bridge.unityyaml import BinaryAssetError
-from unity_bridge.validation.discovery import discover, may_be_our_json
+from unity_bridge.validation.discovery import discover, may_be_a_model
 
 
 class _Job:
@@ -33,7 +31,7 @@ class _Job:
 def explore_paths(
     paths: Sequence[StrPath], question: Question, executor: Executor | None, progress: Progress | None
 ) -> list[Exploration]:
-    found = [each for each in discover(paths, lambda path: False).items() if each[1] or _may_be_an_asset(each[0])]
+    found = [each for each in discover(paths, lambda path: False).items() if each[1] or may_be_a_model(each[0])]
     outcomes: Iterator[tuple[Exploration | None, set[object]]]
     outcomes = (executor.map if executor else map)(partial(_explore_file, _Job(question)), found)
     explorations, used = [], set[object]()
@@ -51,12 +49,6 @@ def explore_paths(
         for rule in (rule for number, rule in enumerate(question.never) if ("rule", number) not in used):
             raise BridgeError(f"no asset has all the states and variables of the rule {rule!r}")
     return explorations
-
-
-def _may_be_an_asset(path: str) -> bool:
-    if path.endswith(".json") and not path.endswith(".expected.json") and files.is_file(Path(path)):
-        return may_be_our_json(files.read_or_empty(path))
-    return path.endswith((".asset", ".b3")) and files.is_file(Path(path))
 
 
 def _explore_file(job: _Job, found: tuple[str, bool]) -> tuple[Exploration | None, set[object]]:
