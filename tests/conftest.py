@@ -1,4 +1,5 @@
 import shutil
+import sys
 import tempfile
 
 import pytest
@@ -34,3 +35,10 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    """Keeps what a test trusts out of the user's settings."""
+    for name in "XDG_CONFIG_HOME", "APPDATA", *(["HOME"] if sys.platform == "darwin" else []):
+        monkeypatch.setenv(name, str(tmp_path / "home"))

@@ -147,3 +147,21 @@ def test_text_in_an_asset_cannot_give_a_ci_server_a_command(command, text, tmp_p
         ub.save(model, path := tmp_path / f"{model.system}.asset")
         printed = cli(command, path, *["--notes"] * (command == "validate")).output
         assert not any(line.lstrip().startswith("::") or "##[" in line for line in printed.splitlines()), printed
+
+
+@pytest.mark.parametrize("command", ["run", "view", "conform"])
+def test_a_second_scenario_is_refused_and_not_dropped(command):
+    result = cli(command, DAMAGE, "--scenario", "a.yaml", "--scenario", "b.yaml")
+    assert result.exit_code == 2 and "--scenario is given 2 times" in result.stderr
+
+
+@pytest.mark.parametrize("kind", ["graph", "machine", "tree", "dialog"])
+def test_a_new_asset_is_sound_and_runs(kind):
+    assert cli("new", kind, "Assets/Orc").stdout == "Wrote Assets/Orc.asset\n"
+    assert ub.validate("Assets/Orc.asset") == [] and ub.run("Assets/Orc.asset").error is None
+
+
+def test_json_goes_with_a_preview_and_with_a_written_page():
+    assert json.loads(cli("validate", "--diff", "--format", "json").stdout) == {"written": [], "diff": ""}
+    assert json.loads(cli("view", DAMAGE, "-o", "a.svg", "--format", "json").stdout) == {"written": ["a.svg"]}
+    assert Path("a.svg").read_text(encoding="utf-8").count("<svg") == 1

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from unity_bridge.conformance.conform import conform as conform
     from unity_bridge.editor import edit as edit
     from unity_bridge.project.install import install as install
+    from unity_bridge.project.own_code import trust as trust
     from unity_bridge.project.project import Project as Project
     from unity_bridge.runner import run as run
     from unity_bridge.storage.io import load as load
@@ -73,6 +74,7 @@ _HOMES = {
     "save": "unity_bridge.storage.io",
     "scope": "pyruntime.registry",
     "show": "unity_bridge.views.show",
+    "trust": "unity_bridge.project.own_code",
     "validate": "unity_bridge.validation.check",
     "view": "unity_bridge.views.view",
 }

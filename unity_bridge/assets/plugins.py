@@ -22,13 +22,17 @@ imported: Registry[str, None] = Registry("plugins")
 _loaded_entry_points: Registry[str, None] = Registry("entry points")
 
 
-def import_tasks(source: str) -> None:
-    """Imports a module by name, a `.py` file, or every `.py` file in a folder."""
+def import_tasks(source: str, *, config: Path | None = None) -> None:
+    """Imports a module by name, a `.py` file, or every `.py` file in a folder.
+
+    If a `config` file named it, it is looked for beside that file, and not in the working folder.
+    """
     if not source:  # As a path, it would be the working folder.
-        raise BridgeError("the name of the tasks' module is empty")
-    path = Path(source)
+        raise BridgeError("the name of the tasks' module is empty", path=config)
+    start = config.parent if config else Path()
+    path = start / source
     found = str(files.real_path(path))
-    with _importing(source):
+    with _importing(source, config):
         if path.is_dir() and not (source.isidentifier() and (path / "__init__.py").exists()):
             if not (modules := sorted(path.glob("[!._]*.py"))):
                 raise BridgeError(
@@ -39,7 +43,7 @@ def import_tasks(source: str) -> None:
         elif path.suffix == ".py" or not all(part.isidentifier() for part in source.split(".")):
             _import_file(path)
         else:
-            current_scope().search_in(str(Path.cwd()))
+            current_scope().search_in(str(start.absolute()))
             current_scope().add_package(source)
             found = import_module(source).__name__
     imported.add(found, None)
@@ -77,7 +81,7 @@ def user_errors_located() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _importing(source: str) -> Iterator[None]:
+def _importing(source: str, config: Path | None = None) -> Iterator[None]:
     known = set(declared_classes())
     try:
         with importing():
@@ -90,7 +94,9 @@ def _importing(source: str) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         path, line = (error.filename, error.lineno) if isinstance(error, SyntaxError) else _user_place(error)
         hint = None if path else "give the name of a module that Python can import, a .py file or a folder"
-        raise BridgeError(f"cannot import {source}: {_describe(error)}", path=path, line=line, help=hint) from error
+        raise BridgeError(
+            f"cannot import {source}: {_describe(error)}", path=path or config, line=line, help=hint
+        ) from error
 
 
 def _check_fields(cls: type[Serialized]) -> None:

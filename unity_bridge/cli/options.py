@@ -11,8 +11,8 @@ from pyruntime.running import MAX_CALLS
 from pyruntime.running.cues import value_of
 from pyruntime.vars import ILayer, ValueType
 from unity_bridge.assets.origin import Model
-from unity_bridge.assets.plugins import import_tasks, user_errors_located
 from unity_bridge.cli.output import print_note
+from unity_bridge.cli.own_code import tasks_option
 from unity_bridge.live.options import COMPILED, RUNTIME_NAMES, TIMEOUT
 
 if TYPE_CHECKING:
@@ -52,6 +52,17 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     return dict(pair.split("=", 1) for pair in given)
 
 
+def split_at_commas(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    return [item.strip() for listed in given for item in listed.split(",") if item.strip()]
+
+
+def _only_one(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> str | None:
+    """Click would keep the last, and say nothing of the others."""
+    if len(given) > 1:
+        raise click.UsageError(f"{option.opts[0]} is given {len(given)} times, but one run has one scenario")
+    return given[0] if given else None
+
+
 def _stubs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
     return {name: value_of(text) if equals else None for name, equals, text in (stub.partition("=") for stub in given)}
 
@@ -59,7 +70,14 @@ def _stubs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
 settings = click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", callback=_pairs, help="Set a variable before the start."
 )
-scenario = click.option("--scenario", "scenario_path", type=PATH, help="Read the inputs from a YAML or JSON file.")
+scenario = click.option(
+    "--scenario",
+    "scenario_path",
+    type=PATH,
+    multiple=True,
+    callback=_only_one,
+    help="Read the inputs from a YAML or JSON file.",
+)
 game_object = click.option(
     "--object", "object_name", metavar="NAME", help="In a scene or prefab, only this GameObject: Orc or Enemies/Orc."
 )
@@ -70,7 +88,7 @@ stubs = click.option(
     multiple=True,
     metavar="NAME[=VALUE]",
     callback=_stubs,
-    help="Stand in for a class or a node title; '*' is every script without a Python class.",
+    help="Give a fixed result for a class or a node title; '*' is every script without a Python class.",
 )
 missing_scripts = click.option(
     "--missing-scripts",
@@ -93,6 +111,12 @@ budget = click.option(
     default=10.0,
     metavar="SECONDS",
     help="The time for the search of one asset; 10 by default.",
+)
+jobs = click.option(
+    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="The most processes to use; one a core by default."
+)
+exclude = click.option(
+    "--exclude", multiple=True, metavar="GLOBS", callback=split_at_commas, help="Leave these files or folders out."
 )
 force = click.option("--force", is_flag=True, help="Replace a different file that is already there.")
 
@@ -122,23 +146,13 @@ def csharp_settings(command: CommandT) -> CommandT:
     return functools.reduce(lambda decorated, option: option(decorated), reversed(settings), command)
 
 
-def tasks(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds `--tasks`, and imports what it names before the command starts. The command gets no argument for it."""
-
-    @functools.wraps(command)
-    def with_tasks(*arguments: Any, tasks: tuple[str, ...], **others: Any) -> Any:
-        for source in tasks:
-            import_tasks(source)
-        with user_errors_located():
-            return command(*arguments, **others)
-
-    explanation = "Import your own classes: a module name, a .py file or a folder of them."
-    return click.option("--tasks", multiple=True, metavar="MODULE", help=explanation)(with_tasks)
+tasks = tasks_option()
 
 
 def run_settings(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds the options that say how an asset is run."""
-    return seed(stubs(missing_scripts(max_calls(tasks(csharp(csharp_settings(command)))))))
+    own_code = tasks_option(runs_csharp=lambda given: given["csharp"])
+    return seed(stubs(missing_scripts(max_calls(own_code(csharp(csharp_settings(command)))))))
 
 
 def scenario_for(subject: "Model | LoadedScene", scenario_path: str | None, settings: dict[str, str]) -> dict[str, Any]:

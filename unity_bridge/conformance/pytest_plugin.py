@@ -7,6 +7,8 @@ import pytest
 
 if TYPE_CHECKING:
     from unity_bridge.conformance.testing import Unity
+    from unity_bridge.live.options import CSharpOptions
+    from unity_bridge.project.own_code import OwnCode
 
 _CSHARP_SETTINGS: list[tuple[str, str, Literal["bool", "paths", "string"]]] = [
     ("unity_csharp", "`unity.run` runs the project's compiled C#", "bool"),
@@ -22,6 +24,7 @@ _COVERAGE_SETTINGS: list[tuple[str, str, Literal["bool", "args", "string"]]] = [
     ("unity_coverage_html", "write each asset's page, with what was missed dimmed, to this folder", "string"),
 ]
 _COVERAGE_PLUGIN = "unity-bridge-coverage"
+_OWN_CODE: "pytest.StashKey[OwnCode]" = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -41,11 +44,30 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     """A `conftest.py` may make a plan as it is imported."""
+    _import_own_code(early_config)
     _start_coverage(early_config, early_config.known_args_namespace)
 
 
 def pytest_configure(config: pytest.Config) -> None:
     _start_coverage(config, config.option)
+
+
+def _import_own_code(config: pytest.Config) -> None:
+    """Uses the config's `[code]` table. It needs no trust, as pytest runs the project's code in any case."""
+    places = (config.rootpath / config.getini("unity_project"), config.rootpath)
+    for path in filter(Path.is_file, (folder / "unity-bridge.toml" for folder in places)):
+        from pyruntime.errors import BridgeError
+        from unity_bridge.assets.plugins import import_tasks
+        from unity_bridge.project.own_code import read_own_code
+
+        try:
+            if code := read_own_code(path):
+                config.stash[_OWN_CODE] = code
+                for source in code.tasks:
+                    import_tasks(source, config=code.config)
+                return
+        except BridgeError as error:
+            raise pytest.UsageError(str(error)) from None
 
 
 def _start_coverage(config: pytest.Config, options: object) -> None:
@@ -72,13 +94,16 @@ def unity(request: pytest.FixtureRequest) -> "Unity":
     from unity_bridge.conformance.testing import Unity
 
     config = request.config
-    engine = config.getini("unity_engine")
+    here, code = config.invocation_params.dir, config.stash.get(_OWN_CODE, None)
+    given: CSharpOptions = {
+        "assemblies": [here / folder for folder in _setting(config, "unity_assemblies")],
+        "unity": _from(here, config.getoption("unity_engine")) or _from(config.rootpath, config.getini("unity_engine")),
+    }
     return Unity(
         config.rootpath / config.getini("unity_project"),
         _setting(config, "unity_missing_scripts"),
         csharp=_setting(config, "unity_csharp"),
-        assemblies=[config.invocation_params.dir / folder for folder in _setting(config, "unity_assemblies")],
-        unity=_from(config.invocation_params.dir, config.getoption("unity_engine")) or _from(config.rootpath, engine),
+        **(code.csharp_options(given) if code else given),
     )
 
 

@@ -2,25 +2,19 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pyruntime.errors import BridgeError, StrPath, did_you_mean
+from pyruntime.errors import StrPath
 from unity_bridge import files
+from unity_bridge.project.config import CONFIG_NAME, config_table, strings
 from unity_bridge.project.project import absolute
 from unity_bridge.structure.rules.declaring import Rule
 from unity_bridge.structure.rules.findings import Severity
 from unity_bridge.validation.catalogue import matching, selects
 
-CONFIG_NAME = "unity-bridge.toml"
-CONFIG_VERSION = 1
-
-_KEYS: dict[str, type] = {
-    "select": list, "ignore": list, "exclude": list, "notes": bool, "baseline": str, "per-path-ignores": dict,
-}  # fmt: skip
 _WILDCARDS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -95,38 +89,13 @@ class Settings:
 
 
 def read_config(path: Path) -> Config:
-    try:
-        document = tomllib.loads(files.read_text(path))
-        if document.get("version", CONFIG_VERSION) != CONFIG_VERSION:
-            raise BridgeError(f"this config has version {document['version']!r}", help="upgrade unity-bridge")
-        _check_keys(document, {"version": int, "validate": dict})
-        _check_keys(table := document.get("validate", {}), _KEYS)
+    with config_table(path, "validate") as table:
         per_path = table.get("per-path-ignores", {})
-        selection = Selection(_texts(table, "select"), _texts(table, "ignore"), table.get("notes", False))
-        ignores = [(Globs(path.parent, (pattern,)), _texts(per_path, pattern)) for pattern in per_path]
+        selection = Selection(strings(table, "select"), strings(table, "ignore"), table.get("notes", False))
+        ignores = [(Globs(path.parent, (pattern,)), strings(per_path, pattern)) for pattern in per_path]
         _check_selectors(*selection.select, *selection.ignore, *(name for _, names in ignores for name in names))
         baseline = path.parent / table["baseline"] if "baseline" in table else None
-        return Config(selection, Globs(path.parent, _texts(table, "exclude")), ignores, baseline)
-    except (ValueError, RecursionError) as error:
-        raise BridgeError(f"this is not valid TOML: {error}", path=path) from None
-    except BridgeError as error:
-        raise error.at(path) from None
-
-
-def _check_keys(table: dict[str, Any], types: dict[str, type]) -> None:
-    for key, value in table.items():
-        if key not in types:
-            hint = "it belongs under [validate]" if key in _KEYS else did_you_mean(key, types)
-            raise BridgeError(f"there is no setting {key!r}; {hint}")
-        if not isinstance(value, types[key]):
-            raise BridgeError(f"{key} must be a {types[key].__name__}, but is {value!r}")
-
-
-def _texts(table: dict[str, Any], key: str) -> tuple[str, ...]:
-    value = table.get(key, [])
-    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-        raise BridgeError(f"{key} must be a list of strings, but is {value!r}")
-    return tuple(value)
+        return Config(selection, Globs(path.parent, strings(table, "exclude")), ignores, baseline)
 
 
 def _check_selectors(*selectors: str) -> None:

@@ -6,6 +6,7 @@ import click
 from pyruntime import ASSET_SYSTEMS
 from unity_bridge.cli import options
 from unity_bridge.cli.output import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, print_json, print_text
+from unity_bridge.cli.own_code import tasks_option
 from unity_bridge.cli.progress import progress
 from unity_bridge.conformance.conform import conform
 from unity_bridge.conformance.report import junit, report_lines
@@ -32,7 +33,7 @@ from unity_bridge.conformance.report import junit, report_lines
 @click.option("--out", type=options.PATH, default=".", metavar="DIR", help="Where to save a random asset that differs.")
 @options.settings
 @options.scenario
-@options.tasks
+@tasks_option(runs_csharp=lambda given: not given["recorded"])
 @options.missing_scripts
 @options.max_calls
 @options.output_format("junit")

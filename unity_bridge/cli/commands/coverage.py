@@ -18,7 +18,7 @@ from unity_bridge.cli.progress import progress
     callback=options.expand_wildcards,
     help="Run this YAML or JSON file, or each one in this folder.",
 )
-@click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out the assets whose paths match.")
+@options.exclude
 @click.option("--fail-under", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit with 1 if less is covered.")
 @click.option("--xml", type=options.PATH, metavar="FILE", help="Write Cobertura XML.")
 @click.option("--html", type=options.PATH, metavar="DIR", help="Write each asset's page, with what was missed dimmed.")

@@ -1,16 +1,19 @@
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
+import unity_bridge as ub
 from pyruntime.errors import BridgeError
-from unity_bridge.cli import options
+from unity_bridge.assets.origin import Model
+from unity_bridge.cli import Group, options
 from unity_bridge.cli.output import print_note, print_written
 
 
-@click.group("new")
+@click.group("new", cls=Group)
 def command() -> None:
-    """Start a graph or a custom task. No file is ever overwritten.
+    """Start an asset or a custom task. No file is ever overwritten.
 
     \b
     Examples:
@@ -19,28 +22,34 @@ def command() -> None:
     """
 
 
-@command.command("graph")
-@click.argument("path", type=options.PATH)
-@options.output_format()
-def graph(path: str, output_format: str) -> None:
-    """Write an empty graph.
+def _add_asset_command(kind: str, make: Callable[[str], Model], contents: str) -> None:
+    example = f"\b\nExample:\n  unity-bridge new {kind} Assets/AI/Orc.asset"
 
-    It has what the editor's Create Graph Asset gives it: a root and a Start node.
+    @command.command(kind, help=f"Write a new {kind} asset.\n\nIt has {contents}.\n\n{example}")
+    @click.argument("path", type=options.PATH)
+    @options.output_format()
+    def new_asset(path: str, output_format: str) -> None:
+        target = Path(path if path.endswith(".asset") else f"{path}.asset")
+        if os.path.lexists(target):
+            raise BridgeError("the file already exists; nothing was written", path=target, help="choose another name")
+        if target.name.startswith("."):
+            raise BridgeError("Unity skips a file whose name starts with a dot", path=target, help="give it a name")
+        ub.save(make(target.stem), target)
+        print_written([target], output_format)
 
-    \b
-    Example:
-      unity-bridge new graph Assets/Graphs/Heal.asset
-    """
-    from pyruntime.graph import Graph
-    from unity_bridge.storage.io import save
 
-    target = Path(path if path.endswith(".asset") else f"{path}.asset")
-    if os.path.lexists(target):
-        raise BridgeError("the file already exists; nothing was written", path=target, help="choose another name")
-    if target.name.startswith("."):
-        raise BridgeError("Unity skips a file whose name starts with a dot", path=target, help="give the graph a name")
-    save(Graph(target.stem), target)
-    print_written([target], output_format)
+def _new_tree(name: str) -> Model:
+    from pyruntime.tree import Sequence, Wait
+
+    tree = ub.Tree(name, Sequence())
+    tree.node("Sequence").add(Wait(time=1))  # The C# throws for a composite with no children.
+    return tree
+
+
+_add_asset_command("graph", lambda name: ub.Graph(name), "a root and a Start node, as from Create Graph Asset in Unity")
+_add_asset_command("machine", lambda name: ub.Layer(name), "a default state, an Any and an Exit")
+_add_asset_command("tree", _new_tree, "a Sequence with one Wait")
+_add_asset_command("dialog", lambda name: ub.Dialog(name), "no options")
 
 
 @command.command("task")

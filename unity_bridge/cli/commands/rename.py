@@ -9,7 +9,7 @@ from unity_bridge.structure.wording import count, joined
 @click.command("rename")
 @click.argument("old")
 @click.argument("new")
-@options.paths
+@click.argument("paths", nargs=-1, type=options.PATH, metavar="PATH...", callback=options.expand_wildcards)
 @click.option("--diff", is_flag=True, help="Print what would change, and write nothing.")
 @options.tasks
 @options.output_format()

@@ -6,6 +6,7 @@ from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.cli import options
 from unity_bridge.cli.output import print_json, print_text
+from unity_bridge.cli.own_code import tasks_option
 from unity_bridge.storage.io import any_from_bytes
 from unity_bridge.structure.objects import outline
 from unity_bridge.structure.wording import joined
@@ -13,12 +14,16 @@ from unity_bridge.unityyaml import UnityFile
 from unity_bridge.views.show import show, show_file, show_scene
 
 
+def _is_run_by_git() -> bool:
+    return "GIT_EXEC_PATH" in os.environ  # Git sets it for each program that it starts.
+
+
 @click.command("show")
 @click.argument("file", type=options.PATH)
 @options.game_object
 @click.option("--objects", "as_objects", is_flag=True, help="List the file's objects, whatever it is.")
 @click.option("--textconv", is_flag=True, help="For Git: print an unreadable file as it is, and exit with 0.")
-@options.tasks
+@tasks_option(reads_config=lambda: not _is_run_by_git())  # A fault in a config or a twin must not end `git log`.
 @options.output_format()
 def command(file: str, object_name: str | None, as_objects: bool, textconv: bool, output_format: str) -> None:
     """Print a file in a designer's terms.
@@ -31,7 +36,7 @@ def command(file: str, object_name: str | None, as_objects: bool, textconv: bool
       unity-bridge show Assets/Graphs/Damage.asset
     """
     data, original = files.read_bytes(file), None
-    if "GIT_EXEC_PATH" in os.environ:  # Git sets it for each program that it starts.
+    if _is_run_by_git():
         from unity_bridge.views.textconv import original_path
 
         original = original_path(file)

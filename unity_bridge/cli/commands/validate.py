@@ -5,6 +5,7 @@ import click
 from unity_bridge.assets.plugins import import_tasks
 from unity_bridge.cli import options
 from unity_bridge.cli.findings import finding_text, patch, summary
+from unity_bridge.cli.options import split_at_commas
 from unity_bridge.cli.output import (
     COULD_NOT_DO_THE_JOB,
     FOUND_SOMETHING,
@@ -25,17 +26,15 @@ from unity_bridge.validation.check import Report, check
 from unity_bridge.validation.reference import explanation
 
 
-def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    return [item.strip() for listed in given for item in listed.split(",") if item.strip()]
-
-
 @click.command("validate")
 @options.paths
 @options.output_format("github", "sarif", "junit")
 @click.option("--notes", is_flag=True, help="Show harmless findings too.")
-@click.option("--select", multiple=True, metavar="RULES", callback=_split, help="Only these names, codes or prefixes.")
-@click.option("--ignore", multiple=True, metavar="RULES", callback=_split, help="Leave these rules out.")
-@click.option("--exclude", multiple=True, metavar="GLOBS", callback=_split, help="Leave these files or folders out.")
+@click.option(
+    "--select", multiple=True, metavar="RULES", callback=split_at_commas, help="Only these names, codes or prefixes."
+)
+@click.option("--ignore", multiple=True, metavar="RULES", callback=split_at_commas, help="Leave these rules out.")
+@options.exclude
 @click.option("--config", type=options.PATH, help="Use this file in place of the nearest unity-bridge.toml.")
 @click.option("--baseline", type=options.PATH, help="Hide the findings that this file accepts.")
 @click.option("--write-baseline", "new_baseline", type=options.PATH, help="Accept all of today's findings into a file.")
@@ -44,9 +43,7 @@ def _split(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: also delete data or change behaviour.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and write nothing.")
 @click.option("--rules", multiple=True, metavar="MODULE", help="Import your own rules, as --tasks imports classes.")
-@click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="The most processes to use; one a core by default."
-)
+@options.jobs
 @click.option("--explain", metavar="RULE", help="Describe a rule, by its code or name.")
 @click.option("--list-rules", is_flag=True, help="List the rules.")
 @click.option("--list-unchecked", is_flag=True, help="List the GUIDs that could not be checked, in place of findings.")
@@ -78,8 +75,8 @@ def command(
     if explain is not None or list_rules:
         _print_rules(matching("ALL" if explain is None else explain), output_format, in_full=explain is not None)
         return
-    if diff and output_format != "text":
-        raise click.UsageError("--diff prints a patch, so it takes no --format")
+    if diff and output_format not in ("text", "json"):
+        raise click.UsageError("--diff prints a patch, as text or json")
     if new_baseline and settings["staged"]:
         raise click.UsageError("--staged checks one commit, so it writes no baseline")
     settings["fix"] |= diff
@@ -101,7 +98,8 @@ def command(
         if output_format == "json":
             print_written([new_baseline], output_format)
     else:
-        _print_report(report, "diff" if diff else output_format)
+        (_print_patches if diff else _print_findings)(report, output_format)
+        print_note(summary(report, previewed=diff))
     for error in report.unwritten:
         print_error(error)
     if report.unwritten:
@@ -110,11 +108,17 @@ def command(
         raise click.exceptions.Exit(FOUND_SOMETHING)
 
 
-def _print_report(report: Report, output_format: str) -> None:
+def _print_patches(report: Report, output_format: str) -> None:
+    patches = "\n".join(map(patch, report.repairs))
+    if output_format == "json":
+        print_json({"written": [], "diff": patches})
+    else:
+        print_text(patches)
+
+
+def _print_findings(report: Report, output_format: str) -> None:
     if output_format == "text":
         print_text("\n".join(map(finding_text, report.findings)))
-    elif output_format == "diff":
-        print_text("\n".join(map(patch, report.repairs)))
     elif output_format == "json":
         print_json([entry.to_dict() for entry in report.findings])
     else:
@@ -126,7 +130,6 @@ def _print_report(report: Report, output_format: str) -> None:
             print_text(formats.junit(report.findings, report.checked))
         else:
             print_ci_commands(formats.github(report.findings))
-    print_note(summary(report, previewed=output_format == "diff"))
 
 
 def _print_unchecked(report: Report, output_format: str) -> None:

@@ -4,7 +4,7 @@ import click
 
 from unity_bridge.assets.origin import Model
 from unity_bridge.cli import options
-from unity_bridge.cli.output import print_note, print_text, write
+from unity_bridge.cli.output import print_note, print_text, print_written, write
 from unity_bridge.runner import runnable
 from unity_bridge.views.view import FORMATS, findings_of, format_of, has_inputs, view
 
@@ -16,7 +16,7 @@ from unity_bridge.views.view import FORMATS, findings_of, format_of, has_inputs,
     "--format",
     "printed",
     type=click.Choice([*FORMATS.values(), "json"]),
-    help="Print this to standard output, and write no file.",
+    help="Print this to standard output, and write no file. With -o, json lists the file that was written.",
 )
 @options.force
 @click.option("--any-size", is_flag=True, help="Give Mermaid text even past Mermaid's default limits.")
@@ -49,22 +49,25 @@ def command(
     """
     if output == "-":
         output, printed = None, printed or "html"
-    if output and printed:
+    if output and printed not in (None, "json"):
         raise click.UsageError("--format prints to standard output; with -o, the file's ending picks the format")
-    format = printed or (format_of(output) if output else "html")
+    format = format_of(output) if output else printed or "html"
     model = runnable(file, object_name, csharp=run_options["csharp"])
     scenario = options.scenario_for(model, scenario_path, settings)
     shows_run = format in ("html", "json") or has_inputs(scenario, run_options)
     is_marked = format not in ("mermaid", "markdown")
     findings = () if not is_marked else findings_of(model, is_unedited=True) if isinstance(model, Model) else None
     drawn = view(model, scenario, run=shows_run and not no_run, findings=findings, **run_options)
-    if printed:
+    if printed and not output:
         write(drawn.text(printed, any_size=any_size))
     else:
         path = output or drawn.page_path(file)
         was_of_another = drawn.is_of_another_asset(path)
         drawn.save(path, overwrite=force, any_size=any_size)
-        print_text(str(path))
+        if printed:
+            print_written([path], printed)
+        else:
+            print_text(str(path))
         if was_of_another:
             print_note(f"note: {path} may have shown another asset until now")
     options.warn_of_missing_prefabs(model)
