@@ -1,10 +1,14 @@
+import inspect
+import re
 import subprocess
 import sys
+from functools import cached_property
 
 import pytest
 
 import unity_bridge as ub
 from unity_bridge.cli import main
+from unity_bridge.conformance.testing import Outcome, Unity
 
 from support import FIXTURE, ROOT, cli
 
@@ -29,3 +33,21 @@ def test_a_plain_run_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "click" in imported
     assert imported & {"yaml", "rich", "tree_sitter", "multiprocessing", "deepdiff", "importlib.metadata"} == set()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        *(ub.validate, ub.conform, ub.coverage, ub.explore, ub.diff_behaviour, ub.refs, ub.install),
+        *(
+            member
+            for cls in (ub.Project, Unity, Outcome)
+            for name, member in inspect.getmembers(cls, inspect.isroutine)
+            if not name.startswith("_") and not isinstance(member, cached_property)
+        ),
+    ],
+    ids=lambda function: function.__qualname__,
+)
+def test_the_docstring_describes_each_parameter(function):
+    names = inspect.signature(function).parameters.keys() - {"self"}
+    assert [name for name in names if not re.search(rf"`{name}`|\b{name}: ", function.__doc__)] == []

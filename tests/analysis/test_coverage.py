@@ -127,3 +127,9 @@ def test_pages_keep_namesakes_apart_and_replace_only_their_own(project):
     assert "Alarm?" in index.with_name("Guard.asset.2.html").read_text(encoding="utf-8")
     index.write_text("Mine")
     assert cli(*arguments).exit_code == 2 and index.read_text() == "Mine"
+
+
+def test_one_pattern_to_exclude_needs_no_list():
+    covered = ub.coverage("Assets", exclude="Assets/Graphs/*", missing_scripts="null")
+    assert {asset.system for asset in covered.assets} >= {"hfsm", "tree"}
+    assert not [asset for asset in covered.assets if "Graphs" in asset.name]

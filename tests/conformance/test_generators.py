@@ -17,7 +17,7 @@ from pyruntime.schema.scripts import declared_classes
 from unity_bridge.assets.writer import write_asset
 from unity_bridge.conformance import search
 from unity_bridge.conformance.equality import same
-from unity_bridge.conformance.live import Twin
+from unity_bridge.conformance.live import CSharpClass
 from unity_bridge.conformance.results import Result
 from unity_bridge.live.errors import LackError, SetUpError
 from unity_bridge.systems import system_named
@@ -39,8 +39,8 @@ class FakeLive:
     def __init__(self, fault=nullcontext, has=lambda script: True):
         self.fault, self.has = fault, has
 
-    def twin(self, script):
-        return Twin(script.name, self.has(script))
+    def csharp_class(self, script):
+        return CSharpClass(script.name, self.has(script))
 
     def trace(self, model, scenario, *, seed, max_calls):
         self.seed, self.scenario = seed, scenario
@@ -95,7 +95,7 @@ def sub_adds():
     ],
 )
 def test_a_planted_fault_is_found_and_shrunk(system, noun, fault, elements, steps, tmp_path):
-    *_, result = search.Search(FakeLive(fault), 1, tmp_path).results(system, 300)
+    *_, result = search.RandomSearch(FakeLive(fault), 1, tmp_path).results(system, 300)
     (found,) = tmp_path.glob("difference-*.asset")
     assert (result.status, result.name) == ("differs", str(found))
     assert len(result.notes) == 1 and result.notes[0].startswith(f"shrunk from generated {noun} ")
@@ -146,7 +146,7 @@ def test_a_users_class_is_favoured_and_dropped_if_the_engine_lacks_something(tmp
 
     used = [type(node.task) for model, _ in samples("tree", 30) for node in model.nodes()]
     assert used.count(Shout) > 2 * used.count(tree.Wait)
-    statuses = [result.status for result in search.Search(Lacking(), 1, tmp_path).results("tree", 10)]
+    statuses = [result.status for result in search.RandomSearch(Lacking(), 1, tmp_path).results("tree", 10)]
     assert sorted(statuses) == ["agrees"] * 9 + ["error"] and not list(tmp_path.iterdir())
 
 
@@ -154,7 +154,7 @@ def test_a_crash_is_saved_with_its_scenario_and_the_third_ends_the_search(tmp_pa
     def crash():
         raise BridgeError("the C# crashed")
 
-    finder = search.Search(FakeLive(crash), 1, tmp_path)
+    finder = search.RandomSearch(FakeLive(crash), 1, tmp_path)
     results = list(finder.results("dialog", 10))
     assert len(results) == 3 and finder.notes[-1] == "the search stopped at dialog 3 of 10"
     assert ub.run(results[0].name, results[0].name.replace(".asset", ".scenario.json")).steps
@@ -163,4 +163,4 @@ def test_a_crash_is_saved_with_its_scenario_and_the_third_ends_the_search(tmp_pa
 @pytest.mark.parametrize("system", ["graph", *SYSTEMS])
 def test_assemblies_without_the_system_are_refused(system, tmp_path):
     with pytest.raises(SetUpError, match="can be made of the classes that both sides have"):
-        list(search.Search(FakeLive(has=lambda script: False), 1, tmp_path).results(system, 1))
+        list(search.RandomSearch(FakeLive(has=lambda script: False), 1, tmp_path).results(system, 1))

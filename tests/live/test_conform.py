@@ -110,3 +110,8 @@ def test_a_seed_gives_the_twins_draws(player, own_classes):
     first, second = (ub.run(model, frame, seed=seed, csharp=True, assemblies=player) for seed in (1, 2))
     twin = ub.run(model, frame, seed=1)
     assert first.log == twin.log and first.draws == twin.draws != second.draws
+
+
+def test_one_system_to_generate_needs_no_list(player, tmp_path):
+    report = ub.conform(generate=1, systems="tree", assemblies=player, out=tmp_path)
+    assert [result.name for result in report.results if "generated" in result.name] == ["generated tree 1"]

@@ -55,6 +55,18 @@ def test_assemblies_older_than_a_script_are_refused(compiled_project, seconds_ne
     assert (done.exit_code, "Call.cs: this script is newer than" in done.stderr) == (2 * is_stale, is_stale)
 
 
+def test_an_editor_script_of_a_plug_in_is_not_taken_for_one_of_the_games(compiled_project):
+    compiled, source = compiled_project / "Library/ScriptAssemblies", compiled_project / "Assets/Plugins/Editor/Tool.cs"
+    source.parent.mkdir(parents=True)
+    source.write_bytes(SOURCE)
+    for name in ("Assembly-CSharp-Editor", "Assembly-CSharp-Editor-firstpass"):
+        (compiled / f"{name}.dll").write_bytes(b"")
+    (compiled / "Assembly-CSharp-Editor-firstpass.pdb").write_bytes(b"BSJB" + hashlib.sha256(SOURCE).digest())
+    os.utime(with_meta(source), (0, source.stat().st_mtime + 60))  # As a checkout leaves it.
+    done = cli("run", calling(compiled_project / "Assets", "Half"), "--csharp")
+    assert done.exit_code == 0, done.stderr
+
+
 def test_an_option_for_the_csharp_is_refused_without_it(tmp_path):
     done = cli("run", FIXTURE / "Assets/Trees/Sentry.asset", "--assemblies", tmp_path)
     assert done.exit_code == 2 and "add --csharp" in done.stderr

@@ -70,11 +70,11 @@ def test_attributes_in_their_various_spellings(game):
         // [Input(Title = "Commented")]
         [Behaviours.Graph.TaskAttribute(Title = "Caf\u00e9 \"x\""), Input(Title = nameof(Go), Order = -1)]
         [Output(Order = 0x10, Type = VT.Float, Title = Names.Hit)] [Output(Title = @"a""b", Type = (ValueType)4)]
-        [Func(Title = "F")] [Event(Title = Own)]
+        [Func(Title = "F")] [Output(Title = Own)]
         sealed class T : global::Behaviours.Graph.Task, IDisposable { const string Own = "E"; void Go(object o) {} }""",
     )
-    assert (read.declaration.name, read.title, read.funcs, read.events) == ("A.B.T", 'Café "x"', ("F",), ("E",))
-    assert read.ports == (In("Go", order=-1), Out("Hit", ValueType.FLOAT, 16), Out('a"b', ValueType.OTHER))
+    assert (read.declaration.name, read.title) == ("A.B.T", 'Café "x"')
+    assert read.ports == (In("Go", order=-1), Out("Hit", ValueType.FLOAT, 16), Out('a"b', ValueType.OTHER), Out("E"))
     assert read.complete
 
 

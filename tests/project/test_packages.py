@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -248,3 +250,10 @@ def test_the_csharp_of_a_stale_copy_is_not_held_against_a_graph(project):
     for version, is_reported in (("1.0.0", True), ("2.0.0", False)):
         depend(project, {"com.x": version, f"{BEHAVIOUR}graph": GIT})
         assert bool(ub.validate(project / "Assets/Graphs/Attack.asset")) == is_reported
+
+
+def test_a_deeply_nested_manifest_crashes_nothing_after_a_run_has_raised_the_recursion_limit(project):
+    (project / "Packages/manifest.json").write_text("[" * 1_000_000)
+    script = "import sys, unity_bridge as ub; sys.setrecursionlimit(10**6); print(*ub.Project().packages.missing)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=project, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "Packages/manifest.json\n")

@@ -5,7 +5,7 @@ import pytest
 import unity_bridge as ub
 from pyruntime.graph import tasks
 from unity_bridge.project.meta import read_guid
-from unity_bridge.validation import check as checking
+from unity_bridge.validation import job as checking
 from unity_bridge.validation.check import check
 
 from support import DATA, changed_lines, cli, expected

@@ -1,5 +1,6 @@
 """Other processes, and users' own rules. Each script runs by itself, so that its rules do not stay declared here."""
 
+import inspect
 import multiprocessing
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 import unity_bridge as ub
 from pyruntime.registry import scope
 from unity_bridge.validation import workers
+from unity_bridge.validation.check import check
 
 from support import DATA
 
@@ -39,7 +41,7 @@ def started(monkeypatch):
 
     monkeypatch.setattr(workers, "_WORTH_A_PROCESS", 1)
     monkeypatch.setattr(workers, "_BATCH", 1)
-    monkeypatch.setattr(workers.subprocess, "Popen", Watched)
+    monkeypatch.setattr(subprocess, "Popen", Watched)
     return processes
 
 
@@ -107,3 +109,7 @@ def test_a_rule_that_fails_stops_nothing_else(project):
     done = python(project, "-m", "unity_bridge", "validate", "Assets/Graphs", "--rules", "ours.py", "--select", "OUR")
     assert "the rule broken failed: ZeroDivisionError" in done.stdout
     assert "OUR001 a graph" in done.stdout
+
+
+def test_validate_and_check_take_the_same_arguments():
+    assert inspect.signature(ub.validate).parameters == inspect.signature(check).parameters

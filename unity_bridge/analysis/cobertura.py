@@ -65,7 +65,7 @@ def _class(name: str, lines: list[_Line]) -> Element:
 
 
 def _hits(lines: Iterable[_Line]) -> tuple[list[int], list[int]]:
-    """Those of the lines, and those of the branches."""
+    """The hit counts of the lines, and those of the branches."""
     grouped = [hits for _, hits in lines]
     return [hits[0] for hits in grouped], [branch for hits in grouped for branch in hits[1:]]
 

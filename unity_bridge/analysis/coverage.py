@@ -12,7 +12,7 @@ from pyruntime.schema import MissingScripts
 from pyruntime.schema.snapshot import UnusedStubError
 from unity_bridge import files
 from unity_bridge.analysis.coverage_report import Coverage
-from unity_bridge.analysis.coverage_sources import Sources
+from unity_bridge.analysis.coverage_sources import Sources, models_in
 from unity_bridge.assets.origin import Model
 from unity_bridge.live.options import CSharpOptions
 from unity_bridge.runner import GivenScenario, RunOptions, as_scenario, run, runnable
@@ -29,15 +29,21 @@ def coverage(
     subject: Model | StrPath | Iterable[StrPath],
     scenarios: Iterable[GivenScenario] | StrPath = (),
     *,
-    exclude: Sequence[str] = (),
+    exclude: str | Sequence[str] = (),
     missing_scripts: MissingScripts = "error",
     progress: Callable[[int, int], object] | None = None,
     **options: Unpack[RunOptions],
 ) -> Coverage:
-    """Runs a model, or the assets under some paths, through each scenario, or else through the default one.
+    """Runs assets through scenarios, and reports what the runs did and did not reach.
 
-    Takes the options of `run`, with 0 as the seed. Among several assets, a scenario goes to the one that its file is
-    named after, or else to each that accepts it.
+    Args:
+        subject: A model, or one or more assets, scenes, prefabs or folders.
+        scenarios: Scenarios, their files, or folders of those. Without any, each asset gets one default run. Among
+            several assets, a scenario goes to the one that its file is named after, or else to each that accepts it.
+        exclude: Patterns for the files and folders to leave out.
+        missing_scripts: With "null", a script without a Python class loads as Unity loads a script that is gone.
+        progress: Called after each asset, with the number done and the total.
+        **options: Passed on to `run`, such as `stubs`, `host` or `csharp`. Here `seed` is 0 by default.
     """
     options["seed"] = options.get("seed") or 0
     sources = Sources([] if isinstance(subject, Model) else files.listed(subject), exclude)
@@ -60,7 +66,7 @@ class _Given(NamedTuple):
 
     @property
     def names(self) -> set[str]:
-        """Those of the assets that it may be named after: `Guard.yaml`, `Guard.ambush.yaml`, `Guard/ambush.yaml`."""
+        """The asset names that the file's path suggests: `Guard` for `Guard.ambush.yaml` or `Guard/ambush.yaml`."""
         if self.path is None:
             return set()
         words = self.path.stem.split(".")
@@ -68,7 +74,7 @@ class _Given(NamedTuple):
 
 
 class _Offered(ScenarioFile):
-    """A scenario that remembers whether an error was its own."""
+    """A scenario that notes whether it caused an error, which means that it does not suit the asset."""
 
     was_refused = False
 
@@ -113,7 +119,7 @@ class _Runs:
     def play_all(self, subject: Model | LoadedScene) -> None:
         options = self._options_for(subject)
         subject = runnable(subject, csharp=options.get("csharp", False))
-        for model in subject.running_models().values() if isinstance(subject, LoadedScene) else [subject]:
+        for model in models_in(subject):
             self.models.setdefault(_key(model), model)
         for number, (given, owners) in enumerate(zip(self._scenarios, self._owners, strict=True)):
             if owners and _stem(subject) not in owners:
@@ -141,7 +147,7 @@ class _Runs:
             raise BridgeError(f"the stub {getattr(key, '__name__', key)!r} matches nothing in any of the assets")
 
     def _options_for(self, subject: Model | LoadedScene) -> RunOptions:
-        """Among other assets, one that has no C# runs in Python."""
+        """The options for one asset. Among several, one whose system has no C# runs in Python."""
         options: Any = self._options | {"stubs": dict(self._options.get("stubs") or {})}
         if not (self._is_alone or isinstance(subject, LoadedScene) or system_of(subject).live_plan):
             for name in ("csharp", *CSharpOptions.__annotations__):
@@ -149,7 +155,7 @@ class _Runs:
         return cast(RunOptions, options)
 
     def _run(self, subject: Any, scenario: Scenario, options: Any) -> Trace[Any]:
-        """Drops from the options each stub that is meant for another asset."""
+        """Runs the asset. Among several assets, a stub that this one does not use is dropped from `options`."""
         while True:
             try:
                 trace: Trace[Any] = run(subject, scenario, self._missing_scripts, **options)

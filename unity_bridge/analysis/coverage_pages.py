@@ -39,7 +39,7 @@ def save(coverage: "Coverage", folder: Path) -> Path:
 
 
 def _page_names(assets: "list[AssetCoverage]") -> "dict[str, AssetCoverage]":
-    """Namesakes are numbered, whatever their case."""
+    """A file name for each asset's page. Names that are equal but for their case get a number."""
     met, pages = Counter(["index"]), {}
     for asset in assets:
         name = asset.path.name if asset.path else asset.system

@@ -13,11 +13,10 @@ from pyruntime.running import Event, observing
 from pyruntime.schema import Asset
 from unity_bridge import files
 from unity_bridge.analysis.coverage_report import Coverage
-from unity_bridge.analysis.coverage_sources import Sources
+from unity_bridge.analysis.coverage_sources import Sources, models_in
 from unity_bridge.assets.origin import Model, unity_file
 from unity_bridge.assets.writer import as_saved
 from unity_bridge.storage.io import from_bytes
-from unity_bridge.storage.scenes import LoadedScene
 from unity_bridge.structure.targets import Signal
 from unity_bridge.systems import system_of
 
@@ -39,7 +38,7 @@ class Recorder:
             observing.observers.remove(self._sink_for)
 
     def counts(self) -> Counts:
-        """Plain values, which another process can `add`."""
+        """The counts so far, as plain values that another process can `add`."""
         observing.flush()
         with self._lock:
             return {version: dict(signals) for version, signals in list(self._signals.items())}
@@ -49,11 +48,11 @@ class Recorder:
             self._count(version, signals)
 
     def report(self, sources: Sources) -> Coverage:
-        """Only the runs of what each file holds by now count for it."""
+        """Reports on the sources. A run counts only if its model was what the file holds now."""
         counts, assets, notes = self.counts(), {}, []
         versions = Counter(path for path, _ in counts)
         for subject in sources:
-            for model in subject.running_models().values() if isinstance(subject, LoadedScene) else [subject]:
+            for model in models_in(subject):
                 path = files.real_path(model.path or "")
                 signals = counts.get((str(path), zlib.crc32(files.read_bytes(path))))
                 asset = assets[path] = sources.measured(model, signals)

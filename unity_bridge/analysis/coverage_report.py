@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyruntime.errors import StrPath
 from unity_bridge import files
-from unity_bridge.analysis.targets import Target, Targets
+from unity_bridge.analysis.targets import Targets
 from unity_bridge.assets.origin import Model
-from unity_bridge.structure.targets import Signal
+from unity_bridge.structure.targets import Signal, Target
 from unity_bridge.structure.wording import count
+from unity_bridge.validation.contents import document_of
 from unity_bridge.validation.places import Locator
 
 if TYPE_CHECKING:
@@ -62,9 +63,7 @@ class AssetCoverage(_Totals):
     def __init__(self, model: Model, targets: Targets, signals: Mapping[Signal, int], *, was_run: bool) -> None:
         self.path = None if model.path is None else Path(model.path)
         self.system, self.was_run, self._structure = model.system, was_run, targets.structure
-        origin = model.origin
-        # The document of our own JSON is a Unity file made from it, whose lines are not the file's.
-        locator = Locator("", document=origin.document if origin and origin.format != "json" else None)
+        locator = Locator("", document=document_of(model))
         self.elements = [_covered(each, signals.get(each.signal, 0), locator) for each in targets]
 
     @property
@@ -97,7 +96,7 @@ class Coverage(_Totals):
         self.notes = list(notes)
 
     def shortfall(self, percent: float | None) -> str | None:
-        """A sentence, if less than this is covered."""
+        """A message if less than `percent` is covered, and otherwise None."""
         if percent is None or 100 * self.covered >= percent * self.total:
             return None
         return f"coverage is {self.percent:g}%, which is under the required {percent:g}%"
@@ -120,13 +119,13 @@ class Coverage(_Totals):
         return self._totals() | {"assets": assets, "elements": elements, "problems": self.problems, "notes": self.notes}
 
     def save_xml(self, path: StrPath, root: StrPath = ".") -> None:
-        """Writes Cobertura XML, whose file names start from `root`. It replaces no other kind of file."""
+        """Writes Cobertura XML to `path`, with file names from `root`. It replaces no other kind of file."""
         from unity_bridge.analysis.cobertura import save
 
         save(self, path, root)
 
     def save_html(self, folder: StrPath) -> Path:
-        """Writes a page for each asset, and gives the path of their index."""
+        """Writes a page for each asset into `folder`, and gives the path of their index."""
         from unity_bridge.analysis.coverage_pages import save
 
         return save(self, Path(folder))

@@ -8,14 +8,12 @@ from unity_bridge.project.project import Project
 from unity_bridge.structure.targets import Signal, Target
 from unity_bridge.systems import describe, system_of
 
-__all__ = ["Target", "Targets"]
-
 
 class Targets:
     """Iterates over a model's targets, in the order of its outline."""
 
     def __init__(self, model: Model, project: Project | None = None) -> None:
-        """The project has the C# that tells which results its own classes give. By default it is the model's."""
+        """`project` has the C# that tells which results the user's classes can give. By default it is the model's."""
         self.structure = describe(model)
         criteria = system_of(model).criteria()(model, self.structure, project or Project.find(model.path))
         self.by_id = {target.id: target for target in criteria.targets()}
@@ -29,5 +27,5 @@ class Targets:
         return len(self.by_id)
 
     def hits(self, events: Iterable[Event]) -> list[str]:
-        """The id of a target for each time that the events hit it. They are those of one or more whole steps."""
+        """The id of a target for each time that the events hit it. The events must be those of whole steps."""
         return list(filter(None, map(self._ids.get, self._signals(events))))

@@ -1,4 +1,4 @@
-"""When two traces are the same: numbers by their float32 bits, and all else exactly."""
+"""Compares traces: numbers by their float32 bits, and everything else exactly."""
 
 import json
 import re
@@ -69,7 +69,7 @@ def floats_as_json(value: Any, convert: Callable[[float], Any] = float_to_json) 
 
 
 def with_mono_text(reference: Any, ours: Any) -> Any:
-    """A CoreCLR trace, with our text wherever the two differ only as the runtimes' text of a float does."""
+    """Copies a CoreCLR trace, and takes our text wherever the only difference is how the runtimes print a float."""
     if isinstance(reference, dict) and isinstance(ours, dict):
         return {key: with_mono_text(value, ours.get(key)) for key, value in reference.items()}
     if isinstance(reference, list) and isinstance(ours, list):
@@ -85,7 +85,7 @@ def with_mono_text(reference: Any, ours: Any) -> Any:
 
 
 def details(reference: Mapping[str, Any], ours: Mapping[str, Any], label: str) -> list[str]:
-    """deepdiff's findings. It is slow, so of a long list it sees only the items from the first difference on."""
+    """deepdiff's account of the differences. It is slow, so it sees only a part of each long list."""
     try:
         from deepdiff import DeepDiff
         from deepdiff.helper import notpresent
@@ -110,7 +110,7 @@ def details(reference: Mapping[str, Any], ours: Mapping[str, Any], label: str) -
 
 
 class _Float32(str):
-    """A float for deepdiff, to which 0.0 equals -0.0."""
+    """A float as text, since deepdiff would take 0.0 and -0.0 for equal."""
 
     __repr__ = str.__str__
 

@@ -17,7 +17,7 @@ from unity_bridge.conformance.equality import details, first_difference, floats_
 from unity_bridge.conformance.recordings import INPUTS, RESULTS, is_unchecked
 from unity_bridge.conformance.results import Result
 from unity_bridge.conformance.timeline import Timeline, pulled
-from unity_bridge.conformance.twin_run import DrawsWhileTheyFit, run_twins
+from unity_bridge.conformance.twin_run import RecordedOrSeededDraws, run_twins
 from unity_bridge.live.errors import SetUpError
 from unity_bridge.live.game import Game
 from unity_bridge.live.playback import AssertionLine
@@ -29,8 +29,8 @@ class UnpairedScriptError(MissingScriptError):
     """A script has a class in only one of C# and Python."""
 
 
-class Twin(NamedTuple):
-    """The C# side of a script."""
+class CSharpClass(NamedTuple):
+    """What the assemblies have for a script."""
 
     name: str
     exists: bool = False
@@ -39,27 +39,27 @@ class Twin(NamedTuple):
     mismatches: Mismatches = Mismatches([], [])
 
 
-class Live:
+class LiveComparer:
     def __init__(self, game: Game, missing_scripts: MissingScripts = "error", timeout: float | None = None) -> None:
         self.game, self._missing_scripts, self._timeout = game, missing_scripts, timeout
         self.project = Project.find(game.root)
-        self._twins: dict[Script, Twin] = {}
+        self._classes: dict[Script, CSharpClass] = {}
 
     @property
     def runtime(self) -> str:
         return self.game.process.runtime
 
-    def twin(self, script: Script) -> Twin:
-        if script not in self._twins:
-            self._twins[script] = self._look_up(script)
-        return self._twins[script]
+    def csharp_class(self, script: Script) -> CSharpClass:
+        if script not in self._classes:
+            self._classes[script] = self._look_up(script)
+        return self._classes[script]
 
     def trace(self, model: Asset, scenario: Scenario, *, seed: int, max_calls: int) -> dict[str, Any]:
-        """The scenario with what the C# does, as a recording holds them. `seed` is for draws past the scenario's."""
+        """Runs the C#, and gives the inputs and results as a recording holds them. `seed` is for any further draws."""
         self._refuse_lacking_scripts(model)
         if not is_unchecked(scenario):
             scenario = {key: value for key, value in scenario.items() if key not in (*RESULTS, "recorded")}
-        for_agents = {"random": DrawsWhileTheyFit(scenario.get("draws"), seed), "max_calls": max_calls}
+        for_agents = {"random": RecordedOrSeededDraws(scenario.get("draws"), seed), "max_calls": max_calls}
         options: Any = {"seed": seed, "max_calls": max_calls, "timeout": self._timeout}
         trace, steps = play_in_csharp(model, scenario, self._missing_scripts, options, for_agents, self.game)
         deque(steps, maxlen=0)
@@ -71,7 +71,7 @@ class Live:
         return {"set": {}, **inputs, "draws": list(trace.draws), **trace.to_dict(), "recorded": about}
 
     def compare(self, name: str, model: Asset, recorded: Mapping[str, Any], *, max_calls: int) -> Result:
-        """Runs the model in Python, with the inputs and draws of what `trace` gave."""
+        """Runs the model in Python with the inputs and draws that `trace` gave, and compares the results."""
         trace = run_twins(model, recorded, self._missing_scripts, max_calls)
         timeline = Timeline(model, cast(GraphTrace, trace)) if isinstance(model, Graph) else None
         ours = timeline.result if timeline else trace.to_dict() | {"draws": list(trace.draws)}
@@ -80,19 +80,19 @@ class Live:
             reference = with_mono_text(reference, ours)
         if same(reference, ours):
             return Result(name, "agrees", "live")
-        divergence = (timeline and timeline.parting(reference)) or first_difference(model, reference, ours)
+        divergence = (timeline and timeline.divergence(reference)) or first_difference(model, reference, ours)
         notes = [f"Python threw {trace.error.type}: {trace.error.detail}"] if trace.error and not timeline else []
         return Result(name, "differs", "live", divergence, details(reference, ours, "C#"), notes=notes)
 
     def mismatches(self, model: Asset) -> Mismatches:
         """How the C# and Python declarations differ, for the classes that the model uses."""
         scripts = dict.fromkeys(entry.script for entry in model.owned_objects())
-        found = [self.twin(script).mismatches for script in scripts]
+        found = [self.csharp_class(script).mismatches for script in scripts]
         return Mismatches(
             [line for each in found for line in each.faults], [line for each in found for line in each.cosmetic]
         )
 
-    def _look_up(self, script: Script) -> Twin:
+    def _look_up(self, script: Script) -> CSharpClass:
         cls, (name, _) = class_of(script), self.game.class_of(script)
         try:
             with self.game.lock:
@@ -100,27 +100,28 @@ class Live:
         except SetUpError:
             raise
         except BridgeError as error:
-            return Twin(name, True, error)
+            return CSharpClass(name, True, error)
         if not described or not cls:
-            return Twin(name, bool(described))
-        return Twin(name, True, None, mismatches(cls, described))
+            return CSharpClass(name, bool(described))
+        return CSharpClass(name, True, None, mismatches(cls, described))
 
     def _refuse_lacking_scripts(self, model: Asset) -> None:
-        """Refuses a script that only one side has, as both could drop it and agree. One that both lack may pass."""
+        """Raises for a script that only one side has, since both could skip it and seem to agree."""
         users = {entry.script: entry for entry in reversed(model.owned_objects())}
         for entry in reversed(users.values()):
-            twin = self.twin(entry.script)
-            if twin.problem:
-                raise BridgeError(twin.problem.message, line=entry.line, help=twin.problem.help)
-            if entry.unknown and twin.exists:
+            csharp = self.csharp_class(entry.script)
+            if csharp.problem:
+                raise BridgeError(csharp.problem.message, line=entry.line, help=csharp.problem.help)
+            if entry.unknown and csharp.exists:
                 raise UnpairedScriptError(
-                    f"the assemblies have {twin.name} (script {entry.script.guid}), but no Python class implements it",
+                    f"the assemblies have {csharp.name} (script {entry.script.guid}), "
+                    "but no Python class implements it",
                     line=entry.line,
                     help="declare the class and import it before loading (--tasks MODULE)",
                 )
-            if not entry.unknown and not twin.exists:
+            if not entry.unknown and not csharp.exists:
                 raise UnpairedScriptError(
-                    f"the assemblies have no class {twin.name} (script {entry.script.guid})",
+                    f"the assemblies have no class {csharp.name} (script {entry.script.guid})",
                     line=entry.line,
                     help="run `unity-bridge install`, and let Unity compile the project again"
                     if isinstance(entry, WorkingTask)
@@ -130,7 +131,7 @@ class Live:
 
 
 def _as_in_a_player_build(trace: Trace[Any]) -> None:
-    """An editor build of the packages asserts, as it builds a damaged asset, where a player's goes on to a null."""
+    """Rewrites an editor build's failed assertion on a damaged asset as the exception that a player build throws."""
     if (error := trace.error) and error.phase == "create" and ", in Behaviours." in error.detail:
         trace.set_up_log = [line for line in trace.set_up_log if not isinstance(line, AssertionLine)]
         trace.error = error._replace(type=error.type.replace("Assertion", "NullReference"))

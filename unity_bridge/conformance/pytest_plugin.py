@@ -82,7 +82,7 @@ def _start_coverage(config: pytest.Config, options: object) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if not file_path.name.endswith(".expected.json") or not _setting(parent.config, "unity_recorded"):
         return None
-    from unity_bridge.conformance.testing import RecordingFile
+    from unity_bridge.conformance.pytest_recordings import RecordingFile
 
     missing_scripts = _setting(parent.config, "unity_missing_scripts")
     return RecordingFile.from_parent(parent, path=file_path, missing_scripts=missing_scripts)

@@ -45,13 +45,13 @@ class Recording:
 
     @property
     def asset(self) -> Path:
-        """The file of the same name beside it; else the one that it names, or its place implies. It may be gone."""
+        """The asset beside the recording, or else the one that it names or that its path implies. It may not exist."""
         beside = [sibling(self.path, ending) for ending in _ASSET_ENDINGS]
         named = [Path(os.path.normpath(self.path.parent / self.named_asset))] if self.named_asset else []
         return next(filter(files.is_file, chain(beside, named or self._implied())), (named or beside)[0])
 
     def _implied(self) -> Iterator[Path]:
-        """In a mirror of the project, `Recordings/Assets/A.low.expected.json` stands for `Assets/A.asset`."""
+        """The assets that the path suggests: `Recordings/Assets/A.low.expected.json` stands for `Assets/A.asset`."""
         root, parts = find_root(self.path), absolute(self.path).parts
         mirrored = [root.joinpath(*parts[at:]) for at, part in enumerate(parts) if root and part in _TOP_FOLDERS]
         for place in (self.path, *mirrored):
@@ -62,13 +62,13 @@ class Recording:
         return {key: value for key, value in self.data.items() if key not in _NOT_RESULTS}
 
     def is_outdated_by(self, trace: Mapping[str, Any], runtime: str) -> bool:
-        """Whether the C# now gives another result. Never so under another runtime, whose text differs anyway."""
+        """Whether the C# now gives another result. Always false under another runtime, whose text differs anyway."""
         held = {key: value for key, value in self.data.items() if key in trace and key in (*self.results, "draws")}
         return runtime == (self.runtime or "mono") and not same(held, {key: trace[key] for key in held})
 
 
 def is_unchecked(scenario: Mapping[str, Any]) -> bool:
-    """Whether it has steps that go to the C#'s setters as they are, as those of a recording written by hand do."""
+    """Whether the scenario is a recording whose steps go to the C#'s setters without being checked."""
     is_recording = "scenario" in scenario and not scenario.keys().isdisjoint(RESULTS)
     return is_recording and not (scenario.get("recorded") or {}).get("checked")
 
@@ -90,5 +90,5 @@ def write_recording(path: Path, asset: Path, trace: Mapping[str, Any], runtime: 
     changes = Changes(project := Project.find(path))
     if project and project.imports(path):
         changes.add_meta(path)
-    changes.add(path, text.replace("\n", changes.newline).encode(), replace=True)
+    changes.add_text(path, text, replace=True)
     changes.write()

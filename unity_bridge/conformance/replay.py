@@ -44,7 +44,7 @@ def replay(
     unchecked = [key for key, value in outcome.items() if value and key not in reference]
     if same(reference, ours):
         return result._replace(status="agrees", notes=[f"the recording has no `{key}`" for key in unchecked])
-    parting = (timeline and timeline.parting(reference)) or first_difference(model, reference, ours)
+    parting = (timeline and timeline.divergence(reference)) or first_difference(model, reference, ours)
     notes = ["the recording has no `draws`, so the run drew other random numbers"] if "draws" in unchecked else []
     return result._replace(parting=parting, details=details(reference, ours, "recorded"), notes=notes)
 

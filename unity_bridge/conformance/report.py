@@ -1,4 +1,4 @@
-"""A report as people and CI servers read it."""
+"""Formats the report of `conform` as text and as JUnit XML."""
 
 from unity_bridge.conformance.results import Report, Result
 from unity_bridge.structure.wording import count
@@ -54,19 +54,19 @@ def summary(report: Report) -> str:
 
 
 def junit(report: Report) -> str:
-    from unity_bridge.validation.junit import Case, junit_xml
+    from unity_bridge.validation.junit import JUnitCase, junit_xml
 
     cases = []
     for result in report.results:
         lines = result_lines(result)
         name = result.recording if result.recording and result.against == "recorded" else result.name
-        case = Case(name, f"conform.{result.against or 'not-compared'}", "passed", _verdict(result))
+        case = JUnitCase(name, f"conform.{result.against or 'not-compared'}", "passed", _verdict(result))
         if result.status != "agrees":
             case = case._replace(outcome="failure" if result.status == "differs" else result.status)
         line = result.parting.line if result.parting else None
         cases.append(case._replace(detail="\n".join(lines), file=result.name, line=line))
     if not any(result.status != "skipped" for result in report.results):
-        cases.append(Case("anything to compare", "conform", "error", summary(report)))
+        cases.append(JUnitCase("anything to compare", "conform", "error", summary(report)))
     return junit_xml("unity-bridge conform", cases)
 
 

@@ -14,7 +14,7 @@ from pyruntime.schema.scripts import declared_classes
 from unity_bridge import files
 from unity_bridge.assets.plugins import load_entry_points
 from unity_bridge.assets.writer import write_asset
-from unity_bridge.conformance.live import Live
+from unity_bridge.conformance.live import LiveComparer
 from unity_bridge.conformance.recordings import ENDING, write_recording
 from unity_bridge.conformance.results import Result
 from unity_bridge.conformance.shrinking import shrink
@@ -27,8 +27,8 @@ _MAX_CALLS = 50_000  # A random loop count can be two billion.
 _MAX_ERRORS = 3  # Each hang costs a whole timeout.
 
 
-class Search:
-    def __init__(self, live: Live, seed: int, out: Path) -> None:
+class RandomSearch:
+    def __init__(self, live: LiveComparer, seed: int, out: Path) -> None:
         self._live, self._seed, self._out = live, seed, out
         self._generator: type[Generator]
         self._classes: dict[type[Serialized], Script] = {}
@@ -62,7 +62,7 @@ class Search:
 
     @collector_paused()
     def _generate(self, number: int) -> tuple[Sample, int]:
-        """A sample and the seed of its draws. Comparing ties a model to its file's text, so each use has a new one."""
+        """Makes a sample and the seed of its draws. Comparing ties a model to its saved text, so call it per use."""
         random = Random(f"{self._seed}/{number}")
         seed, sample = random.getrandbits(64), self._generator(self._classes, random).sample()
         if sample is None:
@@ -74,17 +74,17 @@ class Search:
         absent = []
         for cls in sorted(filter(self._generator.can_use, declared_classes()), key=lambda cls: cls.script.name):
             script = self._script_of(cls)
-            twin = self._live.twin(script)
-            if not twin.exists:
+            csharp = self._live.csharp_class(script)
+            if not csharp.exists:
                 absent.append(script.short_name)
-            elif twin.problem or not script.guid:
+            elif csharp.problem or not script.guid:
                 no_guid = BridgeError("its script's GUID is not known", help='declare the class with guid="..."')
-                yield Result(twin.name, "error", "live", problem=twin.problem or no_guid)
+                yield Result(csharp.name, "error", "live", problem=csharp.problem or no_guid)
             else:
                 self._classes[cls] = script
-                self.notes += twin.mismatches.cosmetic
-                if twin.mismatches.faults:
-                    yield Result(twin.name, "differs", "live", declarations=twin.mismatches.faults)
+                self.notes += csharp.mismatches.cosmetic
+                if csharp.mismatches.faults:
+                    yield Result(csharp.name, "differs", "live", declarations=csharp.mismatches.faults)
         used = ", ".join(script.short_name for script in self._classes.values())
         self.notes.append(f"generated {self._generator.noun}s with seed {self._seed} from: {used}")
         if absent:
@@ -104,7 +104,7 @@ class Search:
     def _drop_lacking_class(self, error: BridgeError) -> bool:
         """A class that needs more of the engine is reported once, and the search goes on without it."""
         name = error.class_name if isinstance(error, LackError) else None
-        lacking = [cls for cls, script in self._classes.items() if self._live.twin(script).name == name]
+        lacking = [cls for cls, script in self._classes.items() if self._live.csharp_class(script).name == name]
         for cls in lacking:
             del self._classes[cls]
         return bool(lacking)

@@ -1,4 +1,4 @@
-"""Cuts a sample of any system down, for as long as it still shows a difference."""
+"""Makes a generated sample smaller, for as long as it still shows a difference."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -18,7 +18,7 @@ from unity_bridge.systems import apply, describe
 
 
 def shrink(sample: Sample, generator: type[Generator], still_differs: Callable[[Sample], bool]) -> Sample:
-    """Goes through the cuts until a whole round keeps none. One that raises a `BridgeError` is not kept."""
+    """Tries each cut in turn, until a whole round keeps none. A cut that raises a `BridgeError` is not kept."""
     position, at_start = 0, sample
     while True:
         candidate = Sample(sample.model.copy(), deepcopy(sample.scenario))
@@ -37,7 +37,7 @@ def shrink(sample: Sample, generator: type[Generator], still_differs: Callable[[
 
 
 def _cuts(sample: Sample, generator: type[Generator]) -> Iterator[Cut]:
-    """The largest first. None adds anything, so shrinking ends."""
+    """The ways to make a sample smaller, largest first. None adds anything, so shrinking always ends."""
     model, scenario = sample
     yield from _deletions(scenario.get("scenario"))
     yield from (partial(delitem, scenario, key) for key in scenario if key != "scenario")
@@ -51,7 +51,7 @@ def _cuts(sample: Sample, generator: type[Generator]) -> Iterator[Cut]:
 
 
 def _deletions(data: Any) -> Iterator[Cut]:
-    """Of a mapping's keys, or of ever shorter runs of a list from its end; and then of what these hold."""
+    """Cuts that delete a mapping's keys or ever shorter runs of a list, and then the same within what is left."""
     if isinstance(data, dict):
         yield from (partial(delitem, data, key) for key in data)
         for value in data.values():

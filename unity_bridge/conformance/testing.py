@@ -2,21 +2,17 @@
 
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack, get_args, overload
-
-import pytest
 
 from pyruntime.dotnet import float32
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.running import Level, Trace
 from pyruntime.running.trace import RoutineLine
-from pyruntime.schema import MissingScripts
+from pyruntime.schema import Asset, MissingScripts
 from unity_bridge.assets.origin import Model
-from unity_bridge.conformance.conform import conform
-from unity_bridge.conformance.report import result_lines
 from unity_bridge.runner import GivenScenario, RunOptions, as_scenario, run, runnable
 from unity_bridge.runner.scenes import SceneTrace
 from unity_bridge.storage.io import ModelT, load
@@ -32,7 +28,7 @@ class Unity:
     """The `unity` fixture. Paths start from the project's folder, wherever pytest was started."""
 
     def __init__(self, root: Path, missing_scripts: MissingScripts, **for_csharp: Unpack[RunOptions]) -> None:
-        """`for_csharp` are the defaults of a run of the C#, and say whether every run of a Unity asset is one."""
+        """`for_csharp` holds the default options for runs of the C#. Its `csharp` turns those runs on."""
         self.root, self._missing_scripts, self._for_csharp = root, missing_scripts, for_csharp
 
     @overload
@@ -40,7 +36,7 @@ class Unity:
     @overload
     def load(self, path: StrPath, expected: type[ModelT]) -> ModelT: ...
     def load(self, path: StrPath, expected: Any = None) -> Any:
-        """As `ub.load`."""
+        """Loads the model at `path`. Fails the test if it cannot be read, or is not of the class `expected`."""
         __tracebackhide__ = True
         try:
             return load(self.root / path, expected)
@@ -57,7 +53,16 @@ class Unity:
         missing_scripts: MissingScripts | None = None,
         **options: Unpack[RunOptions],
     ) -> "Outcome":
-        """Takes the options of `ub.run`, with 0 as the seed. Fails the test unless the run throws just `throws`."""
+        """Runs an asset, and fails the test if the run throws.
+
+        Args:
+            asset: A model, or the path of an asset, a scene or a prefab.
+            scenario: The inputs: a mapping, a list of steps, or the path of a scenario file.
+            set: Starting values of variables. They override the scenario's.
+            throws: The name of the exception that the run must throw, such as "NullReferenceException".
+            missing_scripts: "error" or "null"; by default what `--unity-missing-scripts` says.
+            **options: Passed on to `ub.run`, such as `stubs`, `host` or `csharp`. Here `seed` is 0 by default.
+        """
         __tracebackhide__ = True
         options.setdefault("seed", 0)
         try:
@@ -65,8 +70,8 @@ class Unity:
             inputs = as_scenario(self.root / scenario if isinstance(scenario, (str, os.PathLike)) else scenario)
             if set:
                 inputs = {**inputs, "set": {**(inputs.get("set") or {}), **set}}
-            is_unitys = getattr(model, "system", "") != "behavior3"
-            if options.get("csharp", is_unitys and self._for_csharp.get("csharp")):
+            has_csharp = isinstance(model, Asset | LoadedScene)
+            if options.get("csharp", has_csharp and self._for_csharp.get("csharp")):
                 options = self._for_csharp | options | {"csharp": True}
                 options["project"] = options.get("project") or self.root
                 model = runnable(model, csharp=True)
@@ -80,13 +85,13 @@ class Unity:
 
 
 class Outcome:
-    """One run. A failed `assert_` method shows what the run did, and one that holds returns the outcome."""
+    """The result of one run. An `assert_` method returns the outcome if it holds, and otherwise shows the run."""
 
     def __init__(self, model: Model | LoadedScene, trace: Trace[Any]) -> None:
         self.model, self.trace, self.variables = model, trace, trace.variables
 
     def __getitem__(self, name: str) -> "Outcome":
-        """The outcome of one component of a scene or prefab, by its GameObject."""
+        """The outcome of the component on the GameObject `name`, after a run of a scene or prefab."""
         __tracebackhide__ = True
         if not isinstance(self.trace, SceneTrace):
             raise _failure("only the run of a scene or prefab has components")
@@ -100,14 +105,17 @@ class Outcome:
         return [call[1] for call in calls if call[0] in ("ShowSubtitle", "ShowInputs")]
 
     def messages(self, level: Level | None = None) -> list[str]:
-        """What was logged, without the lines that the C# logs on every run, however sound."""
+        """What was logged, without the lines that the C# logs on every run. `level` picks one level of them."""
         if level not in (None, *get_args(Level)):
             raise _failure(f"there is no level {level!r}; {did_you_mean(str(level), get_args(Level))}")
         lines = (line for line in self.trace.log if not isinstance(line, RoutineLine))
         return [line.message for line in lines if level in (None, line.level)]
 
     def assert_variables(self, expected: Mapping[str, Any] | None = None, /, **more: Any) -> Self:
-        """A Float is compared as a 32-bit float, so that 0.1 equals the variable's 0.1."""
+        """Asserts the final values of variables, given as the mapping `expected` or as keywords in `more`.
+
+        A Float is compared as a 32-bit float, so that 0.1 equals the variable's 0.1.
+        """
         __tracebackhide__ = True
         problems = []
         for name, value in {**(expected or {}), **more}.items():
@@ -119,28 +127,32 @@ class Outcome:
         return self._unless("\n".join(problems))
 
     def assert_logged(self, *texts: str, level: Level | None = None) -> Self:
-        """Each text is part of a message, in this order."""
+        """Asserts that each of `texts` is part of a message, in this order. With `level`, only its messages count."""
         __tracebackhide__ = True
         return self._unless(_first_absent(texts, self.messages(level), f"{level or 'logged'} message"))
 
     def assert_not_logged(self, text: str = "", *, level: Level | None = None) -> Self:
-        """No message has the text. Without a level, neither has a line of a dialog."""
+        """Asserts that no message contains `text`, or with no text that nothing was logged.
+
+        With `level`, only its messages count. Without it, the text must not be in a line of a dialog either.
+        """
         __tracebackhide__ = True
         found = [message for message in self.messages(level) if text in message]
         self._unless("\n".join(f"{literal(message)} was logged" for message in found))
         return self.assert_not_said(text) if text and not level else self
 
     def assert_said(self, *texts: str) -> Self:
-        """Each text is part of a subtitle or a question, in this order."""
+        """Asserts that each of `texts` is part of a subtitle or a question, in this order."""
         __tracebackhide__ = True
         return self._unless(_first_absent(texts, self.said(), "line that was said"))
 
     def assert_not_said(self, text: str = "") -> Self:
+        """Asserts that no subtitle or question contains `text`, or with no text that nothing was said."""
         __tracebackhide__ = True
         return self._unless("\n".join(f"{literal(line)} was said" for line in self.said() if text in line))
 
     def assert_state(self, path: str) -> Self:
-        """A state or node is active at the end: `Aim`, or with what it is in, `Combat/Aim`."""
+        """Asserts that the state or node `path` is active at the end: `Aim`, or with its parents `Combat/Aim`."""
         __tracebackhide__ = True
         traces = self.trace.components.values() if isinstance(self.trace, SceneTrace) else [self.trace]
         actives = [trace.active for trace in traces if trace.active]
@@ -162,31 +174,8 @@ class Outcome:
         return f"<Outcome {', '.join(f'{name}={literal(value)}' for name, value in self.variables.items())}>"
 
 
-class RecordingFile(pytest.File):
-    def __init__(self, *, missing_scripts: MissingScripts, **node: Any) -> None:
-        super().__init__(**node)
-        self.missing_scripts = missing_scripts
-
-    def collect(self) -> Iterator[pytest.Item]:
-        yield Replay.from_parent(self, name="replay")
-
-
-class Replay(pytest.Item):
-    def runtest(self) -> None:
-        assert isinstance(self.parent, RecordingFile)
-        (result,) = conform(self.path, recorded=True, missing_scripts=self.parent.missing_scripts).results
-        text = printable("\n".join(result_lines(result)))
-        if result.status == "skipped":
-            pytest.skip(text)
-        if result.status != "agrees":
-            pytest.fail(text, pytrace=False)
-
-    def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.path.name
-
-
 def _first_absent(texts: Sequence[str], lines: Sequence[str], what: str) -> str:
-    """What is wrong, unless each text is part of a line, in order."""
+    """Describes the first text that is in no line after those of the texts before it. Empty if all are found."""
     remaining, after = iter(lines), ""
     for text in texts:
         if not any(text in line for line in remaining):

@@ -1,4 +1,4 @@
-"""Goes through a graph's Python run beside the C#'s trace, to name the node and port where the two part."""
+"""Follows a graph's Python run beside the C#'s trace, to name the node and port where the two first differ."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -36,7 +36,7 @@ class Timeline:
         if not trace.overflowed:
             self.result |= {"draws": list(trace.draws), "pulled": pulled(trace)}
 
-    def parting(self, reference: Mapping[str, Any]) -> Divergence | None:
+    def divergence(self, reference: Mapping[str, Any]) -> Divergence | None:
         theirs = {key: items for key, items in reference.items() if isinstance(items, list) and key in self.result}
         last = _Point("", 0, None, None)
         for event in self._points:
@@ -101,12 +101,12 @@ class Timeline:
                 return f"{value_type} {spelled(value)}"
         return spelled(item)
 
-    def _placed(self, parting: Divergence, call: Call | None) -> Divergence:
+    def _placed(self, divergence: Divergence, call: Call | None) -> Divergence:
         if call is None:
-            return parting
+            return divergence
         task = self._task(call.task)
         line = task.line if task else None
-        return parting._replace(node=self._name(call.task), port=call.method, task=call.task, line=line)
+        return divergence._replace(node=self._name(call.task), port=call.method, task=call.task, line=line)
 
     def _task(self, file_id: int) -> Task | None:
         return next((task for task in self._graph.stored if task.file_id == file_id and isinstance(task, Task)), None)
@@ -136,7 +136,7 @@ def pulled(trace: GraphTrace) -> list[Any]:
 
 
 def _as_recorded(content: tuple[ValueType, Any] | None) -> Sequence[Any] | None:
-    """A cell's type and what that selects, as Recorder.cs gives them."""
+    """A cell's type and value, as a recording holds them."""
     if content is None:
         return None
     value_type, held = content

@@ -14,7 +14,7 @@ from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.systems import system_of
 
 
-class DrawsWhileTheyFit(ReplayedDraws):
+class RecordedOrSeededDraws(ReplayedDraws):
     """Gives the recorded draws where the run asks for those, and seeded ones elsewhere."""
 
     def __init__(self, draws: Sequence[Draw] | None, seed: int = 0) -> None:
@@ -33,7 +33,7 @@ def run_twins(model: Model, recorded: Mapping[str, Any], missing_scripts: Missin
     plan: BasePlan[Any, Trace[Any]] = system_of(model).plan(
         model, missing_scripts=missing_scripts, other_files=Externals(model.path)
     )
-    trace, steps = plan.play(recorded, random=DrawsWhileTheyFit(recorded.get("draws")), max_calls=max_calls)
+    trace, steps = plan.play(recorded, random=RecordedOrSeededDraws(recorded.get("draws")), max_calls=max_calls)
     try:
         with user_errors_located():
             deque(steps, maxlen=0)

@@ -3,22 +3,21 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import tree_sitter_c_sharp
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from unity_bridge import files
+from unity_bridge.project.csharp.syntax import syntax_tree
 
 _TYPES = ("class_declaration", "struct_declaration")
 
 
 def merge_sources(ours: Sequence[Path], theirs: Sequence[Path], scratch: Path) -> list[Path]:
-    """Writes copies that compile together. Errors still name the user's own file and line."""
-    parser = Parser(Language(tree_sitter_c_sharp.language()))
+    """Writes copies of both sets of sources that compile together. Errors still name the user's file and line."""
     taken: set[tuple[bytes, ...]] = set()
     copies: list[Path] = []
     for path in (*theirs, *ours):
         text = bytearray(files.read_text(path).encode())
-        for declaration in reversed(list(_types_in(parser.parse(bytes(text)).root_node))):
+        for declaration in reversed(list(_types_in(syntax_tree(bytes(text))))):
             body = declaration.child_by_field_name("body")
             name = _text(declaration, "name") + _text(declaration, "type_parameters")
             members = {(name, *_signature(member)): member for member in (body.named_children if body else ())}

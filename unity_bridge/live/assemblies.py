@@ -14,9 +14,11 @@ from unity_bridge.live.options import COMPILED
 from unity_bridge.project.assemblies import PREDEFINED, assembly_of
 from unity_bridge.project.project import Project
 
+_COMPILED_FIRST = ("Assets/Plugins/", "Assets/Standard Assets/", "Assets/Pro Standard Assets/")
+
 
 def find_assemblies(project: Project | None, folders: Sequence[StrPath]) -> dict[str, Path]:
-    """By name, the likeliest to have a class first. Of two namesakes, the one in the later folder counts."""
+    """Maps assembly names to files, the likeliest to have a class first. A later folder wins over an earlier."""
     for folder in folders:
         if not Path(folder).is_dir():
             raise SetUpError("there is no such folder of assemblies", path=folder)
@@ -50,15 +52,16 @@ def refuse_stale(project: Project, assemblies: Mapping[str, Path]) -> None:
 
 
 def _assembly_for(folder: Path, project: Project) -> str:
+    """The assembly that Unity compiles a folder's scripts into."""
     name, path = assembly_of(folder / "Script.cs", project), f"{project.asset_path(folder)}/"
-    if name == PREDEFINED and "/Editor/" in path:
-        return f"{name}-Editor"
-    is_early = name == PREDEFINED and path.startswith(("Assets/Plugins/", "Assets/Standard Assets/"))
-    return f"{name}-firstpass" if is_early else name
+    if name != PREDEFINED:
+        return name
+    editor = "-Editor" if "/Editor/" in path else ""
+    return name + editor + ("-firstpass" if path.startswith(_COMPILED_FIRST) else "")
 
 
 def _is_listed(script: str, symbols: bytes) -> bool:
-    """Whatever its line endings, which Git may have changed."""
+    """Whether a `.pdb` has the script's checksum, with either line ending, since Git may have changed those."""
     saved = files.read_or_empty(script)
     unix = saved.replace(b"\r\n", b"\n")
     forms = saved, unix, unix.replace(b"\n", b"\r\n")

@@ -14,7 +14,7 @@ _GAMES_KEPT = 40
 
 
 def cache_folder(kind: str, *key: object) -> Path:
-    """A folder for what follows from the key, made if need be."""
+    """The cache's folder for this kind and key. It is made if need be."""
     folder = _root() / f"{kind}-{blake2b(ascii(key).encode(), digest_size=10).hexdigest()}"
     with files.os_errors(folder, "write to the cache (set UNITY_BRIDGE_CACHE to move it)"):
         folder.mkdir(parents=True, exist_ok=True)
@@ -22,7 +22,7 @@ def cache_folder(kind: str, *key: object) -> Path:
 
 
 def game_folder(engine: Path, assemblies: Iterable[Path], *key: object) -> Path:
-    """Each compilation of a project gets a new one, so the oldest are removed."""
+    """The folder for adapted copies of the assemblies. Each compilation gets a new one, so the oldest are removed."""
     folder = cache_folder("game", engine.name, stamps(assemblies), *key)
     with contextlib.suppress(OSError):  # Another process may be doing the same.
         folder.touch()
@@ -32,7 +32,7 @@ def game_folder(engine: Path, assemblies: Iterable[Path], *key: object) -> Path:
 
 
 def stamps(paths: Iterable[Path]) -> list[tuple[str, int, int]]:
-    """What changes when one of the files does."""
+    """The path, size and modification time of each file that exists."""
     found = []
     for path in paths:
         with contextlib.suppress(OSError):

@@ -22,7 +22,7 @@ _HEADER = ("m_ObjectHideFlags", "m_CorrespondingSourceObject", "m_PrefabInstance
 
 
 class Documents:
-    """Those of one run."""
+    """Converts and remembers the files that one run loads."""
 
     def __init__(
         self, game: Game, folder: Path | None, missing_scripts: MissingScripts, stubs: Collection[str]

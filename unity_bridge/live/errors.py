@@ -22,14 +22,16 @@ _LACKS = {
 
 
 class SetUpError(BridgeError):
-    """Nothing can be run live."""
+    """The C# cannot be run at all, as when the runtime or an assembly is missing."""
 
 
 class HangError(BridgeError):
-    pass
+    """The C# did not finish within the timeout."""
 
 
 class CrashError(BridgeError):
+    """The process that runs the C# has died."""
+
     def __init__(self, status: int, output: str) -> None:
         lines = [line.strip() for line in output.splitlines() if line.strip(" =\t")]
         super().__init__("\n  ".join([f"the C# ended its process, with status {status}", *lines[:4]]))

@@ -30,7 +30,7 @@ PACKAGES = {
 }
 
 _GAMES_KEPT = 2
-_WORK_PER_SURVEY = 20  # A large project takes longer to look over than to run, so that gets a twentieth of the time.
+_WORK_PER_SURVEY = 20  # Checking a large project for changes is slow, so it gets at most 1/20 of the time.
 
 _games: "dict[Hashable, Game]" = {}
 _lock = threading.Lock()
@@ -53,7 +53,7 @@ class Game:
 
     @property
     def process(self) -> DotNetProcess:
-        """Raises if the assemblies are not to be trusted."""
+        """The running process. Raises if a script is newer than its assembly."""
         if self._stale:
             raise self._stale
         if not self._process:
@@ -90,7 +90,7 @@ class Game:
         return self._scripts.get(script) or (twin.script.name if twin else script.name, 0)
 
     def refresh(self) -> None:
-        """Sees whether the assemblies or the scripts have changed."""
+        """Looks for changed assemblies and scripts, and ends the process if the assemblies have changed."""
         began = time.monotonic()
         if began < self._next_survey and self._stamps == self._current_stamps():
             return
@@ -130,7 +130,7 @@ class Game:
 
 
 def game_for(root: Path | None, options: CSharpOptions) -> Game:
-    """The C# of the project with this root, or of no project."""
+    """The cached `Game` for these options and the project at `root`, which is None outside a project."""
     absolute: CSharpOptions = {
         "assemblies": tuple(map(files.real_path, files.listed(options.get("assemblies", ())))),
         "engine_sources": tuple(map(files.real_path, files.listed(options.get("engine_sources", ())))),

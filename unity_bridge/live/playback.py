@@ -1,4 +1,4 @@
-"""Makes the usual trace out of the events that the C# tells. Each system adds the kinds that are its own."""
+"""Builds an ordinary trace from the events that the C# sends. Each system adds its own kinds of event."""
 
 import re
 from collections import deque
@@ -106,7 +106,7 @@ class Playback(Generic[TraceT]):
 
 
 class LivePlan(LayerPlan[Any, Any, Any]):
-    """Put before a system's `Plan`, it keeps that plan's scenarios and traces, and leaves the running to the C#."""
+    """A mixin for a system's `Plan`. It keeps that plan's scenarios and traces, and leaves the running to the C#."""
 
     playback: ClassVar[type[Playback[Any]]]
 
@@ -115,7 +115,7 @@ class LivePlan(LayerPlan[Any, Any, Any]):
         self._build(world.add(model))
 
     def _compile(self, model: Any) -> None:
-        """Nothing, where a trace needs no more than the model."""
+        """Does nothing, unless a system's trace needs more than the model."""
 
     def _steps(self, reader: Any, trace: Any, options: AgentOptions) -> Iterator[None]:
         trace.notes += reader.notes
@@ -161,6 +161,6 @@ def _holding(content: tuple[ValueType, Any] | None) -> Cell | None:
 
 
 def _as_call(command: Command, types: dict[str, ValueType]) -> list[Any]:
-    """The C# has no setter that goes by the variable's type."""
+    """Turns a command into a call for the C#, which has a separate setter for each type of variable."""
     method, arguments = command
     return [SETTERS[OFFSETS[types[arguments[0]]]] if method == SET else method, *arguments]

@@ -24,7 +24,7 @@ INSTALL = {
 
 
 def choose_runtime(wanted: Runtime | None = None) -> Runtime:
-    """Mono if it is there, since Unity runs Mono."""
+    """The runtime to use. By default that is Mono if it is installed, since Unity runs Mono."""
     if wanted is not None and wanted not in RUNTIME_NAMES:
         raise SetUpError(f"there is no runtime {wanted!r}; {did_you_mean(wanted, RUNTIME_NAMES)}")
     if not find_spec("pythonnet"):
@@ -63,7 +63,7 @@ def cecil(assemblies: Sequence[Path]) -> Path:
 
 
 def compile_library(target: Path, sources: Sequence[Path], references: Sequence[Path] = (), *options: str) -> None:
-    """What either compiler makes runs under both runtimes."""
+    """Compiles a DLL with Mono's compiler or the .NET SDK's. Either result runs under both runtimes."""
     if not (command := _mono_compiler() or _sdk_compiler()):
         raise SetUpError("running the C# needs a C# compiler, and none was found", help=INSTALL_MONO)
     arguments = [*command, "-nologo", "-target:library", "-optimize+", f"-out:{target}", *options]

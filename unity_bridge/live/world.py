@@ -57,7 +57,7 @@ class World:
         scene: UnityFile | None = None,
         components: Sequence[int] = (_COMPONENT,),
     ) -> None:
-        """`components` are the fileIDs of those that run the assets, in the order in which their players will join."""
+        """`components` has the fileID of the component that runs each asset, in the order of the calls of `join`."""
         check_stand_ins(missing_scripts, stubs)
         self._stubs = [getattr(key, "__name__", str(key)) for key in stubs or ()]
         self.documents = Documents(game, Path(path).parent if path else None, missing_scripts, self._stubs)
@@ -125,7 +125,7 @@ class World:
         }
 
     def talk(self, step: int, call: str, *arguments: Any) -> Any:
-        """One call on a dialog."""
+        """Makes one call on a dialog, and gives its result."""
         return self._ask({"do": "talk", "step": step, "call": call, "arguments": arguments})
 
     def _ask(self, request: Mapping[str, Any]) -> Any:
@@ -157,7 +157,7 @@ class World:
         return {}
 
     def _made_up_scene(self, player: Player) -> Document:
-        """A dialog has no component, so its GameObject gets a plain one, to run coroutines."""
+        """A scene with one GameObject that runs the asset. A dialog gets a plain MonoBehaviour, for coroutines."""
         kind = next((kind for kind in COMPONENTS.values() if kind.system == player.model.system), None)
         objects: dict[int, Document] = {
             _HOST: {"kind": "GameObject", "parent": 0, "fields": {"m_Name": getattr(player.host, "name", "Host")}},

@@ -1,4 +1,4 @@
-"""Which of the Behaviour packages holds a script, and whether a project has that package or may get it."""
+"""Tells which Behaviour package holds a script, and whether a project has that package."""
 
 from functools import cache
 from importlib import import_module

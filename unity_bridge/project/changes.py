@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from pathlib import Path
 
 from pyruntime.errors import BridgeError, StrPath
@@ -32,6 +33,10 @@ class Changes:
                     self.add_meta(folder, folder=True)
         self._refuse_near_namesake(absolute(path))
         self._files[Path(path)] = data
+
+    def add_text(self, path: StrPath, text: str, *, replace: bool = False) -> None:
+        """As `add`, with the project's line endings."""
+        self.add(path, re.sub(r"\r?\n", self.newline, text).encode(), replace=replace)
 
     def add_meta(self, path: StrPath, *, guid: str | None = None, folder: bool = False) -> str | None:
         """Adds a `.meta` for the path, unless it has one, which scenes may rely on. Returns the GUID in it."""

@@ -109,7 +109,7 @@ def has_component(file: UnityFile, project: ProjectFiles | None) -> bool:
 
 
 class _Types:
-    """Tells a component's type, with the name of its class if that is a subclass in the project."""
+    """Tells a component's type, and the name of its class if that is a subclass in the project."""
 
     def __init__(self, project: ProjectFiles | None) -> None:
         self._project = project
@@ -161,7 +161,7 @@ def why_it_throws(kind: ComponentType, fields: Fields) -> str:
 
 
 def _places(parts: Parts) -> dict[int, _Place]:
-    """The place of each GameObject that hangs from the top. One under a removed object has none."""
+    """The path of each GameObject, and why it is inactive. One under a removed object is left out."""
     children: dict[int, list[int]] = {}
     for key, part in parts.items():
         if part.kind == "Transform" and key and part.owner in parts:
@@ -179,6 +179,6 @@ def _places(parts: Parts) -> dict[int, _Place]:
 
 
 def finder_in(folder: Path | None) -> Locate:
-    """Outside a project, only the file's own folder can be searched."""
+    """Finds files by GUID in one folder, for a file that is outside any project."""
     beside = {read_guid(meta): meta.with_suffix("") for meta in folder.glob("*.meta")} if folder else {}
     return lambda wanted, *_: beside.get(wanted)

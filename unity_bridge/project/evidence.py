@@ -1,4 +1,4 @@
-"""What a project proves about a GUID: that a file has it, that none has, or nothing."""
+"""Tells whether a project certainly has a GUID, certainly lacks it, or cannot say."""
 
 import re
 from functools import cache, cached_property
@@ -16,9 +16,10 @@ from unity_bridge.project.behaviour_packages import (
     uses,
 )
 from unity_bridge.project.components import finder_in
+from unity_bridge.project.hierarchy import prefab_path
 from unity_bridge.project.object_index import ObjectIndex
 from unity_bridge.project.packages import MANIFEST, TASKS_PACKAGE
-from unity_bridge.project.prefabs import PrefabSurvey, object_ids
+from unity_bridge.project.prefabs import PrefabSurvey
 from unity_bridge.project.project import Project
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ _KNOWN_PACKAGES = (PREFIX, "com.unity.nuget.newtonsoft-json")
 
 
 class Guids:
-    """The GUIDs of one project, or of no project."""
+    """Answers questions about the GUIDs of one project. With no project, it knows only the built-in ones."""
 
     def __init__(self, project: Project | None, *, asks_git: bool = False) -> None:
         self.project = project
@@ -45,8 +46,9 @@ class Guids:
         self._found: set[str] = set()
         self._survey = cache(lambda folder: PrefabSurvey(project.path_of if project else finder_in(folder)))
         self.task_script = cache(lambda guid: project.task_script(guid) if project and self._is_current(guid) else None)
-        self.prefab_objects = cache(
-            lambda guid: object_ids(guid, project.path_of) if project and self._is_current(guid) else None
+        # Unlike `objects`, it reads only the `.meta` files of prefabs, which keeps a run quick.
+        self._prefab_objects = ObjectIndex(
+            lambda guid: prefab_path(guid, project.path_of) if project and self._is_current(guid) else None
         )
 
     def resolves(self, guid: str) -> bool:
@@ -77,15 +79,19 @@ class Guids:
 
     def why_unchecked(self) -> str:
         """The `unverifiable_reason`, and why Git could not make up for it."""
-        return ", and ".join(filter(None, [self.unverifiable_reason, self._history.gap if self._history else None]))
+        return ", and ".join(
+            filter(None, [self.unverifiable_reason, self._history.why_incomplete if self._history else None])
+        )
 
     def is_gone(self, reference: AssetRef, user: str | None) -> bool | None:
         """As `is_missing`, for an object of another file. A prefab that is there may have lost the object."""
-        objects = self.prefab_objects(reference.guid)
-        return self.is_missing(reference.guid, user) if objects is None else reference.file_id not in objects
+        objects = self._prefab_objects.of(reference.guid)
+        if objects.is_complete:
+            return reference.file_id not in objects.scripts
+        return self.is_missing(reference.guid, user)
 
     def in_another_case(self, absent: Path) -> str | None:
-        """The name of a file that Windows and macOS would take for this one."""
+        """The name of a file that differs from this one only in case, which Windows and macOS overlook."""
         return self._names_in(absent.parent).get(_caseless(absent.name))
 
     def prefab_has_component(self, guid: str, user: str) -> bool:

@@ -7,11 +7,7 @@ from typing import Any
 
 from pyruntime.errors import LimitError
 from unity_bridge.project.hierarchy import MAX_OBJECTS, Hierarchy, Part
-from unity_bridge.project.instances import (
-    file_id,
-    mappings,
-    with_local_references,
-)
+from unity_bridge.project.instances import file_id, mappings, with_local_references
 from unity_bridge.unityyaml import Fields, UnityFile
 
 _STEP = re.compile(r"Array\.data\[(\d+)\]|managedReferences\[(-?\d+)\]|(Array\.size|[^.]+)")
@@ -49,13 +45,13 @@ class Expansion(Hierarchy):
 
 
 def _ordered(keys: list[int], references: Any) -> list[int]:
-    """In the order of the references. Those that an instance added come last."""
+    """Sorts fileIDs in the order of the references. Those that a prefab instance added come last."""
     ranks = {file_id(reference): rank for rank, reference in enumerate(mappings(references))}
     return sorted(keys, key=lambda key: ranks.get(key, len(ranks)))
 
 
 def _override(fields: Fields, path: str, value: Any) -> None:
-    """Like Unity, it passes over a path that leads nowhere."""
+    """Applies one override by its property path. Like Unity, it ignores a path that leads nowhere."""
     holder: Any = {"": fields}
     key: Any = ""
     for index, managed, name in _STEP.findall(path):
@@ -84,7 +80,7 @@ def _override(fields: Fields, path: str, value: Any) -> None:
 
 
 def _resize(items: list[Any], size: Any) -> None:
-    """New items repeat the last."""
+    """Resizes a list as Unity does: new items repeat the last."""
     wanted = int(size) if str(size).isdecimal() else len(items)
     if wanted > MAX_OBJECTS:
         raise LimitError(f"an override makes a list longer than the limit of {MAX_OBJECTS:,} items")

@@ -4,9 +4,11 @@ import os
 import stat
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from pyruntime.errors import StrPath
+from unity_bridge import files
 
 MADE_BY_UNITY = ("Library", "Temp", "Logs", "obj", "UserSettings")
 """The folders beside Assets that hold nothing of the user's."""
@@ -28,6 +30,12 @@ def is_skipped(name: str, *, folder: bool = False) -> bool:
     """Whether Unity ignores a file or folder of this name."""
     lower = name.lower()
     return name.startswith(".") or name.endswith("~") or lower == "cvs" or (not folder and lower.endswith(".tmp"))
+
+
+def is_generated(folder: str) -> bool:
+    """Whether this is one of the folders that Unity makes beside Assets, such as Library."""
+    parent, name = os.path.split(folder)
+    return name in MADE_BY_UNITY and files.is_folder(Path(parent, "Assets")) and not files.exists(f"{folder}.meta")
 
 
 def walk(roots: Iterable[StrPath], enters: Callable[[str], bool] = lambda _: True) -> Iterator[Folder]:

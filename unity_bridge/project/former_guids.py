@@ -1,4 +1,4 @@
-"""Tells a script that Unity has not yet seen from one whose `.meta` was lost, by what still uses the old GUID."""
+"""Tells a new script from one whose `.meta` was lost, by finding what still uses an old GUID."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -65,7 +65,7 @@ def _in_assets(project: Project, declaration: Declaration) -> list[tuple[str, Pa
 
 
 class _Likeness:
-    """Whether a saved object could be of a class. It errs towards yes, which only makes the user choose."""
+    """Guesses whether a saved object is of a class. It errs towards yes, which only makes the user choose."""
 
     def __init__(self, project: Project, declaration: Declaration) -> None:
         root, task = project.scripts.lineage(declaration).root, read_task(project.scripts, declaration)
@@ -75,7 +75,7 @@ class _Likeness:
         self._own = {*fields, *(old for former in fields.values() for old in former)}
 
     def score(self, fields: Fields) -> int:
-        """0 if it could not. A higher score is a closer likeness."""
+        """How closely the saved fields fit the class, from 0 for not at all to 4."""
         named = re.split("[:.]", str(fields.get(_LAST_OF_HEADER, "")))[-1]
         if self._name in (named, fields.get("m_Name")) or (self._title and fields.get("title") == self._title):
             return 4

@@ -1,4 +1,4 @@
-"""Which file has which GUID. Nothing is listed or read until a question needs it, and nothing twice."""
+"""An index of which file has which GUID. It reads only as far as a question needs, and nothing twice."""
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy

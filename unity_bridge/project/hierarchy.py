@@ -60,7 +60,7 @@ class Hierarchy:
         """The GUIDs of instances' sources that are not `.prefab` files of the project: models, or missing ones."""
 
     def parts(self, file: UnityFile) -> Parts:
-        """By the fileID with which another file would refer to each."""
+        """The file's objects and those of its prefab instances, by the fileID that another file would use."""
         parts: Parts = {}
         stand_ins: dict[int, dict[int, UnityObject]] = {}
         for entry in file.objects:
@@ -119,7 +119,7 @@ class Hierarchy:
                 yield here(source_id), Part(part.kind, fields, *place, (instance.file_id, source_id), part.type_name)
 
     def _overridden(self, fields: Fields, overrides: Fields, here: Callable[[int], int]) -> Fields:
-        """An instance's fields. Only those at the top are right, which is all that finding components takes."""
+        """Applies overrides to top-level fields only, which is enough to find components. `Expansion` does the rest."""
         return fields | overrides if overrides else fields
 
     def prefab(self, source: str) -> Parts | None:
@@ -139,7 +139,7 @@ class Hierarchy:
 
 
 def _outline(stand_ins: dict[int, UnityObject], overrides: dict[int, Fields]) -> Parts:
-    """What can be told of a source that cannot be read, from the objects that the instance has attached things to."""
+    """Stand-ins for a model or a missing prefab, made from the objects that the instance has attached things to."""
     inactive = any(fields.get("m_IsActive") == "0" for fields in overrides.values())
     name = next((fields["m_Name"] for fields in overrides.values() if "m_Name" in fields), "(model)")
     root_id, next_id = -1, -2

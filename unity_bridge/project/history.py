@@ -41,7 +41,7 @@ class _MetaChange(NamedTuple):
 
 
 class History:
-    """Git is not run until the first question, and one pass over the log then answers them all."""
+    """Git is not run until the first question. One pass over the log then answers them all."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -50,19 +50,19 @@ class History:
         self.loss_of = cache(self._loss_of)
 
     @cached_property
-    def gap(self) -> str | None:
+    def why_incomplete(self) -> str | None:
         """Why some deleted files may not be known. None if the whole history can be read."""
         if not self._repository:
             return "there is no Git history to tell which files were deleted"
-        if self._obstacle:
-            return self._obstacle
+        if self._why_unusable:
+            return self._why_unusable
         if self._is_partial or self._repository.line("rev-parse", "--is-shallow-repository") == "true":
             return "this shallow or partial clone lacks the history that tells which files were deleted"
         return None
 
     def _loss_of(self, guid: str) -> Loss | None:
-        """For a GUID that no file on disk has. None unless it is certain that no other checkout has it either."""
-        if not self._repository or self._obstacle or not (loss := self._losses.get(guid)):
+        """How a GUID that no file on disk has was lost. None unless it is certain that no other checkout has it."""
+        if not self._repository or self._why_unusable or not (loss := self._losses.get(guid)):
             return None
         # A file that was only taken out of Git, as bought assets are, is still on the team's machines.
         if self._may_be_in_a_package(loss) or self._repository.ignores(self._root / loss.path):
@@ -70,7 +70,7 @@ class History:
         return loss
 
     @cached_property
-    def _obstacle(self) -> str | None:
+    def _why_unusable(self) -> str | None:
         """Why the history proves nothing: a deleted file may have moved to where this checkout cannot see it."""
         assert self._repository
         try:
@@ -100,7 +100,7 @@ class History:
                 wanted &= self._repository.local_objects()
             guids = {blob: guid_in(data) for blob, data in self._repository.blobs(wanted)}
         except BridgeError as error:
-            self._obstacle = f"the Git history cannot be read ({error.message.splitlines()[0]})"
+            self._why_unusable = f"the Git history cannot be read ({error.message.splitlines()[0]})"
             return {}
         latest: dict[str, _MetaChange] = {}
         for change in changes:
@@ -131,11 +131,11 @@ class History:
         return path.relative_to(self._root).as_posix()
 
     def _was_imported(self, path: str) -> bool:
-        """A `Library` that was committed by mistake has the GUIDs of packages, which its deletion does not lose."""
+        """Whether Unity imported the path. Deleting a `Library` that was committed by mistake loses no GUID."""
         return "~/" not in path and (self._project.is_package or path.startswith(("Assets/", "Packages/")))
 
     def _may_be_in_a_package(self, loss: Loss) -> bool:
-        """Whether a whole folder seems to have given way to a package that is not on disk, which keeps its GUIDs."""
+        """Whether the file's folder seems to have been replaced by a package that is not on disk."""
         packages = self._project.packages
         unseen = (packages.missing | packages.stale).keys() - {MANIFEST}
         gone = [folder for folder in Path(loss.path).parents if not files.exists(self._root / folder)]

@@ -30,7 +30,14 @@ class Installation(NamedTuple):
 
 
 def install(project_path: StrPath = ".") -> Installation:
-    """Installs or updates the working tasks. Safe to repeat: a file that the user changed is never overwritten."""
+    """Installs or updates the working tasks. It is safe to repeat: a file that the user changed is never overwritten.
+
+    Args:
+        project_path: The Unity project's folder, or any path inside it.
+
+    Returns:
+        The package's `folder`, the files that were `written`, and the changed ones that were `kept`.
+    """
     if not files.exists(project_path):
         raise BridgeError("there is no such folder", path=project_path, help="name the Unity project's folder")
     project = Project(project_path)
@@ -49,10 +56,10 @@ def install(project_path: StrPath = ".") -> Installation:
             kept.append(path)
             continue
         if current is None or _digest(current) != _digest(ours):
-            changes.add(path, _with_newline(ours, project.newline), replace=True)
+            changes.add_text(path, ours.decode(), replace=True)
         receipt[name] = _digest(ours)
     text = json.dumps({"version": _RECEIPT_VERSION, "sha256": receipt}, indent=2, sort_keys=True) + "\n"
-    changes.add(folder / _RECEIPT, _with_newline(text.encode(), project.newline), replace=True)
+    changes.add_text(folder / _RECEIPT, text, replace=True)
     return Installation(folder, sorted(changes.write()), kept)
 
 
@@ -97,10 +104,6 @@ def _read_receipt(path: Path) -> dict[str, str]:
     return {}  # Every file that differs then counts as the user's.
 
 
-def _with_newline(data: bytes, newline: str) -> bytes:
-    return data.replace(b"\r\n", b"\n").replace(b"\n", newline.encode())
-
-
 def _digest(data: bytes) -> str:
     """A hash that ignores line endings and a byte order mark, which version control and editors change."""
-    return sha256(_with_newline(data.removeprefix(b"\xef\xbb\xbf"), "\n")).hexdigest()
+    return sha256(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")).hexdigest()

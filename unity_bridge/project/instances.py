@@ -18,7 +18,7 @@ _SIGN_BIT_OFF = 2**63 - 1
 
 
 def file_id(reference: Any) -> int:
-    """0 for anything that is not a reference."""
+    """The fileID of a reference, or 0 for anything that is not a reference."""
     text = mapping(reference).get("fileID")
     return int(text) if isinstance(text, str) and re.fullmatch(r"-?[0-9]{1,20}", text) else 0
 
@@ -53,12 +53,12 @@ def with_local_references(value: Any, change: Callable[[Fields], Fields]) -> Any
 
 
 def is_instance(entry: UnityObject) -> bool:
-    """`Prefab` is the name before Unity 2018.3, when a prefab's own file had such an object too."""
+    """Whether the object is a prefab instance. Before Unity 2018.3 its type was `Prefab`, as was a prefab's own."""
     return entry.type_name in ("PrefabInstance", "Prefab") and entry.fields.get("m_IsPrefabParent") != "1"
 
 
 def source_of(instance: UnityObject) -> str:
-    """The GUID of its prefab."""
+    """The GUID of an instance's prefab."""
     return guid(instance.fields.get("m_SourcePrefab") or instance.fields.get("m_ParentPrefab"))
 
 
@@ -74,8 +74,13 @@ def modification(instance: UnityObject) -> Fields:
 
 
 def overrides_of(instance: UnityObject) -> list[Fields]:
-    """The entries of its `m_Modifications`. Any other object has none."""
+    """The entries of an instance's `m_Modifications`. Any other object has none."""
     return indexed_mappings(modification(instance).get("m_Modifications"))
+
+
+def overridden_names(instance: UnityObject) -> list[str]:
+    """The names that an instance gives to its objects. If there is only one, it is taken for the root's."""
+    return [str(change.get("value")) for change in overrides_of(instance) if change.get("propertyPath") == "m_Name"]
 
 
 def override_path(instance: UnityObject, target: int, key: str) -> FieldPath | None:
@@ -87,5 +92,5 @@ def override_path(instance: UnityObject, target: int, key: str) -> FieldPath | N
 
 
 def instance_file_id(source_id: int, instance_id: int) -> int:
-    """From the fileID that an object has in a prefab to the one in an instance of it, or back."""
+    """Converts an object's fileID in a prefab to its fileID in an instance of that, or back."""
     return (source_id ^ instance_id) & _SIGN_BIT_OFF

@@ -9,7 +9,7 @@ from unity_bridge.project.project import Project, absolute
 
 
 class LonePackage(Project):
-    """It stands for any project that installs the package. Nothing else of that project is known."""
+    """A package that is checked as if it were in a project of which nothing else is known."""
 
     is_package = True
 

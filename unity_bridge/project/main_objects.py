@@ -15,7 +15,7 @@ USUAL_ENDINGS = (".prefab", ".playable", *_AUDIO)
 
 
 def main_object(path: str, project: Project | None) -> AssetRef:
-    """`path` is as Unity writes it. A kind of file whose main object only the importer knows is refused."""
+    """A reference to the main object of the file at an asset path. Raises if only Unity's importer knows that."""
     if project is None:
         raise BridgeError(f"the file {path!r} can be found only in a project")
     file = project.locate(path)

@@ -64,6 +64,11 @@ def guid_in(meta: bytes) -> str | None:
     return found[1].decode().lower() if found else None
 
 
+def binary_guid(guid: str) -> bytes:
+    """The GUID as Unity's binary files hold it, with the two digits of each byte swapped."""
+    return bytes.fromhex(guid[::-1])[::-1]
+
+
 def derive_guid(place: str, is_taken: Callable[[str], bool] = lambda _: False) -> str:
     """A GUID that depends on `place` alone, unless that one is taken."""
     from hashlib import blake2b  # Loading OpenSSL is slow, and only a new file needs it.

@@ -1,4 +1,4 @@
-"""Which objects another file can refer to. It searches the text, so no file is parsed for the sake of its users."""
+"""Lists the objects of a file that other files can refer to. It searches the text, which is faster than parsing."""
 
 import re
 from collections.abc import Mapping

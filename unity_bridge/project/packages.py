@@ -12,6 +12,8 @@ from unity_bridge.project.folders import is_skipped
 TASKS_PACKAGE = "com.unity-bridge.tasks"
 MANIFEST = "Packages/manifest.json"
 _WITHOUT_FILES = ("com.unity.modules.", "com.unity.feature.")
+# The parser recurses in C. Once a run has raised the recursion limit, deep nesting would crash the process.
+_MAX_JSON_BRACKETS = 5_000
 _VERSION = r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})(?:[-+][\w.+-]*?)?"
 
 
@@ -78,7 +80,7 @@ def _demands_of(folder: Path | None, entry: Any) -> dict[str, _Demand]:
 
 
 def _why_stale(folder: Path, asked: Any, entry: Any, demands: list[_Demand]) -> str:
-    """Empty if the cached copy is the one that the manifest and the lock file call for."""
+    """Why the cached copy may not be the one that the manifest and the lock file call for. Empty if it is."""
     description = read_json(folder / "package.json")
     has, wanted = _get(description, "version"), _get(entry, "version") or asked
     # The editor fixes the version of its own packages, and one package can raise that of another.
@@ -150,7 +152,8 @@ def read_json(path: Path) -> dict[str, Any] | None:
     import json  # Most small runs do without it.
 
     try:
-        document = json.loads(files.read_text(path))
+        text = files.read_text(path)
+        document = json.loads(text) if text.count("[") + text.count("{") <= _MAX_JSON_BRACKETS else None
     except (BridgeError, ValueError, RecursionError):
         return None
     return document if isinstance(document, dict) else None

@@ -1,8 +1,6 @@
-"""What other files need to know of a prefab: its root, its objects, and whether it may run an asset."""
+"""What other files need to know of a prefab: its root, and whether it may run an asset."""
 
-import contextlib
 import re
-from collections.abc import Set
 from functools import cache
 from pathlib import Path
 
@@ -37,15 +35,6 @@ def root_reference(path: Path, guid: str, locate: Locate) -> AssetRef:
         path=path,
         help="give AssetRef(guid, file_id), copied from a file that refers to this prefab",
     )
-
-
-def object_ids(guid: str, locate: Locate) -> Set[int] | None:
-    """The fileIDs of a prefab and of its objects. None if it, or something in it, cannot be read."""
-    hierarchy = Hierarchy(locate)
-    with contextlib.suppress(BridgeError):
-        if (parts := hierarchy.prefab(guid)) is not None and not hierarchy.unseen:
-            return {int(PREFAB_FILE_ID), *parts}
-    return None
 
 
 class PrefabSurvey:

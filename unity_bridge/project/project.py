@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Project:
-    """The project around a path, which need not exist yet.
+    """A Unity project: its GUIDs, packages, prefabs, scenes and C#.
 
     It reads only what a question needs, and remembers it. To see what other programs have changed, make a new one.
     """
@@ -33,6 +33,7 @@ class Project:
     """True for a package that is checked without a project."""
 
     def __init__(self, path: StrPath = ".") -> None:
+        """Finds the project around `path`, which need not exist yet. Raises if there is none."""
         root = self._find_root(path)
         if root is None:
             raise BridgeError(
@@ -47,10 +48,12 @@ class Project:
 
     @classmethod
     def find(cls, path: StrPath | None) -> Self | None:
+        """The project around `path`, or None if there is none or `path` is None."""
         return cls(path) if path is not None and find_root(path) else None
 
     @cached_property
     def packages(self) -> Packages:
+        """The folder of each package, and the packages that are missing or out of date."""
         return self._find_packages()
 
     @cached_property
@@ -74,7 +77,7 @@ class Project:
         return not re.search(rb"m_SerializeInlineMappingsOnOneLine: 1\b", settings)
 
     def asset_path(self, path: StrPath) -> str | None:
-        """The path as Unity writes it, `Assets/...` or `Packages/NAME/...`; None if it is under neither."""
+        """`path` as Unity writes it, `Assets/...` or `Packages/NAME/...`; None if it is under neither."""
         for place in (absolute(path), files.real_path(path)):
             if place.is_relative_to(self.root / "Assets"):
                 return place.relative_to(self.root).as_posix()
@@ -84,7 +87,7 @@ class Project:
         return None
 
     def locate(self, path: StrPath) -> Path:
-        """The file that a path names: one as Unity writes it, or else one from the working folder."""
+        """The file on disk that `path` names. It is given as Unity writes it, or else from the working folder."""
         match Path(path).parts:
             case ("Packages", name, *rest) if name in self.packages.folders:
                 return self.packages.folders[name].joinpath(*rest)
@@ -93,35 +96,36 @@ class Project:
         return absolute(path)
 
     def imports(self, path: StrPath) -> bool:
-        """Whether Unity sees this file or folder, and so gives it a `.meta`."""
+        """Whether Unity sees the file or folder at `path`, and so gives it a `.meta`."""
         *folders, name = (self.asset_path(path) or ".").split("/")
         is_top = folders in ([], ["Packages"])
         hidden = any(is_skipped(folder, folder=True) for folder in folders)
         return not (is_top or hidden or is_skipped(name, folder=Path(path).is_dir()))
 
     def needs_meta(self, path: StrPath) -> bool:
-        """As `imports`, but false inside a folder that Unity takes for one plug-in."""
+        """Whether Unity imports `path`, and it is not inside a folder that Unity takes for one plug-in."""
         top, *names = (self.asset_path(path) or "").lower().split("/")
         folders = names[1:-1] if top == "packages" else names[:-1]  # A package's own name may end in ".framework".
         return self.imports(path) and not any(folder.endswith(IMPORTED_WHOLE) for folder in folders)
 
     def streams(self, path: StrPath) -> bool:
-        """Whether the path is in StreamingAssets, whose files Unity copies into a build without reading them."""
+        """Whether `path` is in StreamingAssets, whose files Unity copies into a build without reading them."""
         return (self.asset_path(path) or "").startswith("Assets/StreamingAssets/")
 
     def guid_of(self, path: StrPath) -> str | None:
+        """The GUID in the `.meta` of `path`, which is given as for `locate`. None if there is none."""
         return read_guid(meta_path(self.locate(path)))
 
     def path_of(self, guid: str, *endings: str) -> Path | None:
-        """The file with this GUID. Give its possible `endings`, such as ".cs", and the search is much shorter."""
+        """The file with this `guid`, or None. Giving its possible `endings`, such as ".cs", shortens the search."""
         return self.guids.path_of(guid.lower(), *endings)
 
     def new_guid(self, path: StrPath) -> str:
-        """A GUID for a new file. A path gets the same one in any copy of the project, unless a file already has it."""
+        """A GUID for a new file at `path`. It is the same in any copy of the project, unless it is already taken."""
         return derive_guid(self.asset_path(path) or Path(path).name, self.guids.is_taken)
 
     def prefab(self, path: StrPath) -> AssetRef:
-        """Refers to the prefab at this path, for a field such as Spawn's."""
+        """A reference to the root GameObject of the prefab at `path`, for a field such as Spawn's."""
         from unity_bridge.project.prefabs import root_reference
 
         if str(path) not in self._prefabs:
@@ -138,26 +142,31 @@ class Project:
         return self._prefabs[str(path)]
 
     def scene(self, path: StrPath) -> "Scene":
-        """The components of a scene or prefab that run a graph, a state machine or a tree."""
+        """The components of the scene or prefab at `path` that run a graph, a state machine or a tree."""
         from unity_bridge.project.components import read_scene
 
         return read_scene(UnityFile.load(self.locate(path)), self)
 
     @cached_property
     def scripts(self) -> "Scripts":
+        """The project's C# types, by GUID and by name."""
         from unity_bridge.project.csharp.scripts import Scripts
 
         return Scripts(self.guids)
 
     def task_script(self, guid: str) -> "TaskScript | None":
-        """The ports and methods of the C# task with this GUID, if the project has its source."""
+        """The ports and methods of the C# task with this `guid`, if the project has its source."""
         from unity_bridge.project.csharp.tasks import read_task
 
         declaration = self.scripts.by_guid(guid)
         return read_task(self.scripts, declaration) if declaration else None
 
     def task(self, name: str) -> Any:
-        """The class to place in a graph for a C# task: its Python twin if one is imported, or else one made from it."""
+        """The class to place in a graph for the C# task with this full or short `name`.
+
+        That is its Python twin if one is imported. Otherwise it is a class with the task's fields and ports, which can
+        be saved but needs a stub to run.
+        """
         from unity_bridge.project.csharp.classes import mirror
 
         declaration = self.scripts.by_name(name)

@@ -53,14 +53,14 @@ def new_task(
         else:
             check_task_compiles(script, project)
     changes, words = Changes(project), {"name": name, "namespace": namespace}
-    changes.add(script, _filled("task.cs.txt", words, changes))
+    changes.add_text(script, _filled("task.cs.txt", words))
     if not (guid := changes.add_meta(script)):
         raise BridgeError("a .meta file without a GUID is in the way", path=f"{script}.meta", help="delete it")
-    changes.add(_twin_path(name, project, python_folder), _filled("task.py.txt", words | {"guid": guid}, changes))
+    changes.add_text(_twin_path(name, project, python_folder), _filled("task.py.txt", words | {"guid": guid}))
     if asmref and assembly_of(script, project) != GRAPH_ASSEMBLY:
         _check_folder_is_free(absolute(script).parent, project)
         reference = script.with_name(f"{GRAPH_ASSEMBLY}.asmref")
-        changes.add(reference, _encoded(json.dumps({"reference": GRAPH_ASSEMBLY}, indent=4) + "\n", changes))
+        changes.add_text(reference, json.dumps({"reference": GRAPH_ASSEMBLY}, indent=4) + "\n")
         changes.add_meta(reference)
     return changes.write()
 
@@ -85,7 +85,7 @@ def new_twin(script: StrPath, *, python_folder: StrPath | None = None, guid: str
     elif guid is not None:
         raise BridgeError("--guid is for a project's script that lacks its .meta; nothing was written", path=script)
     if not twins:
-        changes.add(twin, _encoded(skeleton(mirror(scripts, declaration, guid)), changes))
+        changes.add_text(twin, skeleton(mirror(scripts, declaration, guid)))
     return changes.write()
 
 
@@ -164,9 +164,5 @@ def _twin_path(class_name: str, project: Project | None, python_folder: StrPath 
     return Path(python_folder or (project.root / "tasks" if project else "."), f"{python_name(class_name, ())}.py")
 
 
-def _filled(template: str, words: dict[str, str], changes: Changes) -> bytes:
-    return _encoded(Template(files.read_text(_TEMPLATES / template)).substitute(words), changes)
-
-
-def _encoded(text: str, changes: Changes) -> bytes:
-    return re.sub(r"\r?\n", changes.newline, text).encode()
+def _filled(template: str, words: dict[str, str]) -> str:
+    return Template(files.read_text(_TEMPLATES / template)).substitute(words)

@@ -9,7 +9,7 @@ from unity_bridge import files
 from unity_bridge.project.meta import guid_in, meta_path, read_guid
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import FieldPath
-from unity_bridge.usage.behaviours import Occurrence, sound_behaviour
+from unity_bridge.usage.behaviours import Occurrence, readable_behaviour
 from unity_bridge.usage.places import Labels, UnityText, lines_at, offsets, strings
 from unity_bridge.usage.sources import Source, binary_has_guid
 from unity_bridge.usage.use import Kind, Use, shown
@@ -57,20 +57,24 @@ class TargetSearch:
             yield from lines_at(source, offsets(data, self._asset_path.encode(errors="replace")), "string")
 
     def _in_unity_file(self, source: Source, hits: list[int]) -> Iterable[Use]:
-        if not (asset := sound_behaviour(source, self._project)):
-            return UnityText(source, self._labels).uses(hits, self._judge)
+        if not (asset := readable_behaviour(source, self._project)):
+            return UnityText(source, self._labels).uses(hits, self._classify)
         texts = ((entry, steps, text) for entry in asset.file for steps, text in strings(entry.fields))
         return asset.uses(
-            [Occurrence(text, kind, entry, steps) for entry, steps, text in texts if (kind := self._judge(steps, text))]
+            [
+                Occurrence(text, kind, entry, steps)
+                for entry, steps, text in texts
+                if (kind := self._classify(steps, text))
+            ]
         )
 
     def _other_needles(self, data: bytes) -> list[bytes]:
-        """A folder that is Addressable brings all that is in it, and `[SerializeReference]` saves a class by name."""
+        """More text to search for: the GUID of an Addressable folder, and a `[SerializeReference]` class name."""
         texts = [*self._folders] if b"m_SerializeEntries" in data else []
         texts += [f"class: {self._class},"] if self._class else []
         return [text.encode(errors="replace") for text in texts]
 
-    def _judge(self, steps: FieldPath, text: str) -> Kind | None:
+    def _classify(self, steps: FieldPath, text: str) -> Kind | None:
         if len(text) >= len(self._guid) and self._guid in text.lower():
             # An instance names its prefab again in each override, and in each object that stands in for one of its own.
             is_override = steps[0] == "m_Modification" and "objectReference" not in steps and steps[-1] != "value"
@@ -81,7 +85,7 @@ class TargetSearch:
 
 
 def loadable(path: Path) -> Iterator[Use]:
-    """The ways to load a file by name that its folders and its `.meta` open."""
+    """The ways in which a game could load the file by name: from a folder such as Resources, or an AssetBundle."""
     for place in _imported_as(path):
         if place != path and place.name.lower() in _LOADED_BY_NAME:
             yield Use(shown(str(path)), 0, "loadable", detail=f"it is in a {place.name} folder")

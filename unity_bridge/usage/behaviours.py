@@ -1,4 +1,4 @@
-"""A behaviour asset, whose objects go by the names of the nodes, states and options that they are part of."""
+"""Reads a behaviour asset, so that a use in it is named after its node, state or option."""
 
 import contextlib
 from typing import NamedTuple
@@ -80,8 +80,8 @@ def read_behaviour(source: Source, project: Project | None) -> Behaviour | None:
     return Behaviour(source.path, file, model) if isinstance(model, ILayer) else None
 
 
-def sound_behaviour(source: Source, project: Project | None) -> Behaviour | None:
-    """None for a damaged asset too, which is then searched as any other text is."""
+def readable_behaviour(source: Source, project: Project | None) -> Behaviour | None:
+    """As `read_behaviour`, but gives None for a damaged asset, which is then searched as plain text."""
     with contextlib.suppress(BridgeError):
         return read_behaviour(source, project)
     return None

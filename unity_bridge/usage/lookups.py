@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-import tree_sitter_c_sharp
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-from unity_bridge import files
 from unity_bridge.project.csharp.scripts import Scripts
-from unity_bridge.project.csharp.syntax import parts, type_name
+from unity_bridge.project.csharp.syntax import parts, read_source, syntax_tree, type_name
 
 _LOOKUP = re.compile(r"(.+?)\??\.(?:findRuntimeValue|GetRuntimeValue|SetTrigger|[GgSs]et(?:Bool|Int|Float|String))")
 _RUNTIME_CHAIN = re.compile(r"(\w+)(?:\??\.runtime\w+)*")
@@ -17,15 +14,15 @@ _RUNTIME_DATA = re.compile(r"(?:[\w.]+\.)?Runtime\w*Data")
 
 
 def variable_fields(scripts: Scripts, guid: str) -> dict[str, bool]:
-    """By key, for the string fields on which the script's source leaves no doubt.
+    """Tells, for each string field of a script, whether it names a variable. Unclear fields are left out.
 
-    True if it looks the field up among its own run's variables, and otherwise only logs or sets it. False if it gives
-    the field to a getter or setter of something else, such as Unity's Animator or PlayerPrefs.
+    True if the script looks the field up among its own run's variables, and otherwise only logs or sets it. False if it
+    gives the field to a getter or setter of something else, such as Unity's Animator or PlayerPrefs.
     """
     if not (declaration := scripts.by_guid(guid)):
         return {}
     classes = scripts.lineage(declaration).parts()
-    roots = [_parse(path) for path in {part.path for part in classes}]
+    roots = [syntax_tree(read_source(path).encode()) for path in {part.path for part in classes}]
     names = [node for root in roots for node in _descendants(root) if node.type == "identifier"]
     verdicts: dict[str, bool] = {}
     for member in (member for part in classes for member in part.members if member.type == "string"):
@@ -39,11 +36,6 @@ def variable_fields(scripts: Scripts, guid: str) -> dict[str, bool]:
     return verdicts
 
 
-def _parse(path: Path) -> Node:
-    source = files.read_or_empty(path).decode("utf-8-sig", "replace").encode()
-    return Parser(Language(tree_sitter_c_sharp.language())).parse(source).root_node
-
-
 def _looked_up_in(name: Node) -> str:
     """`data.runtimeGraph`, if the name is the first argument of a call such as `data.runtimeGraph.findRuntimeValue`."""
     above = list(_ancestors(name))
@@ -54,7 +46,7 @@ def _looked_up_in(name: Node) -> str:
 
 
 def _is_own_run(expression: str, place: Node) -> bool:
-    """Whether it leads from the data that the method is handed, or from a local that is set once to such a thing."""
+    """Whether the expression starts from the method's runtime data parameter, or from a local set once to that."""
     if not (method := next((node for node in _ancestors(place) if node.type == "method_declaration"), None)):
         return False
     meanings: dict[str, list[str]] = {}

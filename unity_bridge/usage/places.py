@@ -8,17 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from pyruntime.errors import BridgeError
-from unity_bridge.project.instances import (
-    file_id,
-    guid,
-    overrides_of,
-)
+from unity_bridge.project.instances import file_id, guid, overridden_names, overrides_of
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import FieldPath, UnityFile, UnityObject, path_text
 from unity_bridge.usage.sources import Source
 from unity_bridge.usage.use import Kind, Use, shown
 
-Judge = Callable[[FieldPath, str], Kind | None]
+Classifier = Callable[[FieldPath, str], Kind | None]
 """Says, from where a string is and from its text, what kind of use it is, if any."""
 
 _HEADER = b"\n--- !u!"
@@ -36,7 +32,7 @@ def strings(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, str]]
 
 
 def offsets(data: bytes, *needles: bytes) -> list[int]:
-    """Where the needles are. This is several times faster than a pattern."""
+    """The sorted offsets of every needle in the data. This is several times faster than a regular expression."""
     found = []
     for needle in needles:
         at = -1
@@ -69,12 +65,12 @@ class Labels:
         self._stems: dict[str, str] = {}
 
     def of(self, entry: UnityObject, find: Callable[[int], UnityObject | None]) -> str:
-        """That of its GameObject or prefab instance, or its own, or else its type."""
+        """The name of the object's GameObject or prefab instance, or its own name, or else its type."""
         for key in ("m_GameObject", "m_PrefabInstance"):
             if (owner_id := file_id(entry.fields.get(key))) and (owner := find(owner_id)):
                 entry = owner
         if isinstance(entry.fields.get("m_Modification"), dict):
-            names = [str(each.get("value")) for each in overrides_of(entry) if each.get("propertyPath") == "m_Name"]
+            names = overridden_names(entry)
             if len(names) == 1:  # Of several, only the prefab could tell which is the root's.
                 return names[0]
             return self.stem(entry.fields.get("m_SourcePrefab"), ".prefab") or entry.type_name
@@ -82,7 +78,7 @@ class Labels:
         return name if name and isinstance(name, str) else entry.type_name
 
     def field(self, entry: UnityObject, path: FieldPath) -> str:
-        """`Health.onDeath[0]`, `prefab instance` or `override of speed`."""
+        """Describes a field, as in `Health.onDeath[0]`, `prefab instance` or `override of speed`."""
         if path[:2] == ("m_Modification", "m_Modifications") and len(path) > 3:
             return f"override of {overrides_of(entry)[int(path[2])].get('propertyPath')}"
         if path[0] in ("m_SourcePrefab", "m_ParentPrefab"):
@@ -106,8 +102,8 @@ class UnityText:
         self._shift = len(self._data) - len(source.data)
         self._parsed: dict[int, UnityObject | None] = {}
 
-    def uses(self, hits: Iterable[int], judge: Judge) -> Iterator[Use]:
-        """What `judge` accepts in the objects with a hit. In a damaged object, each line with a hit is a `string`."""
+    def uses(self, hits: Iterable[int], classify: Classifier) -> Iterator[Use]:
+        """The uses that `classify` finds in the objects with a hit. In a damaged object, each hit is a `string`."""
         by_object: dict[int, list[int]] = {}
         for at in hits:
             by_object.setdefault(self._data.rfind(_HEADER, 0, at + self._shift) + 1, []).append(at)
@@ -118,7 +114,7 @@ class UnityText:
                 yield from lines_at(self._source, inside, "string")
                 continue
             for steps, text in strings(entry.fields):
-                if kind := judge(steps, text):
+                if kind := classify(steps, text):
                     name, field = self._labels.of(entry, self._find), self._labels.field(entry, steps)
                     yield Use(path, lines_before + entry.locate(*steps)[0], kind, name, field)
 

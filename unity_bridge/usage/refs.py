@@ -1,4 +1,4 @@
-"""`refs`: works out what is meant, and searches for it."""
+"""`refs`: works out whether a name is a file, a script or a variable, and searches for it."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -20,9 +20,15 @@ from unity_bridge.usage.variables import Variables
 
 
 def refs(thing: StrPath | None = None, paths: StrPath | Iterable[StrPath] = (), *, unused: bool = False) -> list[Use]:
-    """Lists who uses a file, a GUID, a script or a variable, under the paths or else in the whole project.
+    """Lists who uses a file, a script or a variable.
 
-    With `unused`, it lists the behaviour assets and variables that nothing uses, and `thing` is one more path.
+    Args:
+        thing: A path, a GUID, or the name of a file, a script or a variable.
+        paths: The files and folders to search; by default the whole project.
+        unused: List the behaviour assets and variables that nothing uses instead. `thing` is then one more path.
+
+    Returns:
+        The uses, with the certain ones first.
     """
     tops = files.listed(paths)
     if unused:

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
-from unity_bridge.project.folders import MADE_BY_UNITY, is_skipped, walk
+from unity_bridge.project.folders import is_generated, is_skipped, walk
+from unity_bridge.project.meta import binary_guid
 from unity_bridge.project.project import Project, absolute
 from unity_bridge.unityyaml.errors import LFS_POINTER
 
@@ -41,7 +42,7 @@ def project_around(paths: Sequence[StrPath]) -> Project | None:
 
 
 def own_folders(project: Project) -> list[Path]:
-    """What the team edits. A package from a registry cannot refer to the project that it is in."""
+    """The folders that the team edits. Registry packages are left out, since they cannot refer to the project."""
     packages = (top for top in project.packages.folders.values() if not top.is_relative_to(project.root / "Library"))
     return [project.root / "Assets", project.root / "ProjectSettings", *packages]
 
@@ -52,14 +53,14 @@ def paths_under(tops: Iterable[StrPath], project: Project | None) -> list[str]:
     if project and project.root in given:
         given = [*own_folders(project), *(top for top in given if top != project.root)]
     found = [str(top) for top in given if files.is_file(top)]
-    folders = list(walk(filter(files.is_folder, given), _is_not_generated))
+    folders = list(walk(filter(files.is_folder, given), lambda folder: not is_generated(folder)))
     found += [prefix + name for prefix, names in folders for name in names if not is_skipped(name)]
     walked = {prefix[:-1] for prefix, _ in folders}
     return [path for path in dict.fromkeys(found) if path not in walked]
 
 
 def read_all(paths: Iterable[str]) -> Iterator[Source]:
-    """One file at a time, but for images, sounds, models and the like."""
+    """Reads the files one at a time. It skips images, sounds, models and others that cannot refer to anything."""
     for path in paths:
         if (ending := path[path.rfind(".") :].lower()) not in _CANNOT_REFER:
             try:
@@ -91,19 +92,13 @@ def _read(path: str, ending: str) -> Source | None:
 
 
 def binary_has_guid(data: bytes, guid: str) -> bool:
-    """A binary file of Unity's has the two digits of each byte swapped."""
-    return bytes.fromhex(guid[::-1])[::-1] in data or binary_has_text(data, guid)
+    return binary_guid(guid) in data or binary_has_text(data, guid)
 
 
 def binary_has_text(data: bytes, text: str) -> bool:
-    """Unity saves a string after its length, and an assembly has its literals so too, but in UTF-16."""
+    """Whether a binary asset or a DLL holds the string. Both put its length first, and a DLL uses UTF-16."""
     if data.startswith(b"MZ"):
         wide = text.encode("utf-16-le", "replace")
         return bytes([(len(wide) + 1) % 256]) + wide in data
     narrow = text.encode(errors="replace")
     return len(narrow).to_bytes(4, "little") + narrow in data
-
-
-def _is_not_generated(folder: str) -> bool:
-    parent, name = os.path.split(folder)
-    return name not in MADE_BY_UNITY or files.exists(f"{folder}.meta") or not files.is_folder(f"{parent}/Assets")

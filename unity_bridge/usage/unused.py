@@ -12,7 +12,7 @@ from unity_bridge.project.meta import guid_in, meta_path, read_guid
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import references
 from unity_bridge.usage.assets import folder_guids, loadable
-from unity_bridge.usage.behaviours import Behaviour, Occurrence, sound_behaviour
+from unity_bridge.usage.behaviours import Behaviour, Occurrence, readable_behaviour
 from unity_bridge.usage.places import offsets
 from unity_bridge.usage.sources import Source, binary_has_guid, binary_has_text, paths_under, read_all
 from unity_bridge.usage.use import Use, shown
@@ -30,10 +30,10 @@ _PROSE_AND_SHADERS = (".md", ".shader", ".hlsl", ".cginc", ".compute")
 
 
 def unused(paths: Sequence[StrPath], project: Project | None) -> list[Use]:
-    """Those under the paths. Users are looked for in the whole project."""
+    """Lists the unused assets and variables under the paths. Their users are looked for in the whole project."""
     if project is None:
         raise BridgeError(
-            "this is not inside a Unity project, so what is unused cannot be told",
+            "this is not inside a Unity project, so there is no way to tell what is unused",
             path=paths[0] if paths else None,
             help="a project has the folders Assets and ProjectSettings",
         )
@@ -44,7 +44,7 @@ def unused(paths: Sequence[StrPath], project: Project | None) -> list[Use]:
     assets: list[_Asset] = []
     idle: list[_Variable] = []
     for source in read_all(path for path in everything if path.lower().endswith(".asset")):
-        if asset := sound_behaviour(source, project):
+        if asset := readable_behaviour(source, project):
             found = list(variables.occurrences(asset))
             texts[source.path] = _other_strings(asset, found)
             if source.path in asked:
@@ -73,7 +73,7 @@ class _Variable(NamedTuple):
     file_id: int
 
     def words(self) -> list[bytes]:
-        """Its fileID, and then the words of its name."""
+        """The words to search for: its fileID, and then the words of its name."""
         return [b"%d" % abs(self.file_id), *self.use.object.encode(errors="replace").translate(_ONLY_WORDS).split()]
 
     def may_be_among(self, mentions: "_Mentions") -> bool:
@@ -86,9 +86,9 @@ class _Variable(NamedTuple):
 class _Asset(NamedTuple):
     use: Use
     guids: set[str]
-    """Its own and those of its folders, since a folder can be Addressable."""
+    """Its own GUID and those of its folders, since a folder can be Addressable."""
     literals: set[str]
-    """Those with which C# could find it."""
+    """The string literals with which C# could find it."""
 
     def words(self) -> list[bytes]:
         return [spelling.encode() for guid in self.guids for spelling in (guid, guid.upper())]
@@ -104,21 +104,21 @@ def _is_in_assets(path: str, project: Project) -> bool:
 
 
 def _other_strings(asset: Behaviour, found: list[Occurrence]) -> bytes:
-    """All that the asset says, but for the names of its own variables where they are certain to be that."""
+    """The asset's strings and the fileIDs that it refers to in other files, without its own variables' names."""
     texts = {each.name for each in found if each.kind == "string"}
     texts |= {to["fileID"] for entry in asset.file for _, to in references(entry.fields) if "guid" in to}
     return "\n".join(texts).encode(errors="replace")
 
 
 def _idle_variables(asset: Behaviour, found: list[Occurrence]) -> list[_Variable]:
-    """Those without a use in their own asset."""
+    """The variables that their own asset does not use."""
     used = {each.name for each in found if each.kind == "use"}
     idle = [each for each in found if each.kind == "variable" and each.name not in used]
     return [_Variable(use, each.entry.file_id) for use, each in zip(asset.uses(idle), idle, strict=True)]
 
 
 def _unless_loadable(asset: Behaviour, project: Project) -> list[_Asset]:
-    """The asset, unless a game can load it by name, or it has no GUID to search for."""
+    """A list with the asset, or an empty one if a game can load it by name or it has no GUID to search for."""
     path, model = Path(asset.path), asset.model
     if (guid := read_guid(meta_path(path))) is None or any(loadable(path)):
         return []
@@ -129,12 +129,12 @@ def _unless_loadable(asset: Behaviour, project: Project) -> list[_Asset]:
 
 
 class _Mentions:
-    """What a project's strings hold. One pass gathers it, however many names are asked about."""
+    """The words in a project's strings. One pass gathers them, however many names are asked about."""
 
     def __init__(self, wanted: Iterable[bytes]) -> None:
         self._wanted = set(wanted)
         self.words: set[bytes] = set()
-        """Those of the wanted ones that were met."""
+        """The wanted words that were found."""
         self.fragments: set[str] = set()
         """The literals of the C#, cut where they interpolate."""
         self.paths: set[bytes] = set()

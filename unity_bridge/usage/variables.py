@@ -9,7 +9,7 @@ from pyruntime.schema.scripts import is_built_in
 from pyruntime.vars import ILayer, Value
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import FieldPath, references
-from unity_bridge.usage.behaviours import Behaviour, Occurrence, sound_behaviour
+from unity_bridge.usage.behaviours import Behaviour, Occurrence, readable_behaviour
 from unity_bridge.usage.places import Labels, UnityText, lines_at, strings
 from unity_bridge.usage.sources import Source, binary_has_text
 from unity_bridge.usage.use import Kind, Use, shown
@@ -36,14 +36,14 @@ class Variables:
                     yield Occurrence(name, "use", entry, steps, is_text=False)
 
     def search(self, source: Source, name: str) -> list[Use]:
-        """All that one file has to do with the name. A damaged asset is searched as text."""
+        """Every use of the name in one file. A damaged asset is searched as text."""
         if source.form == "binary":
             return [Use(shown(source.path), 0, "binary")] if binary_has_text(source.data, name) else []
         if not (hits := hits_of(source, name)):
             return []
         if source.form != "unity":
             return list(lines_at(source, hits, "code" if source.form == "csharp" else "string"))
-        if asset := sound_behaviour(source, self.project):
+        if asset := readable_behaviour(source, self.project):
             return asset.uses(list(self.occurrences(asset, name)))
         return list(UnityText(source, self._labels).uses(hits, lambda _, text: "string" if text == name else None))
 
@@ -76,7 +76,7 @@ def _may_spell(data: bytes, name: str) -> bool:
 
 @cache
 def _patterns(name: str) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
-    """For a literal in C# or JSON, and for a value in Unity's YAML."""
+    """Two patterns for the name: as a literal in C# or JSON, and as a value in Unity's YAML."""
     import json
 
     exact = re.escape(name.encode(errors="replace"))

@@ -16,7 +16,7 @@ from unity_bridge.structure.rules.findings import Diagnostic, Severity
 from unity_bridge.structure.rules.site import Site
 from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.discovery import META
-from unity_bridge.validation.inspection import Outcome
+from unity_bridge.validation.inspection import FileResult
 from unity_bridge.validation.rules.files import RULE_FAILED
 from unity_bridge.validation.settings import Selection
 
@@ -51,16 +51,16 @@ class Baseline:
         return self._left[key] >= 0
 
 
-class Coverage(NamedTuple):
-    """How far a file was checked."""
+class CheckedFile(NamedTuple):
+    """How fully one file was checked."""
 
-    outcome: Outcome
+    outcome: FileResult
     selection: Selection
     is_narrowed: bool
-    """Whether the caller left out rules that the config has."""
+    """Whether the caller left out some of the rules that the config selects."""
 
-    def settles(self, rule: Rule, *, of_meta: bool) -> bool:
-        """Whether the rule has checked the file, or its `.meta`, in full. Only then does no finding mean no fault."""
+    def is_checked_by(self, rule: Rule, *, of_meta: bool) -> bool:
+        """Whether the rule has fully checked the file, or its `.meta`, so that no finding means no fault."""
         kind = self.outcome.kind
         if not self.outcome.is_readable or any(entry.code == RULE_FAILED for entry in self.outcome.diagnostics):
             return False
@@ -72,8 +72,11 @@ class Coverage(NamedTuple):
         return ran and not (self.outcome.unchecked and _can_ask_about_guids(rule.check))
 
 
-def write_baseline(path: StrPath, diagnostics: Iterable[Diagnostic], visited: Mapping[str, Coverage]) -> int:
-    """Returns how many findings it accepts. Only a baseline is replaced, and an entry that may still hold stays."""
+def write_baseline(path: StrPath, diagnostics: Iterable[Diagnostic], visited: Mapping[str, CheckedFile]) -> int:
+    """Writes the baseline, and returns how many findings it accepts.
+
+    An old entry is kept unless this run has proved it fixed. A file that is not a baseline is never replaced.
+    """
     folder = absolute(path).parent
     coverage = {_owner(file): covered for file, covered in visited.items()}
     rules, is_absent_submodule = {rule.code: rule for rule in all_rules()}, cache(_is_absent_submodule)
@@ -83,7 +86,7 @@ def write_baseline(path: StrPath, diagnostics: Iterable[Diagnostic], visited: Ma
         if not files.exists(file):
             return is_absent_submodule(next(filter(files.exists, file.parents)))
         covered = coverage.get(_owner(file))
-        return not (covered and code in rules and covered.settles(rules[code], of_meta=name.endswith(META)))
+        return not (covered and code in rules and covered.is_checked_by(rules[code], of_meta=name.endswith(META)))
 
     accepted = [(_key(entry, folder), entry.name) for entry in diagnostics if entry.severity != Severity.NOTE]
     found_again = Counter(_caseless(key) for key, _ in accepted)
@@ -114,7 +117,7 @@ def _is_absent_submodule(folder: Path) -> bool:
 
 
 def _owner(path: StrPath) -> str:
-    """One spelling for a file and its `.meta`."""
+    """A key that is the same for a file and its `.meta`, however the path is spelled."""
     return files.portable(str(absolute(path))).casefold().removesuffix(META)
 
 

@@ -26,14 +26,17 @@ class Contents(NamedTuple):
 
     @property
     def document(self) -> object:
-        """What knows the line of each value."""
-        origin = self.model.origin if self.model else None
-        # The document of our own JSON is a Unity file made from it, whose lines are not the file's.
-        return self.file or (origin.document if origin and origin.format != "json" else None)
+        """The parsed file, which knows the line of each value."""
+        return self.file or (self.model and document_of(self.model))
+
+
+def document_of(model: Model) -> object:
+    """The parsed file of a model. None for our own JSON, whose document is converted and so has other line numbers."""
+    return model.origin.document if model.origin and model.origin.format != "json" else None
 
 
 def read(path: str, site: Site, *, named: bool, loaded: Model | None = None) -> Contents:
-    """`loaded` is a model that was just read from this file, and spares parsing it again."""
+    """Reads a file by its kind. `loaded` is a model that was just read from it, which saves parsing it again."""
     data = b""
     ending = path[path.rfind(".") :].lower()
     # A file with a .meta is some importer's, as when a shell expands `Assets/*`.
@@ -72,7 +75,7 @@ def read_unity(data: bytes, path: str, site: Site) -> Contents:
 
 
 def _not_a_file(path: str, *, insist: bool) -> Contents:
-    """A folder, a `.meta` whose file is gone, or a link that leads nowhere."""
+    """Handles a folder, a `.meta` whose file is gone, or a broken link."""
     if os.path.lexists(path) and not os.access(path, os.R_OK) and (insist or Path(path).is_dir()):
         raise BridgeError("this cannot be opened", help="fix its permissions or its link, or exclude it")
     return Contents("other")

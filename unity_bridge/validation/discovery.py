@@ -1,4 +1,4 @@
-"""Which files there are to check, and which of them are Unity's or ours."""
+"""Finds the files to check, and tells which of them are Unity's or ours."""
 
 import os
 import re
@@ -8,8 +8,7 @@ from pathlib import Path
 from pyruntime.errors import StrPath
 from unity_bridge import files
 from unity_bridge.assets.formats import json_text
-from unity_bridge.project.folders import MADE_BY_UNITY, is_skipped, walk
-from unity_bridge.project.project import absolute
+from unity_bridge.project.folders import is_generated, is_skipped, walk
 
 META = ".meta"
 ALWAYS_OURS = (".asset", ".unity", ".prefab", ".mat", ".anim", ".controller", ".playable", ".b3")
@@ -21,7 +20,10 @@ _OUR_JSON = re.compile(r'"(?:format"\s*:\s*"unity-bridge|scope"\s*:\s*"(?:tree|p
 
 
 def discover(paths: Iterable[StrPath], excludes: Callable[[str], bool]) -> dict[str, bool]:
-    """Each path once, and whether it was named. A `.meta` is listed as the file or folder that it belongs to."""
+    """Maps each path to whether the caller named it, and did not only name its folder.
+
+    A `.meta` is listed as the file or folder that it belongs to.
+    """
     found: dict[str, tuple[str, bool]] = {}
     for given in paths:
         top = str(Path(given))
@@ -36,6 +38,11 @@ def discover(paths: Iterable[StrPath], excludes: Callable[[str], bool]) -> dict[
             if key not in found and not excludes(owner):
                 found[key] = owner, named and owner == path
     return dict(sorted(found.values()))
+
+
+def discover_models(paths: Iterable[StrPath], excludes: Callable[[str], bool] = lambda _: False) -> dict[str, bool]:
+    """As `discover`, but from a folder it takes only the files that may be models."""
+    return {path: named for path, named in discover(paths, excludes).items() if named or may_be_a_model(path)}
 
 
 def is_unity_text(path: str) -> bool:
@@ -60,13 +67,8 @@ def may_be_a_model(path: StrPath) -> bool:
 
 def _walked(top: str, excludes: Callable[[str], bool]) -> Iterator[str]:
     def enters(folder: str) -> bool:
-        return not _is_generated(folder) and not excludes(folder)
+        return not is_generated(folder) and not excludes(folder)
 
     for prefix, names in walk([top], enters):
         start = prefix.removeprefix(f".{os.sep}")
         yield from [start + name for name in names if not is_skipped(name.removesuffix(META))]
-
-
-def _is_generated(folder: str) -> bool:
-    path = absolute(folder)
-    return path.name in MADE_BY_UNITY and (path.parent / "Assets").is_dir() and not Path(f"{path}{META}").exists()

@@ -1,4 +1,4 @@
-"""Runs the rules on whatever there is to look at."""
+"""Runs the selected rules, and gives each the arguments that its annotations ask for."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache

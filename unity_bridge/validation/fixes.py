@@ -22,7 +22,7 @@ class Repair(NamedTuple):
 
 
 def repair(target: Target, inspector: Inspector, *, unsafe: bool) -> Repair | None:
-    """What the file should hold. Nothing is written. One repair can call for another, so the rules run again.
+    """Works out the repaired bytes of a file, and writes nothing. The rules run again after each round of fixes.
 
     If the unsafe repairs bring an error of a new kind, such as a link that closes a circle, none of them is made.
     """

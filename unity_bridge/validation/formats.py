@@ -9,7 +9,7 @@ from urllib.parse import quote
 from unity_bridge.project.project import absolute
 from unity_bridge.structure.rules.findings import Diagnostic, Severity
 from unity_bridge.validation.catalogue import all_rules
-from unity_bridge.validation.junit import Case, junit_xml
+from unity_bridge.validation.junit import JUnitCase, junit_xml
 
 _DATA_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _DATA_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
@@ -56,7 +56,7 @@ def sarif(findings: Sequence[Diagnostic]) -> dict[str, Any]:
 def junit(findings: Sequence[Diagnostic], checked: Sequence[str]) -> str:
     """A test for each finding, and one that passes for each file without any."""
     cases = [
-        Case(
+        JUnitCase(
             f"{entry.code} {entry.name} at {entry.line}:{entry.column}",
             entry.path,
             "skipped" if entry.severity == Severity.NOTE else "failure",
@@ -68,7 +68,7 @@ def junit(findings: Sequence[Diagnostic], checked: Sequence[str]) -> str:
         for entry in findings
     ]
     faulty = {entry.path for entry in findings}
-    cases += [Case("no findings", path, file=path) for path in checked if path not in faulty]
+    cases += [JUnitCase("no findings", path, file=path) for path in checked if path not in faulty]
     return junit_xml("unity-bridge validate", sorted(cases, key=lambda case: case.group))
 
 

@@ -31,7 +31,7 @@ from unity_bridge.validation.settings import Selection
 
 class Target(NamedTuple):
     path: str
-    """From the root, since a worker may be in another folder."""
+    """Absolute, since a worker may have another working folder."""
     shown: str
     selection: Selection
     named: bool = False
@@ -39,8 +39,8 @@ class Target(NamedTuple):
     used_by_other_files: Set[int] | None = frozenset()
 
 
-class Outcome(NamedTuple):
-    """All that is kept of a file."""
+class FileResult(NamedTuple):
+    """The result of checking one file. The file's contents are not kept."""
 
     kind: Kind
     guid: str | None
@@ -53,7 +53,7 @@ class Outcome(NamedTuple):
 
 
 class Inspector:
-    """Remembers what it learns of projects, so it serves one job and no more."""
+    """Checks files. It caches what it reads of their projects, so each job needs a new one."""
 
     def __init__(self, loaded: Model | None = None) -> None:
         """`loaded` is for a job of one file: the model that was just read from it."""
@@ -71,7 +71,7 @@ class Inspector:
         return self._by_folder[folder]
 
     @collector_paused()
-    def inspect(self, target: Target) -> Outcome:
+    def inspect(self, target: Target) -> FileResult:
         site, diagnostics = self.site_of(target)
         contents = read(target.path, site, named=target.named, loaded=self._loaded)
         is_of_interest = contents.kind == "checked" or site.meta is None
@@ -85,10 +85,10 @@ class Inspector:
         guid = str(site.meta["guid"]).lower() if site.meta else None
         fixable, is_readable = any(finding.fix for _, finding in found), not contents.error and site.meta != {}
         reason = site.guids.why_unchecked() if site.unchecked else ""
-        return Outcome(contents.kind, guid, diagnostics, site.unchecked, fixable, is_readable, reason)
+        return FileResult(contents.kind, guid, diagnostics, site.unchecked, fixable, is_readable, reason)
 
     def site_of(self, target: Target) -> tuple[Site, list[Diagnostic]]:
-        """The file's surroundings, and what is wrong with its `.meta`."""
+        """The file's project and `.meta` as the rules see them, and the findings if that `.meta` is unreadable."""
         path, data, problems = target.path + META, None, []
         meta: Fields | None = None
         try:

@@ -9,7 +9,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-class Case(NamedTuple):
+class JUnitCase(NamedTuple):
     name: str
     group: str
     """JUnit's `classname`."""
@@ -20,7 +20,7 @@ class Case(NamedTuple):
     line: int | None = None
 
 
-def junit_xml(title: str, cases: Iterable[Case]) -> str:
+def junit_xml(title: str, cases: Iterable[JUnitCase]) -> str:
     cases = list(cases)
     totals = {total: sum(case.outcome == outcome for case in cases) for total, outcome in _TOTALS.items()}
     counts = _attributes(name=title, tests=len(cases), **totals)

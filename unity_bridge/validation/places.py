@@ -1,4 +1,4 @@
-"""From a rule's place to a line of a file."""
+"""Turns a rule's finding into a diagnostic with a line and a column."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -20,10 +20,11 @@ class Locator:
     def __init__(
         self, path: str, data: bytes = b"", document: object = None, file_ids: Mapping[Any, int] | None = None
     ) -> None:
-        """`file_ids` is for objects that have yet to be saved."""
+        """`file_ids` gives the fileIDs that objects which are not yet saved will get."""
         self._path, self._data, self._document, self._file_ids = path, data, document, file_ids or {}
 
     def shown(self, found: Iterable[tuple[Rule, Finding]], selection: Selection) -> list[Diagnostic]:
+        """The diagnostics for those findings that the selection shows."""
         return [self._diagnostic(rule, finding) for rule, finding in found if selection.shows(rule, finding.severity)]
 
     def _diagnostic(self, rule: Rule, finding: Finding) -> Diagnostic:

@@ -1,4 +1,4 @@
-"""Finds the files that the next commit would part from their `.meta`. It goes by Git's index, and not by the disk."""
+"""Finds files that the next commit would have without their `.meta`, or the reverse. It reads Git's index."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -13,8 +13,8 @@ from unity_bridge.validation.discovery import META
 from unity_bridge.validation.rules.commits import StagedWithoutFile, StagedWithoutMeta
 
 
-def parted_files(repository: Repository) -> Iterator[tuple[str, StagedWithoutFile | StagedWithoutMeta]]:
-    """Among what the commit changes, each with its path from the working folder."""
+def unpaired_files(repository: Repository) -> Iterator[tuple[str, StagedWithoutFile | StagedWithoutMeta]]:
+    """Looks only at what the commit changes. Each path starts from the working folder."""
     # Unlike a listing of the index, this leaves out what `git add -N` has only announced.
     after = set(_staged(repository, repository.empty_tree()))
     changes = _staged(repository)

@@ -8,7 +8,7 @@ from pyruntime.running.observing import unobserved
 from pyruntime.schema import MissingScripts
 from pyruntime.vars import ILayer, ValueType
 from unity_bridge.analysis.explore.budget import SECONDS, Budget, Progress
-from unity_bridge.analysis.explore.never import Predicate, Rule, UnknownNameError
+from unity_bridge.analysis.explore.never import NeverRule, Predicate, UnknownNameError
 from unity_bridge.analysis.explore.results import Exploration, Problem
 from unity_bridge.analysis.explore.suite import suite_of
 from unity_bridge.analysis.explore.verdicts import Verdicts
@@ -32,7 +32,11 @@ class Question(NamedTuple):
 def explore_model(
     model: Model, question: Question, progress: Progress | None = None, used: set[object] | None = None
 ) -> Exploration:
-    """Given `used`, a name that this asset lacks may be for another, and those that it has are added there."""
+    """Explores one model.
+
+    Without `used`, a name in the question that the model lacks is an error. With it, such a name may be meant for
+    another asset, and the names that this one has are added to `used`.
+    """
     model = with_ids(model)
     targets, variables = Targets(model), variable_types(model)
     states = _states_by_name(targets.structure)
@@ -45,7 +49,7 @@ def explore_model(
     rules = []
     for number, rule in enumerate(question.never):
         try:
-            rules.append(Rule(rule, subject, variables))
+            rules.append(NeverRule(rule, subject, variables))
         except UnknownNameError:
             if used is None:
                 raise

@@ -12,7 +12,7 @@ from pyruntime.running.observing import unobserved
 from pyruntime.schema import Asset, MissingScripts
 from unity_bridge.analysis.explore.asset import as_list, check_names, variable_types
 from unity_bridge.analysis.explore.budget import SECONDS, Budget
-from unity_bridge.analysis.explore.scenarios import Player, Scenario, scenario_of
+from unity_bridge.analysis.explore.scenarios import MAX_REPLAYS, Replayer, Scenario, scenario_of
 from unity_bridge.analysis.explore.search import Search, Searches
 from unity_bridge.assets.origin import Model
 from unity_bridge.changes.diff import diff
@@ -22,8 +22,6 @@ from unity_bridge.structure.exploring.explorer import Explorer, Subject
 from unity_bridge.structure.system import with_ids
 from unity_bridge.structure.wording import setting_texts
 from unity_bridge.systems import describe
-
-_MOST_REPLAYS = 20
 
 
 class BehaviourDiff(NamedTuple):
@@ -50,7 +48,18 @@ def diff_behaviour(
     budget: float = SECONDS,
     missing_scripts: MissingScripts = "error",
 ) -> BehaviourDiff:
-    """Gives a scenario in which the two act differently, or says that there is none, or that it could not tell."""
+    """Looks for a scenario in which two versions of an asset act differently.
+
+    Args:
+        old: The earlier version, as a model or a file.
+        new: The later version, of the same system.
+        fixed: The variables that the game never sets.
+        budget: The seconds that the search may take.
+        missing_scripts: With "null", a script without a Python class loads as Unity loads a script that is gone.
+
+    Returns:
+        The verdict "different" with a scenario, "same" if that is proved, or "unknown" with a reason.
+    """
     before, after = (with_ids(load(each) if isinstance(each, str | os.PathLike) else each) for each in (old, new))
     structures, names = (describe(before), describe(after)), frozenset(as_list(fixed))
     if before.system != after.system:
@@ -60,13 +69,13 @@ def diff_behaviour(
         Subject(before, structures[0], names, missing_scripts),
         Subject(after, structures[1], names, missing_scripts, _old_ids(*structures)),
     ]
-    searches, players = Searches(subjects, Budget(budget)), list(map(Player, subjects))
+    searches, replayers = Searches(subjects, Budget(budget)), list(map(Replayer, subjects))
     first = searches.first()
     old_print, new_print = (side.fingerprint() for side in first.sides)
     is_provable = _start_alike(before, after) and _hold_alike(first.sides)
     if (is_provable and old_print is not None and old_print == new_print) or not diff(before, after):
         return BehaviourDiff("same")
-    if found := _difference_in(first, players):
+    if found := _difference_in(first, replayers):
         return found
     doubt = "no scenario tells them apart, but one could not be ruled out"
     for proof in searches.proofs() if is_provable else ():
@@ -77,12 +86,12 @@ def diff_behaviour(
         if proof.is_exhaustive:
             return BehaviourDiff("same")
         doubt = next(iter(proof.world.doubts))
-    found = next(filter(None, (_difference_in(search, players) for search in searches.harder())), None)
+    found = next(filter(None, (_difference_in(search, replayers) for search in searches.harder())), None)
     return found or BehaviourDiff("unknown", reason=doubt)
 
 
 def _start_alike(before: Any, after: Any) -> bool:
-    """A search lets the game set each variable, and so would not notice another starting value."""
+    """Whether shared variables start with equal values. A proof lets the game set each, so it would not notice."""
     old, new = (
         {name: repr(model.find_variable(name).value) for name in variable_types(model)} for model in (before, after)
     )
@@ -90,7 +99,7 @@ def _start_alike(before: Any, after: Any) -> bool:
 
 
 def _hold_alike(sides: Sequence[Explorer]) -> bool:
-    """The project's own classes may read objects of the file that are no part of the asset's structure."""
+    """Whether the objects outside the asset's structure are equal, if the project's own classes could read them."""
 
     def others(subject: Subject) -> list[str]:
         known = {id(part) for each in subject.structure.elements for part in (each.source, *each.parts)}
@@ -115,30 +124,30 @@ def _act_differently(sides: Sequence[Explorer], thrown: Sequence[Exception | Non
     return old != new
 
 
-def _difference_in(search: Search, players: Sequence[Player]) -> BehaviourDiff | None:
+def _difference_in(search: Search, replayers: Sequence[Replayer]) -> BehaviourDiff | None:
     # The first step is replayed too, as only a real run has the variables' starting values.
     steps = (step for number, step in enumerate(search.steps(_act_differently)) if step.is_flagged or number == 0)
-    for step in islice(steps, _MOST_REPLAYS):
+    for step in islice(steps, MAX_REPLAYS):
         scenarios = [scenario_of(search, step.path(), side) for side in (0, 1)]
-        old, new = (player.replay(scenario) for player, scenario in zip(players, scenarios, strict=True))
+        old, new = (replayer.replay(scenario) for replayer, scenario in zip(replayers, scenarios, strict=True))
         if old and new:
             shared = old.variables.keys() & new.variables.keys()
             stories = [_story(side, trace, shared) for side, trace in zip(search.sides, (old, new), strict=True)]
             for one, other in zip_longest(*stories, fillvalue={}):
                 if list(one) != list(other):
                     both = _unshared(one, other), _unshared(other, one)
-                    return BehaviourDiff("different", scenarios[1], _unless_alike(scenarios, players[0], old), *both)
+                    return BehaviourDiff("different", scenarios[1], _unless_alike(scenarios, replayers[0], old), *both)
     return None
 
 
-def _unless_alike(scenarios: Sequence[Scenario], player: Player, old: Trace[Any]) -> Scenario:
-    """The new version's scenario, if it does just the same to the old."""
-    trace = player.replay(scenarios[1])
+def _unless_alike(scenarios: Sequence[Scenario], replayer: Replayer, old: Trace[Any]) -> Scenario:
+    """The scenario to report for the old version: the new one's if it gives the same trace, or else its own."""
+    trace = replayer.replay(scenarios[1])
     return scenarios[1] if trace and repr(trace.to_dict()) == repr(old.to_dict()) else scenarios[0]
 
 
 def _story(side: Explorer, trace: Trace[Any], variables: Iterable[str]) -> list[dict[Hashable, str]]:
-    """For each step, what a game could notice, each with its words."""
+    """For each step, what a game could notice, mapped to a description of it."""
     story = []
     for frame, events in trace.steps_with_events():
         acts = side.acts(_without_inputs(events))
@@ -156,7 +165,7 @@ def _story(side: Explorer, trace: Trace[Any], variables: Iterable[str]) -> list[
 
 
 def _without_inputs(events: Sequence[Event]) -> list[Event]:
-    """Only one of the versions may have a variable that the scenario sets."""
+    """Drops the changes that the scenario itself makes, since only one version may have that variable."""
     after_input = [False, *(event.kind == "input" for event in events)]
     return [event for event, is_set in zip(events, after_input, strict=False) if not (is_set and event.kind == "value")]
 
@@ -166,7 +175,7 @@ def _unshared(step: dict[Hashable, str], other: dict[Hashable, str]) -> str:
 
 
 def _old_ids(old: Structure, new: Structure) -> dict[str, str]:
-    """Pairs elements that were kept, then those that were made again, and then those that were renamed."""
+    """Maps new element ids to old ones. It pairs those that were kept, then remade, and then renamed."""
     keys: list[Callable[[Structure, Element], Hashable]] = [
         lambda structure, each: (each.id, each.label),
         lambda structure, each: (structure.path(each), each.text),

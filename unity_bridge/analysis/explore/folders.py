@@ -1,45 +1,38 @@
-"""Explores every asset under some paths, in any `Executor`."""
+"""Explores every asset under some paths, in this process, in several, or in the caller's executor."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
+from contextlib import closing
 from functools import partial
 
 from pyruntime.errors import BridgeError, StrPath
-from pyruntime.registry import Scope, active_scopes, using
 from unity_bridge.analysis.explore.asset import Question, explore_model
 from unity_bridge.analysis.explore.budget import Progress
 from unity_bridge.analysis.explore.results import Exploration
-from unity_bridge.assets import plugins
+from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.storage.io import load
 from unity_bridge.unityyaml import BinaryAssetError
-from unity_bridge.validation.discovery import discover, may_be_a_model
-
-
-class _Job:
-    """What a worker needs in order to give the same results as the caller would."""
-
-    def __init__(self, question: Question) -> None:
-        self.question, self.modules = question, tuple(plugins.imported)
-        self.scopes: tuple[Scope, ...] = active_scopes.get()
-
-    def __getstate__(self) -> dict[str, object]:
-        """Another process has scopes of its own, and imports the modules again."""
-        return vars(self) | {"scopes": ()}
+from unity_bridge.validation.discovery import discover_models
+from unity_bridge.validation.processes import UserCode, core_count, map_in_processes
 
 
 def explore_paths(
-    paths: Sequence[StrPath], question: Question, executor: Executor | None, progress: Progress | None
+    paths: Sequence[StrPath], question: Question, executor: Executor | None, jobs: int | None, progress: Progress | None
 ) -> list[Exploration]:
-    found = [each for each in discover(paths, lambda path: False).items() if each[1] or may_be_a_model(each[0])]
-    outcomes: Iterator[tuple[Exploration | None, set[object]]]
-    outcomes = (executor.map if executor else map)(partial(_explore_file, _Job(question)), found)
+    found = list(discover_models(paths).items())
+    explore_one = partial(_explore_file, UserCode.current(), question)
+    if executor is None and (processes := min(jobs or core_count(), len(found))) > 1:
+        outcomes = map_in_processes(explore_one, found, processes)
+    else:
+        outcomes = (outcome for outcome in (executor.map if executor else map)(explore_one, found))
     explorations, used = [], set[object]()
-    for done, (exploration, names) in enumerate(outcomes, 1):
-        explorations += [exploration] if exploration else []
-        used |= names
-        if progress:
-            progress(done, len(found))
+    with closing(outcomes):
+        for done, (exploration, names) in enumerate(outcomes, 1):
+            explorations += [exploration] if exploration else []
+            used |= names
+            if progress:
+                progress(done, len(found))
     if not explorations:
         raise BridgeError("there is nothing to explore: no graph, state machine, tree or dialog was found")
     if not any(each.error for each in explorations):
@@ -51,14 +44,14 @@ def explore_paths(
     return explorations
 
 
-def _explore_file(job: _Job, found: tuple[str, bool]) -> tuple[Exploration | None, set[object]]:
+def _explore_file(
+    code: UserCode, question: Question, found: tuple[str, bool]
+) -> tuple[Exploration | None, set[object]]:
+    """Also gives the names and rules of the question that apply to this asset."""
     (path, is_named), used = found, set[object]()
     try:
-        with using(*(job.scopes or active_scopes.get())), plugins.user_errors_located():
-            for source in job.modules:
-                if source not in plugins.imported:
-                    plugins.import_tasks(source)
-            return explore_model(load(path), job.question, used=used), used
+        with code.loaded(), user_errors_located():
+            return explore_model(load(path), question, used=used), used
     except BridgeError as error:
         is_another_kind = isinstance(error, NotAModelError | BinaryAssetError) and not is_named
         plain = BridgeError(error.message, path=error.path or path, line=error.line, help=error.help)

@@ -1,9 +1,10 @@
-"""A designer's own rule: something that must be true at the end of no step."""
+"""The rules of `--never`: conditions that must not be true at the end of any step."""
 
 import ast
 import operator
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from pyruntime.dotnet import float32
@@ -11,7 +12,7 @@ from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.vars import ValueType
 from unity_bridge.analysis.explore.budget import Budget
 from unity_bridge.analysis.explore.results import RuleResult
-from unity_bridge.analysis.explore.scenarios import Player, Scenario, scenario_of
+from unity_bridge.analysis.explore.scenarios import MAX_REPLAYS, Replayer, Scenario, scenario_of
 from unity_bridge.analysis.explore.search import Search, Searches
 from unity_bridge.structure.exploring.explorer import Explorer, Subject, constants_in
 from unity_bridge.structure.exploring.world import Variable
@@ -23,7 +24,6 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
-    ast.Not: operator.not_,
     ast.USub: operator.neg,
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -31,7 +31,6 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
 }
 _WORDS = {"true": True, "false": False}
 _SYNTAX = "write states, variables, comparisons, `and`, `or` and `not`, as in `Dead and hp > 0`"
-_MOST_REPLAYS = 20
 
 
 class Moment(Mapping[str, Any]):
@@ -63,10 +62,10 @@ Predicate = Callable[[Moment], object]
 
 
 class UnknownNameError(BridgeError):
-    """In a folder, this only means that the rule is for other assets."""
+    """A rule names a state or variable that the asset lacks. In a folder, the rule may be for other assets."""
 
 
-class Rule:
+class NeverRule:
     def __init__(self, given: str | Predicate, subject: Subject, variables: Mapping[str, ValueType]) -> None:
         self._subject, self._variables = subject, variables
         if callable(given):
@@ -80,8 +79,8 @@ class Rule:
 
     def check(self, budget: Budget) -> RuleResult:
         hints = [(Variable(*variable), each) for variable in self._variables.items() for each in self._constants]
-        searches, player = Searches([self._subject], budget, hints), Player(self._subject)
-        scenario = self._broken_in(searches.first(), player)
+        searches, replayer = Searches([self._subject], budget, hints), Replayer(self._subject)
+        scenario = self._broken_in(searches.first(), replayer)
         doubt = ""
         for proof in () if scenario else searches.proofs():
             if any(step.is_flagged for step in proof.steps(self._flag)):
@@ -90,16 +89,16 @@ class Rule:
                 return RuleResult(self.text, "holds")
             doubt = next(iter(proof.world.doubts))
         for search in () if scenario else searches.harder():
-            if scenario := self._broken_in(search, player):
+            if scenario := self._broken_in(search, replayer):
                 break
         if scenario:
             return RuleResult(self.text, "broken", scenario)
         return RuleResult(self.text, "unknown", reason=doubt or "no scenario breaks it, but one could not be ruled out")
 
-    def _broken_in(self, search: Search, player: Player) -> Scenario | None:
+    def _broken_in(self, search: Search, replayer: Replayer) -> Scenario | None:
         flagged = (step for step in search.steps(self._flag) if step.is_flagged)
-        for _, step in zip(range(_MOST_REPLAYS), flagged, strict=False):
-            trace = player.replay(scenario := scenario_of(search, step.path()))
+        for step in islice(flagged, MAX_REPLAYS):
+            trace = replayer.replay(scenario := scenario_of(search, step.path()))
             if trace and trace.history and not trace.error:
                 values = trace.variables
                 if self._test(Moment(trace.active, values, values.__getitem__)):
@@ -156,7 +155,7 @@ class Rule:
         return lambda moment: _OPERATORS[type(operation)](first(moment), second(moment))
 
     def _value(self, node: ast.expr) -> tuple[type, Callable[[Moment], Any]]:
-        """What kind of value it is, as `bool`, `float` or `str`, and how to get it."""
+        """The expression's type, as `bool`, `float` or `str`, and a function that evaluates it."""
         match node:
             case ast.Name(id=alias):
                 name = self._aliases.get(alias, alias)

@@ -10,7 +10,7 @@ from pyruntime.dotnet import float_to_json
 from pyruntime.running import Trace
 from pyruntime.vars.model import ValueType
 from unity_bridge.analysis.explore.results import Problem
-from unity_bridge.analysis.explore.scenarios import Player, Scenario, scenario_of
+from unity_bridge.analysis.explore.scenarios import Replayer, Scenario, scenario_of
 from unity_bridge.analysis.explore.search import Search, State, Step
 from unity_bridge.structure.exploring.explorer import Subject
 from unity_bridge.structure.exploring.values import Box, narrowed, overlap
@@ -24,9 +24,9 @@ _MOST_TRIES_AT_A_PROBLEM = 3
 
 
 class Problems:
-    def __init__(self, subject: Subject, player: Player, final: Collection[str]) -> None:
+    def __init__(self, subject: Subject, replayer: Replayer, final: Collection[str]) -> None:
         """`final` has the ids of the states that are meant to have no way out."""
-        self._subject, self._player, self._final = subject, player, final
+        self._subject, self._player, self._final = subject, replayer, final
         self.found: dict[object, Problem] = {}
         self._tries: dict[object, int] = defaultdict(int)
         self._arrivals: dict[Place, tuple[Search, Step]] = {}
@@ -34,7 +34,7 @@ class Problems:
         self._switches: dict[State, list[Step]] = defaultdict(list)
 
     def look_at(self, search: Search, step: Step) -> None:
-        """Takes each step of a search for scenarios."""
+        """Looks for problems in one step of a search for scenarios."""
         move, target, is_first_search = step.moves[0], step.target, search.world.effort == 0
         if thrown := step.thrown[0]:
             self._throws(search, step, thrown)
@@ -61,7 +61,7 @@ class Problems:
         return [place for place in self._arrivals if place not in self._left and set(place).isdisjoint(self._final)]
 
     def report_dead_ends(self) -> None:
-        """After an exhaustive proof."""
+        """Reports the states with no way out. Call it only after an exhaustive proof."""
         by_id = self._subject.structure.by_id
         for place in self.dead_ends:
             search, step = self._arrivals[place]
@@ -74,7 +74,7 @@ class Problems:
                 self.found[place] = Problem("no-way-out", message, scenario, place[-1:], hint)
 
     def report_cycles(self, search: Search) -> None:
-        """After the first search."""
+        """Reports states that switch in every frame without end. Call it after the first search."""
         reported: set[Place] = set()
         for start in list(self._switches):
             if start.place not in reported and start.arrival and (cycle := self._cycle(search, start, reported)):

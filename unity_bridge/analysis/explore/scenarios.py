@@ -14,10 +14,12 @@ from unity_bridge.structure.exploring.values import Box, Clause, solve
 from unity_bridge.systems import system_of
 
 Scenario = dict[str, Any]
+MAX_REPLAYS = 20
+"""How many of a search's candidates are replayed before it is given up."""
 
 
 def scenario_of(search: Search, steps: Sequence[Step], side: int = 0, held: tuple[int, Box] | None = None) -> Scenario:
-    """`held` keeps the variables in one box from the step of that number on."""
+    """The scenario that takes these steps. `held` is a step's number and a box to keep variables in from then on."""
     explorer, moves = search.sides[side], [step.moves[side] for step in steps]
     settings = [setting.by_side[side] for setting in _settings(search, steps, held)]
     entries = [({"set": each} if each and at else {}) | moves[at].entry for at, each in enumerate(settings)]
@@ -30,7 +32,7 @@ def scenario_of(search: Search, steps: Sequence[Step], side: int = 0, held: tupl
 
 
 def _settings(search: Search, steps: Sequence[Step], held: tuple[int, Box] | None) -> Iterator[Setting]:
-    """Many scenarios begin alike, so what comes before a step of a shortest path is worked out once."""
+    """The variables to set before each step. They are cached along shortest paths, which many scenarios share."""
     setting, previous, is_shortest = Setting([], [side.initial for side in search.sides]), None, True
     for number, step in enumerate(steps):
         if held and number >= held[0]:
@@ -44,7 +46,7 @@ def _settings(search: Search, steps: Sequence[Step], held: tuple[int, Box] | Non
 
 
 def _setting(search: Search, step: Step, box: Box, clauses: Sequence[Clause], before: Setting) -> Setting:
-    """Sets as little as it can."""
+    """Sets as few variables as it can for the step to happen."""
     world = search.world
     now: Box = {}
     for variable in {*box, *(variable for clause in clauses for each in clause for variable in each)}:
@@ -69,7 +71,7 @@ def _plain(value: Any) -> Any:
 
 
 def _joined(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Makes one step of frames that are alike."""
+    """Joins consecutive frames that are alike into one step."""
     joined: list[dict[str, Any]] = []
     count = 0
     for entry in entries:
@@ -83,15 +85,15 @@ def _joined(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return joined
 
 
-class Player:
-    """Nothing is reported on the word of a search alone: its scenario is replayed first."""
+class Replayer:
+    """Replays scenarios in the ordinary runner. Nothing that a search finds is reported until it has been replayed."""
 
     def __init__(self, subject: Subject) -> None:
         self._subject, self._files = subject, Externals(subject.model.path)
         self._plan: tuple[str, BasePlan[Any, Any]] | None = None
 
     def replay(self, scenario: Scenario) -> Trace[Any] | None:
-        """None if it cannot be run."""
+        """The trace of the scenario, or None if it cannot be run."""
         model, missing_scripts = self._subject.model, self._subject.missing_scripts
         key = json.dumps({key: value for key, value in scenario.items() if key not in ("scenario", "set", "draws")})
         try:

@@ -1,4 +1,4 @@
-"""The one search: breadth first, over checkpoints of the real runner."""
+"""A breadth-first search over checkpoints of the real runner."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -32,7 +32,7 @@ class Setting(NamedTuple):
 
 
 class Step:
-    """One way that one step can go."""
+    """One possible outcome of one step from a state."""
 
     __slots__ = ("box", "clauses", "is_flagged", "moves", "setting", "source", "target", "thrown")
 
@@ -44,7 +44,7 @@ class Step:
 
     @property
     def leaves_place(self) -> bool:
-        """By the asset's own doing."""
+        """Whether the asset leaves its active states by itself, and not because the game restarts it."""
         return not self.moves[0].is_restart and (self.target is None or self.target.place != self.source.place)
 
     def path(self) -> list["Step"]:
@@ -56,11 +56,14 @@ class Step:
 
 
 Flag = Callable[[Sequence[Explorer], Sequence[Exception | None]], bool]
-"""Looks at the sides just after a step, and at what they threw. It may fork as they do."""
+"""Says whether a step is of interest, from the sides and what they threw. Reading a variable may branch the search."""
 
 
 class Search:
-    """With an `effort` it finds real runs. With none it is a proof: if it `is_exhaustive`, no run does more."""
+    """A search over one asset, or over two in step.
+
+    With an `effort` it finds real runs. With None it is a proof: if it `is_exhaustive`, no run can do more than it saw.
+    """
 
     def __init__(
         self, subjects: Sequence[Subject], constants: dict[Variable, set[Any]], effort: int | None, budget: Budget
@@ -73,7 +76,7 @@ class Search:
         self._thrown = system_of(subjects[0].model).plan._thrown
         self._states: dict[Hashable, State] = {}
         self._counts = Counter[Hashable]()
-        self.has_ended = self.has_skipped = False
+        self.has_ended = False
         self.faults: dict[str, None] = {}
         """What went wrong in steps that were then left out."""
 
@@ -82,7 +85,7 @@ class Search:
         return self.world.is_proof and self.has_ended and not self.world.doubts
 
     def steps(self, flag: Flag | None = None) -> Iterator[Step]:
-        """Shortest runs first. While a step is in hand, the sides are as it left them."""
+        """Yields steps, those of the shortest runs first. Until the next is asked for, `sides` are as it left them."""
         queue = deque([State(0, [None] * len(self.sides), (), None)])
         try:
             while queue:
@@ -136,7 +139,6 @@ class Search:
     def _state_after(self, step: Step) -> State:
         key: Hashable = tuple([side.settle() for side in self.sides])
         if self._counts[key] >= self._variants:
-            self.has_skipped = True
             return self._states[key]
         saved = tuple([side.save() for side in self.sides])
         if self._variants > 1 and (known := self._states.get((key, saved))):
@@ -166,14 +168,14 @@ class Searches:
         return self._last
 
     def proofs(self) -> Iterator[Search]:
-        """Another follows only if one has met a comparison that it had not split a variable for."""
+        """Yields proofs. Another follows only if the last one met a constant that it had not split a variable at."""
         for _ in range(_MOST_EFFORT):
             yield (search := self._new(None, 0.6))
             if not search.world.has_learned or not search.has_ended:
                 return
 
     def harder(self) -> Iterator[Search]:
-        """Searches for scenarios that try more each time, for as long as there is more to try."""
+        """Yields searches for scenarios with ever more effort, while the budget lasts and there is more to try."""
         for effort in range(1, _MOST_EFFORT):
             has_news = self._last is None or self._last.world.has_learned
             if self._budget.is_spent or (effort >= len(_VARIANTS) and not has_news):

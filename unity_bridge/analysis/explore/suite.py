@@ -1,9 +1,9 @@
 """A few scenarios that together cover all that was reached, and the files that hold them."""
 
-import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from unity_bridge.analysis.explore.results import Exploration
 from unity_bridge.analysis.explore.scenarios import Scenario, scenario_of
 from unity_bridge.analysis.explore.search import State, Step
 from unity_bridge.analysis.explore.verdicts import Verdicts
+from unity_bridge.assets.jsontext import parse_json
 from unity_bridge.assets.jsontext.lines import laid_out
 from unity_bridge.project.changes import Changes
 from unity_bridge.project.project import Project, absolute
@@ -24,11 +25,11 @@ Ways = Mapping[State, Sequence[tuple[Step, frozenset[str]]]]
 
 
 def suite_of(verdicts: Verdicts) -> list[Scenario]:
-    """Each is a recording: its inputs, and then its results."""
+    """Scenarios that together hit every reached target, each with its results, as in a recording."""
     missing, suite = set(verdicts.scenarios), []
 
     def keep(scenario: Scenario) -> None:
-        trace = verdicts.player.replay(scenario)
+        trace = verdicts.replayer.replay(scenario)
         if trace and (hits := missing.intersection(verdicts.targets.hits(trace.events))):
             missing.difference_update(hits)
             suite.append(scenario | trace.to_dict())
@@ -42,7 +43,7 @@ def suite_of(verdicts: Verdicts) -> list[Scenario]:
 
 
 def _tours(verdicts: Verdicts, missing: set[str]) -> Iterator[list[Step]]:
-    """Each goes on to the nearest step that hits something new, until there is none."""
+    """Yields paths from the start. Each keeps going to the nearest step that hits a missing target."""
     ways: dict[State, list[tuple[Step, frozenset[str]]]] = defaultdict(list)
     for step, hits in verdicts.steps.values():
         ways[step.source].append((step, hits))
@@ -92,7 +93,7 @@ def write_suites(folder: StrPath, explorations: Sequence[Exploration], places: S
             if project and project.imports(path):
                 changes.add_meta(path)
             text = laid_out({"note": _NOTE, **recording, "recorded": about}) + "\n"
-            changes.add(path, text.replace("\n", changes.newline).encode(), replace=path in own)
+            changes.add_text(path, text, replace=path in own)
             stale.discard(path)
             exploration.written.append(files.shortened(absolute(path), Path.cwd()).as_posix())
     changes.write()
@@ -103,14 +104,11 @@ def write_suites(folder: StrPath, explorations: Sequence[Exploration], places: S
 
 
 def _written_before(base: Path, asset: str | None) -> set[Path]:
+    """The files that an earlier call wrote for this asset. Any other is left out, so writing over it is refused."""
     name, found = re.compile(re.escape(base.name) + r"\.explored-\d+\.expected\.json"), set()
     for path in base.parent.glob("*.expected.json"):
-        try:
-            data = json.loads(files.read_text(path)) if name.fullmatch(path.name) else {}
-            about = data["recorded"]
-            found |= (
-                {path} if (data["note"], about["runtime"], about.get("asset")) == (_NOTE, "python", asset) else set()
-            )
-        except (BridgeError, ValueError, LookupError, TypeError):
-            continue  # It is someone else's, so writing over it is refused.
+        with suppress(BridgeError):
+            match parse_json(files.read_bytes(path)).data if name.fullmatch(path.name) else None:
+                case {"note": note, "recorded": {"runtime": "python", **about}}:
+                    found |= {path} if (note, about.get("asset")) == (_NOTE, asset) else set()
     return found

@@ -7,18 +7,19 @@ from contextlib import suppress
 from unity_bridge.analysis.explore.budget import Budget, OutOfBudgetError
 from unity_bridge.analysis.explore.problems import Problems
 from unity_bridge.analysis.explore.results import Explored
-from unity_bridge.analysis.explore.scenarios import Player, Scenario, events_by_step, scenario_of
+from unity_bridge.analysis.explore.scenarios import Replayer, Scenario, events_by_step, scenario_of
 from unity_bridge.analysis.explore.search import Search, Searches, Step
-from unity_bridge.analysis.targets import Target, Targets
+from unity_bridge.analysis.targets import Targets
 from unity_bridge.structure.exploring.explorer import Subject
+from unity_bridge.structure.targets import Target
 
 _MOST_CANDIDATES = 3
 
 
 class Verdicts:
     def __init__(self, subject: Subject, targets: Targets, final: Collection[str]) -> None:
-        self._subject, self.targets, self.player = subject, targets, Player(subject)
-        self.problems = Problems(subject, self.player, final)
+        self._subject, self.targets, self.replayer = subject, targets, Replayer(subject)
+        self.problems = Problems(subject, self.replayer, final)
         self.scenarios: dict[str, Scenario] = {}
         self.steps: dict[object, tuple[Step, frozenset[str]]] = {}
         """One step of the first search for each pair of states and set of targets hit."""
@@ -74,7 +75,7 @@ class Verdicts:
         for path in sorted((step.path() for step in targets), key=len, reverse=True):
             if path[-1] in targets:
                 self._budget.check()
-                trace = self.player.replay(scenario_of(search, path))
+                trace = self.replayer.replay(scenario_of(search, path))
                 first_step = -1 if search.sides[0].first_step_is_set_up else 0
                 first_hits: dict[str, int] = {}
                 for events in reversed(events_by_step(trace) if trace else []):

@@ -1,7 +1,4 @@
-import contextlib
-import os
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -11,9 +8,6 @@ from unity_bridge.analysis.explore.report import report
 from unity_bridge.cli import options
 from unity_bridge.cli.output import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, print_error, print_json, print_text
 from unity_bridge.cli.progress import progress
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 
 @click.command("explore")
@@ -30,7 +24,7 @@ if TYPE_CHECKING:
 @options.tasks
 @options.output_format()
 @click.option("-v", "--verbose", is_flag=True, help="Print the scenario of each element that is reached.")
-def command(paths: tuple[str, ...], jobs: int | None, output_format: str, verbose: bool, **given: Any) -> None:
+def command(paths: tuple[str, ...], output_format: str, verbose: bool, **given: Any) -> None:
     """Find what the game could make an asset do: what is unreachable, and where it throws or hangs.
 
     \b
@@ -41,8 +35,8 @@ def command(paths: tuple[str, ...], jobs: int | None, output_format: str, verbos
     if not paths:
         raise click.UsageError("give a file or a folder")
     is_one = len(paths) == 1 and not files.is_folder(paths[0])
-    with _processes(1 if is_one else jobs) as executor, progress("Exploring") as shown:
-        found: Any = explore(paths[0] if is_one else paths, executor=executor, progress=shown, **given)
+    with progress("Exploring") as shown:
+        found: Any = explore(paths[0] if is_one else paths, progress=shown, **given)
     explorations = [found] if is_one else found
     if output_format == "json":
         print_json(found.to_dict() if is_one else {"assets": [each.to_dict() for each in explorations]})
@@ -52,36 +46,3 @@ def command(paths: tuple[str, ...], jobs: int | None, output_format: str, verbos
         print_error(error)
     is_ok = all(each.ok for each in explorations)
     raise click.exceptions.Exit(COULD_NOT_DO_THE_JOB if errors else 0 if is_ok else FOUND_SOMETHING)
-
-
-@contextlib.contextmanager
-def _processes(jobs: int | None) -> "Iterator[Executor | None]":
-    if jobs == 1:
-        yield None
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children
-
-    pool = ProcessPoolExecutor(jobs and min(jobs, 61), initializer=_end_with_parent)  # Windows allows no more.
-    try:
-        yield pool
-    except BaseException:
-        for worker in active_children():
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _end_with_parent() -> None:
-    import signal
-    from multiprocessing import parent_process
-    from threading import Thread
-
-    def watch() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=watch, daemon=True).start()

@@ -49,7 +49,10 @@ def mirror(scripts: Scripts, declaration: Declaration, guid: str | None = None, 
 def serialized_fields(
     scripts: Scripts, declaration: Declaration, keys: Sequence[str] = ()
 ) -> dict[str, tuple[str, ...]]:
-    """The key of each field that a class adds to its root, with its former names. `keys` lead to a type inside it."""
+    """The key of each field that a class adds to its root, with its former names.
+
+    With `keys`, it follows those fields to a nested type, and gives the fields of that.
+    """
     members = list(serialized_members(scripts, scripts.lineage(declaration)))
     if not keys:
         return {member.name: member.former_names for member, _ in members}
@@ -64,7 +67,7 @@ def _refusal(declaration: Declaration, problem: str) -> BridgeError:
 
 
 def python_name(csharp_name: str, taken: Container[str]) -> str:
-    """In snake case, and neither a keyword nor `taken`."""
+    """The name in snake case, changed if need be so that it is neither a keyword nor `taken`."""
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", re.sub(r"^m_|^<|>k__BackingField$", "", csharp_name))
     name = re.sub(r"\W", "_", words.lower()).strip("_")
     name = name if name.isidentifier() else f"n{name}" if f"n{name}".isidentifier() else "unnamed"
@@ -117,7 +120,7 @@ class _Maker:
         return self._scripts.value(member.value, context) if member.value else None
 
     def _field(self, member: Member, context: Declaration, default: Any) -> tuple[Any, Any]:
-        # The first is saved apart from its owner. The key of the second holds an interface's full name.
+        # A managed reference is saved apart from its owner. A dot marks an explicit interface property's field.
         if "SerializeReference" in member.attributes or "." in member.name:
             raise NotConstantError
         item_name, listed, _ = field_type(member, context)

@@ -39,7 +39,7 @@ class NotConstantError(Exception):
 
 
 def evaluate(node: Node, look_up: Callable[[str], Any]) -> Any:
-    """`look_up` gives the value of a name. `new T(a, b)` is a tuple, and `{a, b}` a list."""
+    """The value of a constant expression. `new T(a, b)` is a tuple, `{a, b}` a list, and `look_up` resolves names."""
     try:
         value = _evaluate(node, look_up)
     except (ArithmeticError, LookupError, RecursionError, TypeError, ValueError):

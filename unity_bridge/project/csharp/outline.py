@@ -4,9 +4,8 @@ import re
 from functools import cached_property
 from typing import Self
 
-from unity_bridge import files
 from unity_bridge.project.csharp.scripts import Scripts
-from unity_bridge.project.csharp.syntax import Declaration
+from unity_bridge.project.csharp.syntax import Declaration, read_source
 from unity_bridge.project.instances import HEADER
 
 _ENGINE_BASES = ("MonoBehaviour", "ScriptableObject", "StateMachineBehaviour")
@@ -56,4 +55,4 @@ class ClassOutline:
     @cached_property
     def _source(self) -> str:
         paths = dict.fromkeys(part.path for part in self._parts)
-        return "\n".join(files.read_or_empty(path).decode("utf-8-sig", "replace") for path in paths)
+        return "\n".join(read_source(path) for path in paths)

@@ -18,7 +18,7 @@ from pyruntime.schema.scripts import declared_classes, is_built_in
 from unity_bridge import files
 from unity_bridge.project.csharp.constants import CASTS, NotConstantError, evaluate
 from unity_bridge.project.csharp.library import LIBRARY_CONSTANTS
-from unity_bridge.project.csharp.syntax import Declaration, parse
+from unity_bridge.project.csharp.syntax import Declaration, parse, read_source
 from unity_bridge.project.guids import GuidIndex
 
 _FIRST_BASE = re.compile(rb"class\s+@?([\w\x80-\xff]+)[^{};:]*:\s*(?:[\w\x80-\xff]+(?:\.|::))*([\w\x80-\xff]+)")
@@ -179,7 +179,7 @@ class Scripts:
 
     def _declared_in(self, path: Path) -> list[Declaration]:
         if path not in self._parsed:
-            self._parsed[path] = parse(files.read_or_empty(path).decode("utf-8-sig", "replace"), path)
+            self._parsed[path] = parse(read_source(path), path)
         return self._parsed[path]
 
     def _named_like(self, short_name: str) -> list[Path]:

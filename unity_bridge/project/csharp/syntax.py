@@ -9,6 +9,7 @@ from typing import NamedTuple
 import tree_sitter_c_sharp
 from tree_sitter import Language, Node, Parser
 
+from unity_bridge import files
 from unity_bridge.project.csharp.branches import Guess, choose_branches
 
 _KINDS = {f"{kind}_declaration": kind for kind in ("class", "struct", "enum", "interface")}
@@ -29,7 +30,7 @@ class Attribute(NamedTuple):
 
 
 class Member(NamedTuple):
-    """A field, a constant, an enum's member, or the hidden field behind a property."""
+    """A field, a constant, an enum's member, or the backing field of a property."""
 
     name: str
     type: str
@@ -84,7 +85,7 @@ def parse(source: str, path: Path) -> list[Declaration]:
     """The types that the source declares. Outer ones come before those inside them."""
     source, guesses = choose_branches(source)
     found: list[Declaration] = []
-    scopes: list[tuple[Node, str, Usings]] = [(_parser().parse(source.encode()).root_node, "", ())]
+    scopes: list[tuple[Node, str, Usings]] = [(syntax_tree(source.encode()), "", ())]
     for scope, prefix, usings in scopes:
         for node in scope.named_children:
             name = prefix + _text(node.child_by_field_name("name"))
@@ -101,6 +102,15 @@ def parse(source: str, path: Path) -> list[Declaration]:
                 if node.type in _KINDS:
                     found.append(_declaration(node, body, name, usings, path, guesses))
     return found
+
+
+def read_source(path: Path) -> str:
+    """The text of a script. A file that cannot be read is empty, and bytes that are not UTF-8 are replaced."""
+    return files.read_or_empty(path).decode("utf-8-sig", "replace")
+
+
+def syntax_tree(source: bytes) -> Node:
+    return _parser().parse(source).root_node
 
 
 def type_name(node: Node | None) -> str:
@@ -146,7 +156,7 @@ def _declaration(node: Node, body: Node, name: str, usings: Usings, path: Path, 
 
 
 def _shapes(guess: Guess, node: Node, body: Node) -> bool:
-    """Whether an `#if` decides on a part of the type's outline, and not on the whole type or on mere statements."""
+    """Whether an `#if` decides which members the type has, and not the whole type or only statements."""
     first, last = node.start_point[0], node.end_point[0]
     blocks = (block for method in _children(body, "method_declaration") for block in _children(method, "block"))
     is_in_a_method = (block.start_point[0] < guess.first_row <= block.end_point[0] for block in blocks)

@@ -15,9 +15,6 @@ class TaskScript(NamedTuple):
     declaration: Declaration
     title: str
     ports: tuple[In | Out, ...]
-    funcs: tuple[str, ...]
-    events: tuple[str, ...]
-    """The titles of `[Func]` and `[Event]`, which the package declares and never uses."""
     methods: dict[str, list[Method]]
     """The non-public instance methods, with a base's protected and internal ones. Several of a name are overloads."""
     complete: bool
@@ -36,7 +33,7 @@ def read_task(scripts: Scripts, declaration: Declaration) -> TaskScript | None:
     unread = "a syntax error" if any(part.is_broken for part in parts) else ""
     if any(part.has_conditional_ports for part in parts):
         unread = "ports under an #if"
-    found: dict[str, list[dict[str, Any]]] = {"Task": [], "Input": [], "Output": [], "Func": [], "Event": []}
+    found: dict[str, list[dict[str, Any]]] = {"Task": [], "Input": [], "Output": []}
     for part in parts:
         for name, arguments, _ in (attribute for attribute in part.attributes if attribute.name in found):
             try:
@@ -50,8 +47,6 @@ def read_task(scripts: Scripts, declaration: Declaration) -> TaskScript | None:
         declaration,
         title=found["Task"][0].get("Title", "") if found["Task"] else inherited_title,
         ports=(*_ports(In, found["Input"]), *_ports(Out, found["Output"]), *root.ports),
-        funcs=tuple(given.get("Title", "") for given in found["Func"]),
-        events=tuple(given.get("Title", "") for given in found["Event"]),
         methods=_methods(lineage),
         complete=bool(lineage.root) and not unread and not any(part.is_conditional for part in parts),
         unread=unread,

@@ -1,6 +1,7 @@
 """The rules for every Unity text file, whatever package it belongs to."""
 
-from unity_bridge.validation.rules import (
+# Importing a module declares its rules.
+from unity_bridge.validation.rules import (  # noqa: F401
     commits,
     components,
     endings,
@@ -13,17 +14,3 @@ from unity_bridge.validation.rules import (
     references,
     subassets,
 )
-
-__all__ = [
-    "commits",
-    "components",
-    "endings",
-    "events",
-    "fields",
-    "files",
-    "hierarchy",
-    "leftovers",
-    "other_files",
-    "references",
-    "subassets",
-]

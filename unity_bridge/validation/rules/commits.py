@@ -1,4 +1,4 @@
-"""A commit that parts a file from its `.meta`."""
+"""Rules for a commit that has a file without its `.meta`, or the reverse."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -43,7 +43,7 @@ def component_throws(mentions: Mentions, file: UnityFile, site: Site) -> Iterato
 
 
 def _cause(component: Component, key: str, file: UnityFile) -> Place:
-    """The field at fault. In a prefab instance: the override of it, or one that starts the component, or the prefab."""
+    """Where to report the fault: at the field or, in a prefab instance, at an override or the prefab."""
     if component.source is None:
         return at(file[component.file_id], key)
     instance, target = file[component.source[0]], component.source[1]

@@ -56,7 +56,7 @@ def _own_calls(entry: UnityObject) -> Iterator[Call]:
 
 
 def _overridden_calls(instance: UnityObject, file: UnityFile, site: Site) -> Iterator[Call]:
-    """Those whose method or target an instance sets. The others are their prefab's findings."""
+    """The calls whose method or target a prefab instance overrides. Any other is reported in the prefab."""
     overridden = {
         (file_id(change.get("target")), found[1].replace(".Array.data", "")): index
         for index, change in enumerate(overrides_of(instance))

@@ -101,7 +101,7 @@ def stray_meta(stray: StrayMeta) -> Iterator[Finding]:
     if not (stray.guids.project and stray.guids.project.needs_meta(stray.owner)):
         return
     if namesake := stray.guids.in_another_case(stray.owner):
-        message = f"the .meta is spelled otherwise than {namesake}, so on Linux they do not belong together"
+        message = f"the .meta differs in case from {namesake}, so on Linux they do not belong together"
         yield Finding(at_line(), message, "rename one of them with `git mv`", Severity.NOTE)
     elif stray.meta.get("folderAsset") == "yes" or not stray.owner.suffix:  # Old versions do not mark a folder.
         remedy = "delete the .meta, or put a .gitkeep into the folder"

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 
-from unity_bridge.project.instances import (
-    TRANSFORMS,
-    file_id,
-    indexed_mappings,
-)
+from unity_bridge.project.instances import TRANSFORMS, file_id, indexed_mappings
 from unity_bridge.structure.rules import Finding, Severity, at, rule
 from unity_bridge.unityyaml import UnityFile, UnityObject
 from unity_bridge.validation.rules.wording import target_of, words
 
-_REMEDY = "make the two agree, or redo the merge that parted them"
+_REMEDY = "make the two agree, or redo the merge that made them differ"
 _LINKS = _TO_GAME_OBJECT, _TO_PARENT = ("m_GameObject", "m_Component"), ("m_Father", "m_Children")
 _HOLDERS = ("GameObject", *TRANSFORMS)
 

@@ -1,4 +1,4 @@
-"""A quick first look at what a file refers to."""
+"""A quick search of a file's text for references, which lets most rules skip most files."""
 
 import re
 from collections.abc import Iterator
@@ -45,6 +45,7 @@ class Mentions:
         """The sources of its prefab instances."""
 
     def targets_of(self, file_id: int) -> list[int]:
+        """The fileIDs in the same file that an object's text refers to."""
         return [int(target) for target, guid in _REFERENCE.findall(self._texts.get(file_id, b"")) if not guid]
 
     def references_near(self, needles: set[bytes]) -> Iterator[tuple[UnityObject, FieldPath, Fields]]:
@@ -55,6 +56,7 @@ class Mentions:
                 yield from ((entry, path, reference) for path, reference in references(entry.fields))
 
     def matching(self, pattern: re.Pattern[bytes]) -> list[UnityObject]:
+        """The objects whose text matches the pattern."""
         texts = self._texts.items() if pattern.search(self._data) else ()
         return [self.file[file_id] for file_id, text in texts if pattern.search(text)]
 

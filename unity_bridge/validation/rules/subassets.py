@@ -77,7 +77,7 @@ def is_left_by_another_package(entry: UnityObject, mentions: Mentions, site: Sit
 
 
 def _reached(mentions: Mentions, site: Site) -> set[int] | None:
-    """The objects of an `.asset` that are in use. None if all may be."""
+    """The fileIDs of the objects of an `.asset` that are in use. None if no object can be ruled out."""
     main = main_file_id(site.meta)
     if mentions.is_tidy or not _is_asset(site) or main not in mentions.file or site.used_by_other_files is None:
         return None
@@ -92,7 +92,7 @@ def _reached(mentions: Mentions, site: Site) -> set[int] | None:
 
 
 def _still_named(orphans: list[UnityObject], reached: list[UnityObject]) -> list[UnityObject]:
-    """The variables among the orphans that a task names, and that no other of that name has replaced."""
+    """The orphaned variables whose name a task still uses, unless the asset has another variable of that name."""
     texts = {str(entry.fields[key]) for entry in reached for key in _NAMES_A_VARIABLE if key in entry.fields}
     texts -= {str(entry.fields.get("m_Name")) for entry in reached if class_of(script_of(entry)) is Value}
     return [at for at in orphans if class_of(script_of(at)) is Value and str(at.fields.get("m_Name")) in texts]
@@ -109,6 +109,7 @@ def _is_asset(site: Site) -> bool:
 
 
 def _was_searched_for(site: Site) -> bool:
+    """Whether every file that could refer to this one has been searched."""
     project = site.project  # The users of a lone package are out of sight.
     return bool(site.meta and project and not project.is_package and site.path and project.imports(site.path))
 

@@ -1,10 +1,10 @@
-"""Objects as a designer sees them."""
+"""Names objects and fields in messages as a designer sees them in the editor."""
 
 from typing import Any
 
 from pyruntime.schema.scripts import class_of
 from unity_bridge.assets.reader import script_of
-from unity_bridge.project.instances import file_id, overrides_of
+from unity_bridge.project.instances import file_id, overridden_names, overrides_of
 from unity_bridge.unityyaml import FieldPath, UnityFile, UnityObject, path_text
 
 
@@ -15,7 +15,7 @@ def words(entry: UnityObject, file: UnityFile) -> str:
     kind = (known.script if known else script).short_name or entry.type_name
     if name := entry.fields.get("m_Name") or entry.fields.get("title"):
         return f"the {kind} {name!r}"
-    if names := [change.get("value") for change in overrides_of(entry) if change.get("propertyPath") == "m_Name"]:
+    if names := overridden_names(entry):
         return f"the {kind} {names[0]!r}" if len(names) == 1 else f"the {kind} &{entry.file_id}"
     holder = target_of(entry.fields.get("m_GameObject"), file)
     name = holder and holder.fields.get("m_Name")

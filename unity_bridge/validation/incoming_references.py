@@ -7,6 +7,7 @@ from itertools import chain
 from pyruntime.errors import BridgeError
 from unity_bridge import files
 from unity_bridge.project.folders import walk
+from unity_bridge.project.meta import binary_guid
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml.errors import BinaryAssetError, root_cause
 from unity_bridge.validation.discovery import ALWAYS_OURS, META, is_unity_text
@@ -32,8 +33,7 @@ def used_objects(guids: Sequence[str], paths: Iterable[str]) -> dict[str, set[in
         except BridgeError:
             return dict.fromkeys(guids)
         if isinstance(root_cause(data[:64]), BinaryAssetError):
-            # A binary file has the two digits of each byte swapped.
-            used |= {guid: None for guid in guids if bytes.fromhex(guid[::-1])[::-1] in data}
+            used |= {guid: None for guid in guids if binary_guid(guid) in data}
             continue
         for file_id, spelled in set(_REFERENCE.findall(data)):
             if (file_ids := used.get(spelled.decode().lower())) is not None:
