@@ -7,6 +7,7 @@ import pytest
 import unity_bridge as ub
 from pyruntime import behavior3, hfsm, tree
 from pyruntime.dialog import choice
+from pyruntime.graph import Task
 from pyruntime.hfsm import ITimedState
 from pyruntime.registry import scope
 from pyruntime.vars import ValueType
@@ -384,3 +385,13 @@ def test_validate_warns_of_what_is_certain(tmp_path):
     ub.save(machine(lambda hp: (hp > 20) & (hp < 21)), tmp_path / "Narrow.asset")
     found = [(each.path.endswith("Never.asset"), each.name) for each in ub.validate(tmp_path)]
     assert sorted(found) == [(True, "contradictory-conditions"), (True, "unreachable-state")]
+
+
+def test_what_a_worker_lacks_is_explored_in_this_process(project):
+    with ub.scope():
+
+        class OnlyHere(Task, guid="f" * 32):
+            pass
+
+        spread, alone = (ub.explore(project / "Assets/Graphs", jobs=jobs) for jobs in (2, 1))
+    assert len(alone) > 1 and [each.to_dict() for each in spread] == [each.to_dict() for each in alone]

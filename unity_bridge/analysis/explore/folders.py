@@ -49,10 +49,11 @@ def _explore_file(
 ) -> tuple[Exploration | None, set[object]]:
     """Also gives the names and rules of the question that apply to this asset."""
     (path, is_named), used = found, set[object]()
-    try:
-        with code.loaded(), user_errors_located():
-            return explore_model(load(path), question, used=used), used
-    except BridgeError as error:
-        is_another_kind = isinstance(error, NotAModelError | BinaryAssetError) and not is_named
-        plain = BridgeError(error.message, path=error.path or path, line=error.line, help=error.help)
-        return None if is_another_kind else Exploration(path, error=plain), used
+    with code.loaded():
+        try:
+            with user_errors_located():
+                return explore_model(load(path), question, used=used), used
+        except BridgeError as error:
+            is_another_kind = isinstance(error, NotAModelError | BinaryAssetError) and not is_named
+            plain = BridgeError(error.message, path=error.path or path, line=error.line, help=error.help)
+            return None if is_another_kind else Exploration(path, error=plain), used
