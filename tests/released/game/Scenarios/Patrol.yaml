@@ -1,0 +1,8 @@
+tree: Patrol
+set: {distance: 9}
+step_ms: 80
+scenario:
+  - {}
+  - {agent: 1, time_ms: 100, set: {distance: 2}}
+  - {time_ms: 200}
+  - {agent: 1}

@@ -1,0 +1,4 @@
+- {run: 3 frames, dt: 0.1}
+- set alarm to true
+- {run: 0.8 s, dt: 0.1}
+- call: [restart]
