@@ -200,3 +200,13 @@ def test_the_recording_of_a_deleted_asset_is_not_given_to_another(project):
     (project / "Assets/Graphs/Damage.old.expected.json").write_text(json.dumps(gone))
     (project / "Assets/Graphs/Damage.expected.json").write_text('{"error": null}')
     assert [result.status for result in ub.conform(project / "Assets/Graphs/Damage.asset").results] == ["agrees"]
+
+
+def record_by_hand(asset, scenario):
+    """Adds the results of a run to its scenario, as the manual describes a recording."""
+    asset.with_suffix(".expected.json").write_text(json.dumps(scenario | ub.run(asset, scenario).to_dict()))
+
+
+def test_the_clock_step_of_a_behavior3_recording_is_no_result(project):
+    record_by_hand(asset := project / "Assets/Behavior3/Patrol.json", {"step_ms": 80})
+    assert ub.conform(asset).passed

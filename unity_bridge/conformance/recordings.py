@@ -20,7 +20,7 @@ VERSION = 1
 INPUTS = ("set", "dt", "host", "externals", "choose", "play", "requires", "scenario")
 RESULTS = ("start", "frames", "steps", "saved", "log", "calls", "values", "error")
 
-_NOT_RESULTS = (*INPUTS, "draws", "stubs", "tree", "version", "note", "recorded")
+_NOT_RESULTS = (*INPUTS, "draws", "stubs", "tree", "step_ms", "version", "note", "recorded")
 _ASSET_ENDINGS = (".asset", ".json", ".b3")
 _TOP_FOLDERS = ("Assets", "Packages")
 
