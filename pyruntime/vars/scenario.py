@@ -73,9 +73,11 @@ class VariableReader(ScenarioReader):
             self.notes[error.message] = None
 
     def _spelt(self, name: str, text: str) -> Any:
-        """Only the variable's type tells a number from text."""
+        """Only the variable's type tells a number or a Bool from text."""
+        if (value_type := self._types.get(name)) == ValueType.BOOL:
+            return _YAML_BOOLS.get(text.lower(), unquoted(text))
         with suppress(ValueError):
-            if (value_type := self._types.get(name)) in (ValueType.INTEGER, ValueType.FLOAT):
+            if value_type in (ValueType.INTEGER, ValueType.FLOAT):
                 return int(text) if value_type == ValueType.INTEGER else float(text)
         return unquoted(text)
 

@@ -210,3 +210,10 @@ def record_by_hand(asset, scenario):
 def test_the_clock_step_of_a_behavior3_recording_is_no_result(project):
     record_by_hand(asset := project / "Assets/Behavior3/Patrol.json", {"step_ms": 80})
     assert ub.conform(asset).passed
+
+
+@pytest.mark.parametrize("word", ["true", "yes"])
+def test_a_sentence_in_a_recording_sets_a_bool(project, word):
+    steps = [f"set seesPlayer to {word}", "run for 2 frames"]
+    record_by_hand(asset := project / "Assets/Machines/Guard.asset", {"scenario": steps})
+    assert ub.conform(asset).passed
