@@ -88,7 +88,7 @@ def test_undo_redo_reload_and_discard(design):
     user.press("Control+z")
     expect(user.field("Name")).to_have_value("Aim")
     user.press("Control+Shift+z")
-    user.page.wait_for_url("**node=*")
+    user.page.wait_for_url(lambda url: "node=" in url)
     user.page.reload()
     expect(user.selected).to_contain_text("Focus")
     user.page.get_by_title("Review and save").click()

@@ -134,7 +134,7 @@ def test_search_finds_what_is_on_an_arrow(visit):
 def test_a_reload_keeps_the_step_and_the_selection(visit):
     page = visit(ub.view(VOLLEY).html())
     press(page, "ArrowRight", ".", ".", ".")
-    page.wait_for_url("**step=3")
+    page.wait_for_url(lambda url: url.endswith("step=3"))
     page.reload()
     expect(page.locator("#scrubber")).to_have_value("3")
     expect(page.locator(".box.selected .title")).to_have_text("Start")
