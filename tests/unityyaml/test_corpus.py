@@ -74,6 +74,7 @@ def without_repeats(value):
 
 
 @needs_shared
+@pytest.mark.skipif(not yaml.__with_libyaml__, reason="PyYAML was built from source, without libyaml")
 @pytest.mark.parametrize("path", REAL_FILES, ids=lambda path: path.name)
 def test_values_agree_with_libyaml_wherever_it_can_read_the_object(path):
     text = path.read_text(encoding="utf-8-sig")
