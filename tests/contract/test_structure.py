@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import unity_bridge as ub
+from pyruntime.graph import Task
 from pyruntime.vars import Condition
 from unity_bridge.structure.edits import Add, Link, Move, Remove, Rename, Set, Unlink
-from unity_bridge.systems import SYSTEMS
+from unity_bridge.systems import SYSTEMS, system_of
 from unity_bridge.validation.check import check_model
 
 from support import FIXTURE
@@ -191,3 +192,48 @@ def test_load_can_insist_on_a_class():
     assert ub.load(FIXTURE / "Assets" / FILES["hfsm"], ub.Layer).name == "Guard"
     with pytest.raises(ub.BridgeError, match="expected a Tree, but this is a Layer"):
         ub.load(FIXTURE / "Assets" / FILES["hfsm"], ub.Tree)
+
+
+@pytest.mark.parametrize("call", [ub.describe, lambda model: ub.apply(model, Remove("1"))])
+def test_a_path_in_place_of_a_model_is_told_to_be_loaded(call):
+    with pytest.raises(ub.BridgeError, match=r"(?s)but got str.*load"):
+        call(str(FIXTURE / "Assets" / FILES["hfsm"]))
+
+
+def test_a_task_can_have_fields_named_as_the_options_of_add():
+    with ub.scope():
+
+        class Zone(Task):
+            inside: bool
+            at: float
+
+        graph = ub.Graph()
+        added = ub.apply(graph, Add("task", class_name="Zone", fields={"inside": True, "at": 2}, place=(5, 6)))
+        element = ub.describe(graph).by_id[added]
+    assert (element.fields, element.place) == ({"inside": "true", "at": "2"}, (5, 6))
+
+
+@pytest.mark.parametrize("system", ["graph", "tree"])
+def test_a_node_that_has_no_title_is_named_after_its_class_in_a_form(system):
+    model = sample(system)
+    added = ub.apply(model, NEW[system]._replace(label=""))
+
+    def name():
+        editor = system_of(model).editor(model, None)
+        return editor.name_of(editor.element(added))
+
+    assert name() == NEW[system].class_name
+    ub.apply(model, Rename(added, "Pause"))
+    assert name() == "Pause"
+
+
+def test_a_refused_addition_has_the_right_article():
+    with pytest.raises(ub.BridgeError, match="cannot add an action to the asset"):
+        ub.apply(sample("hfsm"), Add("action"))
+
+
+def test_a_block_too_far_away_for_a_float_has_no_place():
+    document = sample("behavior3")
+    node = next(iter(document.tree().nodes.values()))
+    node.display = {"x": 10**400, "y": 0.5}
+    assert ub.describe(document).by_id[node.element_id].place is None

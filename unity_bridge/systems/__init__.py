@@ -1,6 +1,7 @@
 """The registry. Each system is a folder here, imported when its first file is met."""
 
 from functools import cache
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from pyruntime.errors import BridgeError
@@ -51,13 +52,15 @@ def system_of(model: Model) -> System[Any]:
     raise BridgeError(
         f"expected a graph, state machine, tree or dialog, but got {type(model).__name__}",
         path=getattr(model, "path", None),
+        help="read the file with unity_bridge.load first" if isinstance(model, str | PathLike) else None,
     )
 
 
 def describe(model: Model) -> Structure:
     """The model's elements and the edges between them, in the same terms for every system."""
+    system = system_of(model)
     with paths_around(model.path):
-        return system_of(model).structure(model)
+        return system.structure(model)
 
 
 def apply(model: Model, edit: "Edit") -> str | None:

@@ -140,7 +140,9 @@ def _places(
 
 def _centre(display: object) -> tuple[float, float] | None:
     x, y = (display.get("x"), display.get("y")) if isinstance(display, Mapping) else (None, None)
-    return (x, y) if isinstance(x, int | float) and isinstance(y, int | float) and abs(x) + abs(y) < 1e9 else None
+    return (
+        (x, y) if isinstance(x, int | float) and isinstance(y, int | float) and abs(x) < 1e9 and abs(y) < 1e9 else None
+    )
 
 
 def _node_look(node: NodeSpec) -> Look:

@@ -32,8 +32,11 @@ class Editor(LayerEditor[Graph]):
             return None
         task = self.new_part(edit, Task)
         settings = {field.name: getattr(task, field.name) for field in task.settings()}
+        clashing = {name: settings.pop(name) for name in ("at", "inside") if name in settings}  # Options of `add`.
         inside = parent.source if parent.kind == "task" else None
         node: Node = self.model.add(type(task), title=edit.label or "Node", at=edit.place, inside=inside, **settings)
+        for name, value in clashing.items():
+            setattr(node.task, name, value)
         return node.task
 
     @override

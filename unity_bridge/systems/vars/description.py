@@ -9,6 +9,8 @@ from unity_bridge.structure.elements import Element, Structure
 from unity_bridge.structure.looks import Flow
 from unity_bridge.structure.wording import class_name, literal
 
+UNTITLED = ("", "Node")
+"""The titles of a node that nobody has named. Unity's editors call every new node "Node"."""
 _SIGNS = dict(zip(Operation, ("==", "!=", ">", ">=", "<", "<="), strict=True))
 
 

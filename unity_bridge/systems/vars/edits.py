@@ -20,7 +20,7 @@ from unity_bridge.structure.wording import class_name, setting_texts
 from unity_bridge.systems.vars.classes import PartT, class_named, offered_classes
 from unity_bridge.systems.vars.condition_edits import parse_conditions, set_conditions
 from unity_bridge.systems.vars.copying import copy_elements, list_holding
-from unity_bridge.systems.vars.description import conditions_text
+from unity_bridge.systems.vars.description import UNTITLED, conditions_text
 
 _VARIABLE_TYPES = {each.label: each for each in (ValueType.BOOL, ValueType.INTEGER, ValueType.FLOAT, ValueType.STRING)}
 _HOLDERS = {
@@ -52,6 +52,10 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
 
     def detach(self, copies: Collection[Serialized]) -> None:
         """Cuts the references that copies must not have to objects that were not copied."""
+
+    def name_of(self, element: Element) -> str:
+        """A node that still has Unity's placeholder title shows its class instead."""
+        return element.label if (title := super().name_of(element)) in UNTITLED else title
 
     def additions(self, parent: Element) -> Iterator[Addition]:
         yield from self.part_additions(parent)
@@ -135,7 +139,7 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
                 raise BridgeError("a new variable needs one field, its `value`, or a type such as Float as its class")
             return self.id_of(self.model.var(edit.label, value, type=value_type).definition)
         if (added := self.add_element(edit, parent)) is None:
-            raise refusal(f"add a {edit.kind} to", parent)
+            raise refusal(f"add {'an' if edit.kind in ('action', 'asset', 'option') else 'a'} {edit.kind} to", parent)
         return added if isinstance(added, str) else self.id_of(added)
 
     def remove(self, element: Element) -> None:
