@@ -14,7 +14,7 @@ from unity_bridge.validation.contents import document_of
 from unity_bridge.validation.places import Locator
 
 if TYPE_CHECKING:
-    from unity_bridge.views.view import View
+    from unity_bridge.views.output import View
 
 
 class Covered(NamedTuple):

@@ -17,7 +17,8 @@ from unity_bridge.project.project import Project, find_root
 from unity_bridge.storage.io import load_any
 from unity_bridge.structure.facts import Fact, facts_of
 from unity_bridge.structure.items import Item, Items, asset_items, json_text, unity_items
-from unity_bridge.structure.scene_names import ProjectAssets, SceneNames, has_hierarchy
+from unity_bridge.structure.scene_names import ProjectAssets, SceneNames
+from unity_bridge.structure.scene_tree import has_hierarchy
 from unity_bridge.structure.wording import count, paths_around
 from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile

@@ -17,7 +17,7 @@ from unity_bridge.project.instances import (
     overrides_of,
     with_local_references,
 )
-from unity_bridge.structure.scene_names import Place, SceneNames, is_users_script, property_text
+from unity_bridge.structure.scene_names import SceneNames, ScenePath, is_users_script, property_text
 from unity_bridge.structure.wording import count
 from unity_bridge.unityyaml import Fields, UnityObject, references
 
@@ -209,7 +209,7 @@ class SceneComparison:
         self, was: UnityObject, instance: UnityObject, old: dict[ItemKey, Any], new: dict[ItemKey, Any]
     ) -> Iterator[Change]:
         """The axes of one vector or colour share a line."""
-        found: dict[Hashable, tuple[Place, FieldChange]] = {}
+        found: dict[Hashable, tuple[ScenePath, FieldChange]] = {}
         for key in new | old:
             if old.get(key) == new.get(key):
                 continue

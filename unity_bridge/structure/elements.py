@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from pyruntime.schema import Serialized
-from unity_bridge.structure.looks import LINK, Flow, Look
+from unity_bridge.structure.looks import LINK, Look, WireDirection
 from unity_bridge.structure.wording import margin_at, setting_texts
 
 Kind = Literal["asset", "variable", "state", "transition", "service", "task", "node", "option", "action", "remark"]
@@ -45,7 +45,7 @@ class Element(NamedTuple):
     """Where the original runtime does not do what this seems to say."""
     look: Callable[[], Look] | None = None
     """For an element that a diagram shows as a box. Most tools never ask."""
-    canvas: Flow | None = None
+    canvas: WireDirection | None = None
     """How the wires run on its own canvas, if it has one."""
     diff_id: str = ""
     """What tells it from others across versions of the file, if its id does not."""

@@ -110,15 +110,10 @@ def _brief(element: Element) -> str:
 
 
 def _sibling_position(siblings: Sequence[Element], index: int) -> str:
-    """As words to go after the name, where the order matters."""
-    if len(siblings) < 2 or (kind := siblings[index].kind) not in ("transition", "action", "task", "node"):
-        return ""
-    if kind in ("transition", "action"):
+    """Words such as `, first` or `, after Aim` to follow the name. Empty where the order does not matter."""
+    element = siblings[index]
+    if len(siblings) > 1 and element.kind in ("transition", "action"):
         return f", number {index + 1} of {len(siblings)}"
-    return (
-        ""
-        if siblings[index].section == "unconnected"
-        else f", after {siblings[index - 1].label}"
-        if index
-        else ", first"
-    )
+    if len(siblings) > 1 and element.kind in ("task", "node") and element.section != "unconnected":
+        return f", after {siblings[index - 1].label}" if index else ", first"
+    return ""

@@ -72,9 +72,8 @@ def passages(events: Sequence[Event], beats: Iterable[Beat]) -> tuple[list[Passa
     """Each beat with the events up to the next one, and then the events that are left."""
     found, done = [], 0
     ordered = sorted(beats, key=lambda beat: beat.position)
-    for (start, line, states), end in zip(
-        ordered, [*(beat.position for beat in ordered[1:]), len(events)], strict=False
-    ):
+    ends = [*(beat.position for beat in ordered[1:]), len(events)]
+    for (start, line, states), end in zip(ordered, ends, strict=False):
         stop = start + 1 if _sets_a_variable(events[start]) else end
         found.append(Passage(events[done:start], [line], events[start:stop], states))
         done = stop

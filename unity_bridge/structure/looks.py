@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-Flow = Literal["right", "down", "free"]
+WireDirection = Literal["right", "down", "free"]
 """How wires run: from the right edge to the left one, from the bottom to the top, or as straight arrows."""
 Shape = Literal["card", "block", "pill", "square", "diamond"]
 
@@ -34,3 +34,7 @@ class Look(NamedTuple):
     outputs: Sequence[Port] = ()
     fields: Sequence[tuple[str, str]] = ()
     """What the side panel lists before the element's own fields."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.title} [{self.detail}]" if self.detail else self.title

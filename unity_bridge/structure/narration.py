@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, Generic
 
 from pyruntime.running import Event, Frame, LogLine
 from pyruntime.running.agent import TraceT
@@ -14,14 +14,6 @@ from unity_bridge.structure.elements import Structure, path_text
 from unity_bridge.structure.highlights import Beat, Highlight, Line, Passage, States, passages
 from unity_bridge.structure.timeline import Moment, timeline
 from unity_bridge.structure.wording import count, literal, section
-
-if TYPE_CHECKING:
-    from typing_extensions import override as override
-else:  # Python 3.11 lacks it.
-
-    def override(method):
-        return method
-
 
 _STARTS = ("start", "enter")
 
@@ -40,7 +32,7 @@ class Narrator(Generic[TraceT]):
     ) -> None:
         """The structure can be a function that gives it, since not every report needs it."""
         self.model, self._structure, self.trace, self.verbose = model, structure, trace, verbose
-        self.told: dict[Any, Any] = {}
+        self.last_said: dict[Any, Any] = {}
         """What was last said of something, so as not to repeat it. Each telling of the run starts it afresh."""
 
     @cached_property
@@ -97,7 +89,10 @@ class Narrator(Generic[TraceT]):
             when = "during set-up" if error.frame is None or error.frame < 0 else f"in {self.unit} {error.frame}"
             lines.append(f"error: {error.type} {when}: {error.detail}")
         lines += section("variables", [f"{name} = {literal(value)}" for name, value in self.trace.variables.items()])
-        return lines + [f"note: {note}" for note in dict.fromkeys([*self.trace.notes, *self.notes()])]
+        return lines + self.note_lines()
+
+    def note_lines(self) -> list[str]:
+        return [f"note: {note}" for note in dict.fromkeys([*self.trace.notes, *self.notes()])]
 
     def notes(self) -> Iterable[str]:
         """The pitfalls of the elements that ran."""
@@ -148,7 +143,7 @@ class Narrator(Generic[TraceT]):
 
     def highlights(self) -> Iterator[Highlight]:
         """A step for each thing that the report tells of, in the order of the events."""
-        self.told, values, before = {}, self._declared_values(), None
+        self.last_said, values, before = {}, self._declared_values(), None
         states: States = {}
         held: list[Line] = []
         for frame, events in self.trace.steps_with_events():
@@ -229,7 +224,7 @@ class Narrator(Generic[TraceT]):
             parts.append(Passage((), [*lines, *changes], rest, states))
 
     def _moments(self) -> Iterator[Moment]:
-        self.told, values, before = {}, self._declared_values(), None
+        self.last_said, values, before = {}, self._declared_values(), None
         for frame, events in self.trace.steps_with_events(self.unreported):
             lines = input_lines(_inputs(events))
             if frame:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from pyruntime.schema import Serialized
 from unity_bridge.structure.elements import Edge, Element, Structure
-from unity_bridge.structure.looks import FLOW, Flow, Look
+from unity_bridge.structure.looks import FLOW, Look, WireDirection
 from unity_bridge.structure.rules.findings import Diagnostic, Severity
 from unity_bridge.structure.wording import literal
 from unity_bridge.views.drawing.text import TEXT_SIZE, wrap
@@ -31,14 +31,10 @@ class Box:
             0.0 if math.isnan(number) else min(max(number, -_FARTHEST), _FARTHEST)
             for number in (*(place or (0, 0)), *size)
         )
-        self.is_placed, self.number = place is not None, -1
+        self.name, self.is_placed, self.number = look.name, place is not None, -1
         self.sheet: Sheet | None = None
         """None for a box that a wire leads to, but that no group lists."""
         self.inside: Sheet | None = None
-
-    @property
-    def name(self) -> str:
-        return f"{self.title} [{self.detail}]" if self.detail else self.title
 
 
 class Wire(NamedTuple):
@@ -63,7 +59,7 @@ class Wire(NamedTuple):
 class Sheet:
     """One canvas: the top level, or the inside of a group."""
 
-    def __init__(self, number: int, title: str, flow: Flow, owner: Box | None) -> None:
+    def __init__(self, number: int, title: str, flow: WireDirection, owner: Box | None) -> None:
         self.number, self.title, self.flow, self.owner = number, title, flow, owner
         self.boxes: list[Box] = []
         self.wires: list[int] = []
@@ -123,7 +119,7 @@ class Diagram:
             if sheet.flow == "free":
                 spread(sheet.boxes, [self.wires[number][:2] for number in sheet.wires])
 
-    def add_sheet(self, title: str, flow: Flow | None, owner: Box | None = None) -> Sheet:
+    def add_sheet(self, title: str, flow: WireDirection | None, owner: Box | None = None) -> Sheet:
         self.sheets.append(sheet := Sheet(len(self.sheets), title, flow or "right", owner))
         if owner:
             owner.inside = sheet

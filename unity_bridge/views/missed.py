@@ -6,8 +6,8 @@ from typing import NamedTuple
 from pyruntime.errors import StrPath
 from unity_bridge.structure.elements import Structure
 from unity_bridge.views.diagram import Diagram
+from unity_bridge.views.output import View
 from unity_bridge.views.replay import Replay
-from unity_bridge.views.view import View
 
 
 class Gap(NamedTuple):
@@ -18,8 +18,7 @@ class Gap(NamedTuple):
 
 
 def view_of_gaps(structure: Structure, gaps: Sequence[Gap], heading: str, source: StrPath | None) -> View:
-    diagram = Diagram(structure.title, structure.kind)
-    diagram.add(structure)
+    diagram = Diagram.of(structure)
     diagram.notices.append(heading)
     diagram.gaps = [(diagram.box_of.get(("", gap.element)), gap.message) for gap in gaps]
     missed = {gap.element for gap in gaps if gap.is_whole}

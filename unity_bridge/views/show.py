@@ -75,7 +75,8 @@ def show_file(file: UnityFile) -> tuple[str, bool]:
     """The outline, and whether the file may have components with assets for `show_scene`."""
     from unity_bridge.project.project import Project
     from unity_bridge.structure import objects
-    from unity_bridge.structure.scene_names import ProjectAssets, SceneNames, has_hierarchy
+    from unity_bridge.structure.scene_names import ProjectAssets, SceneNames
+    from unity_bridge.structure.scene_tree import has_hierarchy
     from unity_bridge.views import hierarchy
 
     names = SceneNames(file, ProjectAssets(Project.find(file.path)))

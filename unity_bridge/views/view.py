@@ -1,11 +1,7 @@
 """`view`: a model as a page, a picture or Mermaid."""
 
-import json
-import zlib
 from collections import deque
 from collections.abc import Iterable, Mapping
-from html import escape
-from itertools import chain, count
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -13,9 +9,7 @@ from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, LimitError, StrPath
 from pyruntime.running import Scenario
 from pyruntime.schema import MissingScriptError, MissingScripts
-from unity_bridge import files
 from unity_bridge.assets.origin import Model
-from unity_bridge.project.project import Project
 from unity_bridge.runner import GivenScenario, RunOptions, as_scenario, play, runnable
 from unity_bridge.runner.scenes import SceneTrace
 from unity_bridge.storage.scenes import LoadedScene
@@ -27,94 +21,10 @@ from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile
 from unity_bridge.validation.check import check_loaded, check_model
 from unity_bridge.views.diagram import Box, Diagram
-from unity_bridge.views.drawing.mermaid import mermaid
-from unity_bridge.views.drawing.page import describe, page
-from unity_bridge.views.drawing.svg import svg
 from unity_bridge.views.layout import unstack
+from unity_bridge.views.output import View
 from unity_bridge.views.replay import Replay
 from unity_bridge.views.show import state_of
-from unity_bridge.views.stamps import Stamp, source_id, stamp_in, stamped
-
-FORMATS = {".html": "html", ".svg": "svg", ".mmd": "mermaid", ".md": "markdown"}
-
-
-class View:
-    """A model's diagram as it was when `view` was called. In a notebook it shows as the interactive page."""
-
-    def __init__(self, diagram: Diagram, replay: Replay, source: StrPath | None, *, dims: bool) -> None:
-        self.diagram, self.replay = diagram, replay
-        self._source = None if source is None else files.real_path(source)
-        self._idle = set(replay.idle if dims else ())
-
-    @collector_paused()
-    def html(self) -> str:
-        return page(self.diagram, self.replay)
-
-    @collector_paused()
-    def svg(self) -> str:
-        return svg(self.diagram, self._idle)
-
-    def mermaid(self, *, any_size: bool = False) -> str:
-        """Refuses a diagram that is past Mermaid's default limits, unless `any_size`."""
-        return mermaid(self.diagram, self._idle, any_size=any_size)
-
-    def markdown(self, *, any_size: bool = False) -> str:
-        return f"```mermaid\n{self.mermaid(any_size=any_size)}```\n"
-
-    def json(self) -> str:
-        return json.dumps(describe(self.diagram, self.replay), indent=2) + "\n"
-
-    def text(self, format: str, *, any_size: bool = False) -> str:
-        options = {"any_size": any_size} if format in ("mermaid", "markdown") else {}
-        return str(getattr(self, format)(**options))
-
-    def save(self, path: StrPath, *, overwrite: bool = False, any_size: bool = False) -> None:
-        """Writes the format that the ending implies.
-
-        A file that `save` wrote, and that no one has edited since, is replaced. Any other needs `overwrite`.
-        """
-        format = format_of(path)
-        if (old := files.existing_bytes(path)) is not None:
-            if self._source and self._source.exists() and self._source.samefile(path):
-                raise BridgeError("this is the file being viewed; nothing was written", path=path)
-            if old and not overwrite and not ((stamp := stamp_in(old)) and stamp.is_intact):
-                raise BridgeError(
-                    "a file that `view` did not write, or that was edited since, is already there; nothing was written",
-                    path=path,
-                    help="choose another path, or to replace it pass overwrite=True (--force on the command line)",
-                )
-        data = self.text(format, any_size=any_size).encode()
-        files.write_bytes(path, stamped(data, source_id(self._source, path), format))
-
-    def page_path(self, file: StrPath) -> Path:
-        """A path that holds no other asset's page, in the working folder or, if Unity imports that, the project's."""
-        stem, name = Path(file).stem, Path(file).name
-        project = Project.find(f"{stem}.html")
-        folder = project.root if project and project.asset_path(f"{stem}.html") else Path()
-        labels = chain([stem, name], (f"{name}.{number}" for number in count(2)))
-        paths = (folder / f"{label}.html" for label in labels)
-        if (stamp := _stamp_at(plain := next(paths))) and not self.is_of_another_asset(plain):
-            return plain
-        while self.is_of_another_asset(longer := next(paths)):
-            pass
-        # A page keeps its longer name when the plain one comes free.
-        return longer if stamp or _stamp_at(longer) else plain
-
-    def is_of_another_asset(self, path: StrPath) -> bool:
-        """Whether `view` wrote the file, and may have drawn some other asset in it."""
-        if (stamp := _stamp_at(path)) is None:
-            return False
-        if stamp.source_id is None:
-            return stamp.checksum != zlib.crc32(self.text(format_of(path), any_size=True).encode())
-        return stamp.source_id != source_id(self._source, path)
-
-    def _repr_html_(self) -> str:
-        style = "width: 100%; height: 560px; border: 1px solid #8884; border-radius: 6px"
-        source = escape(self.html())
-        return f'<iframe title="Diagram" sandbox="allow-scripts" style="{style}" srcdoc="{source}"></iframe>'
-
-    def __repr__(self) -> str:
-        return f"<View {self.diagram.title!r}, {len(self.diagram.boxes)} nodes, {len(self.replay.steps)} steps>"
 
 
 def view(
@@ -195,13 +105,3 @@ def findings_of(model: Model, *, is_unedited: bool) -> list[Diagnostic]:
 def has_inputs(scenario: Scenario | None, options: Mapping[str, Any]) -> bool:
     """Whether the caller has a particular run in mind. Only then does a still picture dim what did not run."""
     return bool(scenario or options.get("stubs") or options.get("csharp")) or options.get("seed") is not None
-
-
-def format_of(path: StrPath) -> str:
-    if (ending := Path(path).suffix.lower()) not in FORMATS:
-        raise BridgeError(f"cannot tell the format from the name; end it in {', '.join(FORMATS)}", path=path)
-    return FORMATS[ending]
-
-
-def _stamp_at(path: StrPath) -> Stamp | None:
-    return stamp_in(files.read_bytes(path)) if files.is_file(path) else None

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pyruntime.errors import BridgeError, LimitError
 from unity_bridge.analysis.explore.budget import MAX_STATES, Budget, OutOfBudgetError
-from unity_bridge.structure.exploring.explorer import Explorer, Move, Subject
+from unity_bridge.structure.exploring.explorer import Explorer, GameMove, Subject
 from unity_bridge.structure.exploring.world import ImpossibleError, Variable, World, no_constants
 from unity_bridge.systems import system_of
 
@@ -36,7 +36,7 @@ class Step:
 
     __slots__ = ("box", "clauses", "is_flagged", "moves", "setting", "source", "target", "thrown")
 
-    def __init__(self, source: State, world: World, moves: list[Move], thrown: list[Exception | None]) -> None:
+    def __init__(self, source: State, world: World, moves: list[GameMove], thrown: list[Exception | None]) -> None:
         self.source, self.box, self.clauses, self.moves, self.thrown = source, world.box, world.clauses, moves, thrown
         self.target: State | None = None
         self.setting: Setting | None = None

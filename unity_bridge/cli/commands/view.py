@@ -6,7 +6,8 @@ from unity_bridge.assets.origin import Model
 from unity_bridge.cli import options
 from unity_bridge.cli.output import print_note, print_text, print_written, write
 from unity_bridge.runner import runnable
-from unity_bridge.views.view import FORMATS, findings_of, format_of, has_inputs, view
+from unity_bridge.views.output import FORMATS, format_of
+from unity_bridge.views.view import findings_of, has_inputs, view
 
 
 @click.command("view")

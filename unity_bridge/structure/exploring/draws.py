@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pyruntime.dotnet import float32
 from pyruntime.randomness import RandomSource
 from pyruntime.vars.model import ValueType
-from unity_bridge.structure.exploring.unknowns import Span, term_of
+from unity_bridge.structure.exploring.unknowns import Interval, term_of
 from unity_bridge.structure.exploring.values import Axis
 from unity_bridge.structure.exploring.world import ImpossibleError
 
@@ -39,11 +39,15 @@ class ChosenDraws(RandomSource):
     def range_float(self, low: float, high: float) -> Any:
         return self._span(low, high) if self._explorer.world.is_proof else super().range_float(low, high)
 
-    def _span(self, low: float, high: float) -> Span:
+    def _span(self, low: float, high: float) -> Interval:
         explorer = self._explorer
         self.asked.append(repr((low, high)))
-        term = explorer.site("draw", term_of(low), term_of(high))
-        return Span(explorer.get_world, term, low, high) if low <= high else Span.anything(explorer.get_world, term)
+        term = explorer.pick_key("draw", term_of(low), term_of(high))
+        return (
+            Interval(explorer.get_world, term, low, high)
+            if low <= high
+            else Interval.anything(explorer.get_world, term)
+        )
 
     def _next(self, kind: str, low: float, high: float) -> float:
         explorer = self._explorer
@@ -55,7 +59,7 @@ class ChosenDraws(RandomSource):
             self._rejected = []
         if not (options := [number for number in options if number not in self._rejected]):
             raise ImpossibleError
-        drawn = explorer.world.shared(explorer.site("draw", kind, term_of(low), term_of(high)), options)
+        drawn = explorer.world.pick_once(explorer.pick_key("draw", kind, term_of(low), term_of(high)), options)
         self._rejected.append(drawn)
         self._last_at = at
         return drawn

@@ -10,9 +10,10 @@ from pyruntime.running import Agent, AgentOptions, BasePlan, Event, Trace
 from pyruntime.running.trace import RoutineLine
 from pyruntime.schema import MissingScripts
 from pyruntime.schema.scripts import is_built_in
+from pyruntime.vars.nodes import breadth_first
 from unity_bridge.structure.elements import Structure
 from unity_bridge.structure.exploring.draws import ChosenDraws
-from unity_bridge.structure.exploring.unknowns import Span, term_of
+from unity_bridge.structure.exploring.unknowns import Interval, term_of
 from unity_bridge.structure.exploring.values import Box
 from unity_bridge.structure.exploring.world import Variable, World
 from unity_bridge.structure.targets import Target
@@ -43,7 +44,7 @@ class Subject(NamedTuple):
     """Where two versions are compared, the id in the other version of each element that has one."""
 
 
-class Move:
+class GameMove:
     """What the game did in one step, but for setting variables, and what came of it."""
 
     is_idle = True
@@ -102,7 +103,7 @@ class Explorer(ABC):
 
     def load(self, state: Any) -> None:
         """Goes to what `save` gave, or to before the start for None."""
-        self.move, self._sites = Move(), Counter[Hashable]()
+        self.move, self._times_asked = GameMove(), Counter[Hashable]()
         self.own_calls: list[Hashable] = []
         """In a proof, each call of the project's own code, with the settings of its object."""
         self.emitted.clear()
@@ -136,7 +137,7 @@ class Explorer(ABC):
         return list(self.agent.active)
 
     def read(self, name: str) -> Any:
-        """A variable after a step, for a user's rule. It may be `Free`."""
+        """A variable after a step, for a user's rule. It may be `FreeVariable`."""
         return self.agent[name]
 
     def variable_names(self) -> Collection[str]:
@@ -179,7 +180,7 @@ class Explorer(ABC):
             for element in self._trace.element_ids(subject)
         ]
 
-    def stubs(self, moves: Sequence[Move]) -> dict[str, Any]:
+    def stubs(self, moves: Sequence[GameMove]) -> dict[str, Any]:
         """The stubs with which a scenario gives the results of these moves."""
         results: dict[str, list[Any]] = {}
         for key, result in (each for move in moves for each in move.results):
@@ -192,10 +193,10 @@ class Explorer(ABC):
     def paired(self, element: str) -> str:
         return self.subject.names.get(element, element)
 
-    def site(self, *what: Hashable) -> Hashable:
+    def pick_key(self, *what: Hashable) -> Hashable:
         """Names the nth time in this step that this is asked, so that the other side gets the same answer."""
-        self._sites[what] += 1
-        return what, self._sites[what]
+        self._times_asked[what] += 1
+        return what, self._times_asked[what]
 
     def get_world(self) -> World:
         return self.world
@@ -210,23 +211,21 @@ class Explorer(ABC):
 
     def _result(self, element: str, key: str, results: Sequence[str]) -> str:
         """What a class gives whose code is not run. The first result is the one that changes nothing."""
-        result = self.world.shared(self.site(self.paired(element)), results)
+        result = self.world.pick_once(self.pick_key(self.paired(element)), results)
         self.move.results.append((key, result))
         self.move.is_idle &= result == results[0]
         return result
 
-    def _widened(self, number: Any) -> Span:
+    def _widened(self, number: Any) -> Interval:
         """Forgets all of a number but its sign, and which others are equal to it."""
-        return Span.around(self.get_world, ("kept", self.world.name(term_of(number))), number)
+        return Interval.around(self.get_world, ("kept", self.world.number_of(term_of(number))), number)
 
-    def _may_run_all_below(self, element: str) -> None:
+    def may_run_all_below(self, element: str) -> None:
         below: dict[str, list[str]] = {}
         for edge in self.subject.structure.edges:
             below.setdefault(edge.source, []).extend(filter(None, [edge.target]))
-        found = [element]
-        for each in found:
-            found += below.pop(each, ())
-        self.move.unseen = {*self.move.unseen, *found[1:]}
+        found = breadth_first(below.get(element, ()), lambda each: below.get(each, ()))
+        self.move.unseen = {*self.move.unseen, *found}
         if len(self.world.sides) > 1:
             self.world.doubt("a composite of the project's own decides what runs")
 

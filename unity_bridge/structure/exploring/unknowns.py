@@ -7,17 +7,15 @@ from typing import Any
 
 from pyruntime.dotnet import float32
 from pyruntime.vars.model import Operation, ValueType
-from unity_bridge.structure.exploring.values import Box
+from unity_bridge.structure.exploring.values import NUMBER_TYPES, Box
 from unity_bridge.structure.exploring.world import Variable, World
 
 OPERATORS = dict(
     zip(Operation, (operator.eq, operator.ne, operator.gt, operator.ge, operator.lt, operator.le), strict=True)
 )
 
-_NUMBERS = (ValueType.INTEGER, ValueType.FLOAT)
 
-
-def _comparison(operation: Operation) -> Callable[["Free", Any], bool]:
+def _comparison(operation: Operation) -> Callable[["FreeVariable", Any], bool]:
     return lambda self, other: self.compare(operation, other)
 
 
@@ -25,7 +23,7 @@ def _on_a_value(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda self, *others: function(self.pinned(), *map(pinned, others))
 
 
-class Free:
+class FreeVariable:
     """A variable that the game may have set to anything."""
 
     __slots__ = ("_axis", "_world", "variable")
@@ -40,10 +38,10 @@ class Free:
         return {self.variable: self._axis.allowed(operation, constant) & self._world.wholes[self.variable]}
 
     def compare(self, operation: Operation, other: Any) -> bool:
-        if isinstance(other, Free):
+        if isinstance(other, FreeVariable):
             self._world.learn(self.variable, value := other.pinned())
             return bool(OPERATORS[operation](self.pinned(), value))
-        is_number, is_order = self.variable.type in _NUMBERS, operation not in (Operation.IS, Operation.IS_NOT)
+        is_number, is_order = self.variable.type in NUMBER_TYPES, operation not in (Operation.IS, Operation.IS_NOT)
         if not (isinstance(other, int | float) if is_number else isinstance(other, str | None) and not is_order):
             return bool(OPERATORS[operation](self.pinned(), other))
         box = self.where(operation, other)
@@ -58,7 +56,7 @@ class Free:
     __eq__, __ne__, __gt__, __ge__, __lt__, __le__ = map(_comparison, Operation)
 
     def __bool__(self) -> bool:
-        return self.compare(Operation.IS_NOT, 0) if self.variable.type in _NUMBERS else bool(self.pinned())
+        return self.compare(Operation.IS_NOT, 0) if self.variable.type in NUMBER_TYPES else bool(self.pinned())
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.pinned(), name)
@@ -66,19 +64,19 @@ class Free:
 
 for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor"):
     _function = getattr(operator, f"__{_name}__")
-    setattr(Free, f"__{_name}__", _on_a_value(_function))
-    setattr(Free, f"__r{_name}__", _on_a_value(lambda right, left, function=_function: function(left, right)))
+    setattr(FreeVariable, f"__{_name}__", _on_a_value(_function))
+    setattr(FreeVariable, f"__r{_name}__", _on_a_value(lambda right, left, function=_function: function(left, right)))
 for _function in (abs, float, int, str, repr, format, len, hash, round, iter, math.floor, math.ceil, math.trunc):
-    setattr(Free, f"__{_function.__name__}__", _on_a_value(_function))
+    setattr(FreeVariable, f"__{_function.__name__}__", _on_a_value(_function))
 for _name in ("neg", "pos", "index", "contains", "getitem"):
-    setattr(Free, f"__{_name}__", _on_a_value(getattr(operator, _name)))
+    setattr(FreeVariable, f"__{_name}__", _on_a_value(getattr(operator, _name)))
 
 
 def pinned(value: Any) -> Any:
-    return value.pinned() if isinstance(value, Free) else value
+    return value.pinned() if isinstance(value, FreeVariable) else value
 
 
-class Span:
+class Interval:
     """In a proof, a time or a draw of which only bounds are known. Two with the same term are the same number."""
 
     def __init__(
@@ -88,52 +86,52 @@ class Span:
         self._world, self.term, self.limits = world, term, (low, high, nan)
 
     @classmethod
-    def anything(cls, world: Callable[[], World], term: Hashable) -> "Span":
+    def anything(cls, world: Callable[[], World], term: Hashable) -> "Interval":
         return cls(world, term, -math.inf, math.inf, nan=True)
 
     @classmethod
-    def around(cls, world: Callable[[], World], term: Hashable, *numbers: "Span | float") -> "Span":
+    def around(cls, world: Callable[[], World], term: Hashable, *numbers: "Interval | float") -> "Interval":
         """Keeps only whether they are all from 0 up, so that a search meets few different spans."""
-        limits = [number.limits if isinstance(number, Span) else (number, number, False) for number in numbers]
+        limits = [number.limits if isinstance(number, Interval) else (number, number, False) for number in numbers]
         is_positive = all(low >= 0 and not nan for low, _, nan in limits)
         return cls(world, term) if is_positive else cls.anything(world, term)
 
-    def __add__(self, other: "Span | float") -> "Span":
-        return Span.around(self._world, ("+", self.term, term_of(other)), self, other)
+    def __add__(self, other: "Interval | float") -> "Interval":
+        return Interval.around(self._world, ("+", self.term, term_of(other)), self, other)
 
     __radd__ = __add__
 
-    def __sub__(self, earlier: "Span | float") -> "Span | float":
+    def __sub__(self, earlier: "Interval | float") -> "Interval | float":
         """For two readings of a clock, which never runs backwards."""
-        if not isinstance(earlier, Span):
-            return Span.anything(self._world, ("-", self.term, term_of(earlier)))
-        return 0.0 if earlier.term == self.term else Span(self._world, ("-", self.term, earlier.term))
+        if not isinstance(earlier, Interval):
+            return Interval.anything(self._world, ("-", self.term, term_of(earlier)))
+        return 0.0 if earlier.term == self.term else Interval(self._world, ("-", self.term, earlier.term))
 
-    def __mul__(self, factor: float) -> "Span":
-        return Span.anything(self._world, ("*", self.term, term_of(factor)))
+    def __mul__(self, factor: float) -> "Interval":
+        return Interval.anything(self._world, ("*", self.term, term_of(factor)))
 
-    def __truediv__(self, divisor: float) -> "Span":
+    def __truediv__(self, divisor: float) -> "Interval":
         term, (low, _, nan) = ("/", self.term, term_of(divisor)), self.limits
         if nan or low < 0 or not math.isfinite(divisor):
-            return Span.anything(self._world, term)
-        return Span(self._world, term) if divisor > 0 else Span(self._world, term, -math.inf, 0.0)
+            return Interval.anything(self._world, term)
+        return Interval(self._world, term) if divisor > 0 else Interval(self._world, term, -math.inf, 0.0)
 
-    def __ge__(self, other: "Span | float") -> bool:
+    def __ge__(self, other: "Interval | float") -> bool:
         return self._is_past(other, upwards=True, strictly=False)
 
-    def __gt__(self, other: "Span | float") -> bool:
+    def __gt__(self, other: "Interval | float") -> bool:
         return self._is_past(other, upwards=True, strictly=True)
 
-    def __le__(self, other: "Span | float") -> bool:
+    def __le__(self, other: "Interval | float") -> bool:
         return self._is_past(other, upwards=False, strictly=False)
 
-    def __lt__(self, other: "Span | float") -> bool:
+    def __lt__(self, other: "Interval | float") -> bool:
         return self._is_past(other, upwards=False, strictly=True)
 
-    def _is_past(self, mark: "Span | float", *, upwards: bool, strictly: bool) -> bool:
+    def _is_past(self, mark: "Interval | float", *, upwards: bool, strictly: bool) -> bool:
         world = self._world()
-        if isinstance(mark, Span):
-            return world.shared((self.term, upwards, strictly, mark.term), (False, True))
+        if isinstance(mark, Interval):
+            return world.pick_once((self.term, upwards, strictly, mark.term), (False, True))
         onward = math.inf if upwards else -math.inf
         if math.isnan(mark) or (strictly and mark == onward):
             return False
@@ -150,7 +148,7 @@ class Span:
 
 def term_of(number: Any) -> Hashable:
     """Equal for the same number, even NaN."""
-    return (number.term, number.limits) if isinstance(number, Span) else repr(number)
+    return (number.term, number.limits) if isinstance(number, Interval) else repr(number)
 
 
 class LazyTime:

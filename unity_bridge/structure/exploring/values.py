@@ -10,6 +10,8 @@ from typing import Any
 from pyruntime.dotnet import INT32_RANGE, float32
 from pyruntime.vars.model import Operation, ValueType
 
+NUMBER_TYPES = (ValueType.INTEGER, ValueType.FLOAT)
+
 Box = dict[Any, int]
 """For some variables, the pieces of their axes that are allowed, one bit each. The other variables are free."""
 Clause = Sequence[Box]
@@ -20,7 +22,7 @@ class Axis:
     """One value for each set of values that no comparison with the constants can tell apart. Bit n is `values[n]`."""
 
     def __init__(self, value_type: ValueType, constants: Iterable[Any]) -> None:
-        self._is_ordered = value_type in (ValueType.INTEGER, ValueType.FLOAT)
+        self._is_ordered = value_type in NUMBER_TYPES
         self.values: list[Any]
         self._constants: set[Any]
         if value_type == ValueType.BOOL:

@@ -59,8 +59,8 @@ class World:
             self.clauses: list[Clause] = []
             """With `box`, what the variables must be for the step to go this way."""
             self.bounds: dict[Hashable, tuple[float, float, bool]] = {}
-            """What is known of each `Span`."""
-            self._shared: dict[Hashable, Any] = {}
+            """What is known of each `Interval`."""
+            self._picked: dict[Hashable, Any] = {}
             self._names: dict[Hashable, int] = {}
             yield
 
@@ -81,20 +81,20 @@ class World:
     def doubt(self, reason: str) -> None:
         self.doubts[reason] = None
 
-    def shared(self, site: Hashable, options: Sequence[OptionT] | Callable[[], Sequence[OptionT]]) -> OptionT:
+    def pick_once(self, key: Hashable, options: Sequence[OptionT] | Callable[[], Sequence[OptionT]]) -> OptionT:
         """A pick that is made once in a step, whichever side asks."""
-        if site not in self._shared:
-            self._shared[site] = self.pick(options)
-        picked: OptionT = self._shared[site]
+        if key not in self._picked:
+            self._picked[key] = self.pick(options)
+        picked: OptionT = self._picked[key]
         return picked
 
-    def merge(self, situation: Callable[[], Hashable]) -> None:
+    def prune_if_seen(self, situation: Callable[[], Hashable]) -> None:
         """Stops branching if another way through this step has been in the same situation, with the same future."""
         if len(self.sides) == 1 and self._choices.branches and not self._choices.is_repeating:
             self._choices.branches = (key := situation()) not in self._situations
             self._situations.add(key)
 
-    def name(self, term: Hashable) -> int:
+    def number_of(self, term: Hashable) -> int:
         """The same small number for equal terms, in order of asking."""
         return self._names.setdefault(term, len(self._names))
 
@@ -130,7 +130,7 @@ class World:
             bits = sorted(map(axis.piece, axis.within(allowed)), key=lambda bit: bit != axis.piece(first) & axis.usual)
             return [bit for bit in bits if self.solve(self.box | {variable: bit}, self.clauses) is not None]
 
-        piece = self.shared(variable, pieces)
+        piece = self.pick_once(variable, pieces)
         self.box = self.box | {variable: piece}
         return axis.values[piece.bit_length() - 1]
 

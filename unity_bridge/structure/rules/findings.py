@@ -1,14 +1,11 @@
 """What a rule yields, and what it becomes once it has a file, a line and a code."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from pyruntime.errors import did_you_mean
 from pyruntime.schema import Serialized
 from unity_bridge.unityyaml import FieldPath, UnityObject
-
-_MOST_NAMES_TO_GUESS_AMONG = 100
 
 
 class Severity(StrEnum):
@@ -89,9 +86,3 @@ class Diagnostic(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}: {self.code} {self.message}"
-
-
-def add_or_pick(name: str, variables: Collection[str]) -> str:
-    """The help for an unknown variable. A guess among very many, for each of many findings, would be quadratic."""
-    guess = f"; {did_you_mean(name, variables)}" if len(variables) <= _MOST_NAMES_TO_GUESS_AMONG else ""
-    return f"add the variable, or pick a listed one{guess}"

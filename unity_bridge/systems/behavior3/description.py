@@ -8,9 +8,9 @@ from pyruntime.behavior3 import Behavior3Model, NodeSpec, TreeSpec
 from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.trees import descend
 from unity_bridge.structure.elements import Edge, Element, Structure
-from unity_bridge.structure.looks import Flow, Look, Shape
+from unity_bridge.structure.looks import Look, Shape, WireDirection
 
-Place = tuple[float, float]
+Point = tuple[float, float]
 
 _LOOKS: dict[str, tuple[Shape, str, int, int]] = {
     "root": ("square", "entry", 44, 44),
@@ -83,7 +83,7 @@ def _add_tree(structure: Structure, tree: TreeSpec, mark: str) -> None:
                 _add_node(structure, node, parent, "" if parent else section, places.get(key))
 
 
-def _add_node(structure: Structure, node: NodeSpec, parent: NodeSpec | None, section: str, place: Place | None) -> None:
+def _add_node(structure: Structure, node: NodeSpec, parent: NodeSpec | None, section: str, place: Point | None) -> None:
     tree, label, text, subtree = node.tree, node.label, _text(node), node.subtree
     where = f"under {parent.label}" if parent else "as the root" if section == "nodes" else "unconnected"
     structure.add(
@@ -124,7 +124,7 @@ def _text(node: NodeSpec) -> str:
 
 def _places(
     tree: TreeSpec, nodes: Mapping[str, NodeSpec], links: Mapping[str, Sequence[str]]
-) -> tuple[dict[str | None, Place], Flow]:
+) -> tuple[dict[str | None, Point], WireDirection]:
     """The corner of each block, with Root under None, and the way that the tree grows. Empty unless all have one."""
     centres = {key: centre for key, spec in [(None, tree), *nodes.items()] if (centre := _centre(spec.display))}
     if len(set(centres.values())) <= len(nodes):

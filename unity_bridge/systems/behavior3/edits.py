@@ -15,7 +15,6 @@ from pyruntime.schema import kinds
 from unity_bridge.assets.jsontext import parse_json
 from unity_bridge.structure.edits import COPY_OFFSET, Add, Addition, BaseEditor, Link, Setting, Unlink, refusal
 from unity_bridge.structure.elements import Element
-from unity_bridge.structure.narration import override
 from unity_bridge.structure.wording import summary_of
 from unity_bridge.systems.behavior3.description import describe, size_of
 
@@ -30,7 +29,6 @@ class Editor(BaseEditor):
             raise BridgeError("a BehaviorTree is edited through its nodes", help="or edit tree.as_document()")
         super().__init__(describe(model))
 
-    @override
     def additions(self, parent: Element) -> Iterator[Addition]:
         tree = _tree(parent)
         known = {name: (name, f"{cls.category.title()}s", summary_of(cls)) for name, cls in BUILT_IN.items()}
@@ -42,7 +40,6 @@ class Editor(BaseEditor):
             for name, (title, group, about) in known.items():
                 yield Addition(title, group, Add("node", parent.id, title, name), str(about or ""))
 
-    @override
     def settings(self, element: Element) -> Iterator[Setting]:
         spec = element.source
         stock = _stock_properties(spec.tree, spec.name) if isinstance(spec, NodeSpec) else {}
@@ -52,7 +49,6 @@ class Editor(BaseEditor):
             else:
                 yield Setting(key, json.dumps(value, ensure_ascii=False), parse=_json_value)
 
-    @override
     def duplicate(self, elements: Sequence[Element]) -> list[str]:
         """A copy is left unconnected if its parent has no room for it."""
         copied, copies = self.with_descendants(elements), dict[str | None, Element]()
@@ -68,7 +64,6 @@ class Editor(BaseEditor):
                 _set_links(parent.source, [*_room_in(parent), key])
         return [copies[element.id].id for element in copied if element.parent not in copies]
 
-    @override
     def add(self, edit: Add, parent: Element) -> str:
         """Under a tree that has a root already, the node is left unconnected."""
         tree, name = _tree(parent), edit.class_name
@@ -86,26 +81,21 @@ class Editor(BaseEditor):
             _set_links(parent.source, [*links, key])
         return key
 
-    @override
     def remove(self, element: Element) -> None:
         """As in the editor, its children stay, unconnected."""
         node = _node(element)
         _detach(node)
         del node.tree.data["nodes"][node.key]
 
-    @override
     def set(self, element: Element, field: str, value: Any) -> None:
         element.source.properties = {**element.source.properties, field: value}
 
-    @override
     def rename(self, element: Element, label: str) -> None:
         element.source.title = label
 
-    @override
     def place(self, element: Element, place: tuple[float, float]) -> None:
         _place(element.source, place)
 
-    @override
     def move(self, element: Element, parent: Element, index: int | None) -> None:
         if (node := _node(element)).tree is not _tree(parent):
             raise refusal("move", element, " to another tree")
@@ -114,11 +104,9 @@ class Editor(BaseEditor):
         links.insert(len(links) if index is None else index, node.key)
         _set_links(parent.source, links)
 
-    @override
     def link(self, source: Element, target: Element, edit: Link) -> None:
         self.move(target, self._new_parent(target, source.id), None)
 
-    @override
     def unlink(self, source: Element, target: Element, edit: Unlink) -> None:
         if (key := _node(target).key) not in (links := _links(source.source)):
             raise refusal("unlink", source, f", which does not lead to {target.label!r}")

@@ -11,8 +11,9 @@ from pyruntime.behavior3.builtin import BUILT_IN, Repeating
 from pyruntime.behavior3.nodes import declared
 from pyruntime.behavior3.scenario import DEFAULT_STEP_MS
 from pyruntime.behavior3.stubs import Stub
+from pyruntime.vars.nodes import breadth_first
 from unity_bridge.structure.exploring.explorer import Explorer, Subject
-from unity_bridge.structure.exploring.unknowns import Span, term_of
+from unity_bridge.structure.exploring.unknowns import Interval, term_of
 from unity_bridge.structure.exploring.world import World
 from unity_bridge.structure.targets import Target
 
@@ -34,19 +35,20 @@ class TickExplorer(Explorer):
         self.has_stubs = self._stubs_twinless and any(spec.name not in (*declared, *BUILT_IN) for spec in own)
         self._starts: dict[str | None, Any] = {}
         self._traces: dict[Any, Any] = {}
+        self._nodes: dict[Any, list[BaseNode]] = {}
         self._status: Status | None = None
 
     def step(self) -> None:
         self._status, self._visits = None, Counter[str]()
         if self.agent is None:
-            self._begin(self.world.shared("tree", self._tree_ids))
+            self._begin(self.world.pick_once("tree", self._tree_ids))
         agent, world = self.agent, self.world
         self._trace = self._traces[agent]
         if world.is_proof:
-            self._status = agent.tick(Span(self.get_world, "now"))
+            self._status = agent.tick(Interval(self.get_world, "now"))
             agent.time_ms = 0
             return
-        self.move.entry["time_ms"] = now = agent.time_ms + world.shared("dt", self._times) if agent.started else 0
+        self.move.entry["time_ms"] = now = agent.time_ms + world.pick_once("dt", self._times) if agent.started else 0
         self._status = agent.tick(now)
 
     def _tree_ids(self) -> list[str | None]:
@@ -78,8 +80,8 @@ class TickExplorer(Explorer):
         if node.children:
             if not world.is_proof:
                 return Sequence.tick(node, tick)
-            self._may_run_all_below(node.element_id)
-        world.merge(lambda: self._situation(tick))
+            self.may_run_all_below(node.element_id)
+        world.prune_if_seen(lambda: self._situation(tick))
         self._visits[node.id] += 1
         if len(world.sides) > 1 and self._visits[node.id] > _MOST_UNMERGED_VISITS:
             world.doubt(f"{node.label!r} can be repeated many times in one tick")
@@ -119,10 +121,6 @@ class TickExplorer(Explorer):
             nodes = self._nodes[self.agent] = self.agent.tree.nodes()
         memories = self.agent.blackboard.memory(self.agent.tree.id)["nodeMemory"]
         return ((node, memories[node.id]) for node in nodes if node.id in memories and memories[node.id].get("isOpen"))
-
-    @cached_property
-    def _nodes(self) -> dict[Any, list[BaseNode]]:
-        return {}
 
     def _memory(self) -> tuple[tuple[Any, ...], ...]:
         """For each open node that remembers something, its id and what that is."""
@@ -182,9 +180,9 @@ def _never_counts(node: BaseNode | None) -> bool:
 
 
 def _specs_under(top: TreeSpec) -> Iterator[NodeSpec]:
-    trees = [top]
-    for tree in trees:
-        for spec in tree.nodes.values():
-            yield spec
-            if spec.subtree and spec.subtree not in trees and spec.name not in declared:
-                trees.append(spec.subtree)
+    """The nodes of a tree and of all its subtrees."""
+
+    def subtrees(tree: TreeSpec) -> list[TreeSpec]:
+        return [spec.subtree for spec in tree.nodes.values() if spec.subtree and spec.name not in declared]
+
+    return (spec for tree in breadth_first([top], subtrees) for spec in tree.nodes.values())

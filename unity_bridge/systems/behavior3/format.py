@@ -1,7 +1,6 @@
 """The Behavior3 editor's JSON: a tree export, a project, a `.b3` file or a node export."""
 
 from pathlib import Path
-from typing import Any
 
 from pyruntime.behavior3 import Behavior3Model, BehaviorTree, Document
 from pyruntime.behavior3.dumping import project_file, refuse_lost_settings
@@ -11,10 +10,6 @@ from unity_bridge.assets.formats import Format
 from unity_bridge.assets.jsontext import JsonDocument
 from unity_bridge.assets.jsontext.editing import json_bytes
 from unity_bridge.assets.origin import Model, origin_of
-
-
-def recognises(data: Any) -> bool:
-    return is_behavior3(data)
 
 
 def read(document: JsonDocument) -> Model:
@@ -37,11 +32,11 @@ def write(model: Model, path: StrPath, lossy: bool, old: Model | None = None) ->
         document = Document(project_file(document.data, Path(path).stem))
     check_shape(document)
     if isinstance(old, Document):
-        from unity_bridge.systems.behavior3.replacing import over
+        from unity_bridge.systems.behavior3.replacing import data_over
 
         json_bytes(document.data)  # For its errors.
-        return json_bytes(over(document, old), origin_of(old).document)
+        return json_bytes(data_over(document, old), origin_of(old).document)
     return json_bytes(document.data, origin_of(model).document)
 
 
-FORMAT = Format(recognises, read, write)
+FORMAT = Format(is_behavior3, read, write)

@@ -9,7 +9,6 @@ from uuid import UUID
 from pyruntime.behavior3 import Document, TreeSpec
 from unity_bridge.structure.items import json_text
 from unity_bridge.structure.merging import NULL, MergeRules, Part, Parts, Trait, link, target_of
-from unity_bridge.structure.narration import override
 from unity_bridge.systems.behavior3.description import diff_id
 
 _LISTS = dict.fromkeys(("trees", "custom_nodes", "nodes"), Trait.UNORDERED)
@@ -25,7 +24,6 @@ class DocumentRules(MergeRules):
 
     words: ClassVar = {"child": "the child", "children": "the children", "root": "the root"}
 
-    @override
     def lift(self, parts: Parts, model: Document, base: Parts | None) -> Parts:
         """Takes the model alone. The whole file is the part `file`, with its content under `json`."""
         parts, stand_ins = {}, dict[int, Any]()
@@ -40,7 +38,6 @@ class DocumentRules(MergeRules):
                 stand_ins[id(tree.data)] = link(part_id)
         return parts | {"file": Part("file", {"json": json_text(model.data, stand_ins)}, _FILE)}
 
-    @override
     def lower(self, parts: Parts) -> Parts:
         """Gives only the part `file`, with the data under `json`."""
 
@@ -74,12 +71,10 @@ class DocumentRules(MergeRules):
 
         return {"file": Part("file", {"json": data(parts["file"].fields["json"])}, _FILE)}
 
-    @override
     def identity(self, id: str, part: Part) -> Hashable | None:
         """The editor's ids are random, so two nodes never happen to share one. Those of our builder may."""
         return id if part.kind != "node" or _RANDOM_ID.search(id) else None
 
-    @override
     def new_id(self, id: str, number: int) -> str:
         return f"{id.partition('/')[0]}/{UUID(int=number << 64 | number, version=5)}"
 

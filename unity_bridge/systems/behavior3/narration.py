@@ -8,7 +8,7 @@ from pyruntime.behavior3.trace import EVENT_KINDS
 from pyruntime.running import Event
 from pyruntime.running.trace import triples
 from unity_bridge.structure.highlights import States
-from unity_bridge.structure.narration import Narrator, override
+from unity_bridge.structure.narration import Narrator
 from unity_bridge.structure.wording import count
 
 _MOST_LEAVES = 6
@@ -17,33 +17,27 @@ _MOST_LEAVES = 6
 class TickNarrator(Narrator[Behavior3Trace]):
     unit, unreported = "tick", frozenset(EVENT_KINDS.values())
 
-    @override
     def frame_lines(self, frame: TickRecord, events: Sequence[Event], before: TickRecord | None) -> list[str]:
         line = self._tick_line(frame)
         if self.verbose:
             return [line, *(f"  {hook} {node.label}" for hook, node in frame.hooks())]
         return [line] if self._is_news(frame, line) else []
 
-    @override
     def end_lines(self, frame: TickRecord, events: Sequence[Event], before: TickRecord | None) -> list[str]:
         """A replay tells apart even the ticks that read alike, as when two leaves share a title."""
         return [self._tick_line(frame)] if self._is_news(frame, _results(frame)) else []
 
-    @override
     def end_states(self, frame: TickRecord, events: Sequence[Event]) -> States:
         """In the order of the visits, so that the last leaf is kept in sight."""
         visited = dict.fromkeys((event.element for event in events if event.kind == "tick"), "active")
         return visited | {event.element: event.value for event in events if event.kind == "result"}
 
-    @override
     def outcome(self) -> list[str]:
         return [f"{self.trace.ticks[-1].status.name} after {count(len(self.trace.ticks), 'tick')}"]
 
-    @override
     def when(self, frame: TickRecord) -> str:
         return f"Tick {frame.number}, {frame.time_ms:,.0f} ms"
 
-    @override
     def notes(self) -> Iterator[str]:
         visited_last: dict[Hashable, dict[str, str]] = {}
         for tick in self.trace.ticks:
@@ -67,7 +61,7 @@ class TickNarrator(Narrator[Behavior3Trace]):
         return line + (f" ({', '.join(visits)})" if visits else "")
 
     def _is_news(self, frame: TickRecord, outcome: object) -> bool:
-        last, self.told[frame.agent] = self.told.get(frame.agent), outcome
+        last, self.last_said[frame.agent] = self.last_said.get(frame.agent), outcome
         return last != outcome
 
 

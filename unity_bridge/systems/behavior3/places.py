@@ -10,12 +10,12 @@ from pyruntime.behavior3.dumping import COLUMN, ROW, automatic_places
 _STEPS = {"x": COLUMN, "y": ROW}
 
 
-def keep_places(tree: TreeSpec, old: TreeSpec, twins: Mapping[str, NodeSpec]) -> None:
+def keep_places(tree: TreeSpec, old: TreeSpec, counterparts: Mapping[str, NodeSpec]) -> None:
     """Changes the places that the automatic layout chose. Any other was given by the script, and stays."""
     nodes = tree.walk([tree.root, *(top.key for top in tree.unconnected())])
     places, camera = automatic_places({node.key: node.links for node in nodes}, tree.root)
     automatic = {node.key for node in nodes if node.display == places[node.key]}
-    kept = [(node, twins[node.key]) for node in nodes if node.key in automatic and node.key in twins]
+    kept = [(node, counterparts[node.key]) for node in nodes if node.key in automatic and node.key in counterparts]
     for spec, was in [*kept, (tree, old)] if tree.display == camera else kept:
         spec.data.pop("display", None)
         spec.data |= {"display": was.data["display"]} if "display" in was.data else {}
@@ -23,20 +23,23 @@ def keep_places(tree: TreeSpec, old: TreeSpec, twins: Mapping[str, NodeSpec]) ->
         return
     sibling_axis = _axis(old)
     for node in nodes:
-        children, twin = [tree.nodes[key] for key in node.links if key in places], twins.get(node.key)
-        if twin and [twins[key].key if key in twins else None for key in node.links] == twin.links:
+        children, counterpart = [tree.nodes[key] for key in node.links if key in places], counterparts.get(node.key)
+        if (
+            counterpart
+            and [counterparts[key].key if key in counterparts else None for key in node.links] == counterpart.links
+        ):
             continue
         for child in children:
-            if child.key in automatic and child.key not in twins and _is_placed(node):
+            if child.key in automatic and child.key not in counterparts and _is_placed(node):
                 offsets = {axis: places[child.key][axis] - places[node.key][axis] for axis in _STEPS}
                 child.display = {axis: node.display[axis] + offsets[axis] for axis in _STEPS}
         if len(children) > 1 and all(map(_is_placed, children)):
-            _put_in_order(children, sibling_axis, automatic, twins)
+            _put_in_order(children, sibling_axis, automatic, counterparts)
 
 
-def _put_in_order(children: list[NodeSpec], axis: str, movable: set[str], twins: Mapping[str, NodeSpec]) -> None:
+def _put_in_order(children: list[NodeSpec], axis: str, movable: set[str], counterparts: Mapping[str, NodeSpec]) -> None:
     """The editor orders children by position when it saves, so moves as few as it takes to agree with the links."""
-    settled = [child for child in children if child.key in twins or child.key not in movable]
+    settled = [child for child in children if child.key in counterparts or child.key not in movable]
     by_position = sorted({child.display[axis]: child for child in settled}.items())
     runs = SequenceMatcher(None, settled, [child for _, child in by_position], autojunk=False).get_matching_blocks()
     staying = {child for run in runs for child in settled[run.a : run.a + run.size]}

@@ -20,13 +20,14 @@ _TREE_KEYS: dict[str, Any] = {
     "description": DEFAULT_DESCRIPTION,
     "properties": {},
     "root": None,
+    "nodes": {},
+    "custom_nodes": [],
 }
-_TREE_KEYS |= {"nodes": {}, "custom_nodes": []}
 """Each with what its absence means."""
 _FILE_KEYS = {"trees", "selectedTree", "custom_nodes"}
 
 
-def over(built: Document, old: Document) -> Any:
+def data_over(built: Document, old: Document) -> Any:
     """JSON that means what `built` does, and is as close to `old` as that allows."""
     if "nodes" in (built.shape, old.shape):
         return built.data

@@ -5,26 +5,18 @@ from collections.abc import Iterator
 from pyruntime.dialog import Action, Dialog, Set
 from pyruntime.schema import Record, Serialized
 from pyruntime.vars.model import CONSTANTS
-from unity_bridge.project.project import Project
 from unity_bridge.structure.edits import Add, Addition, Setting, refusal
 from unity_bridge.structure.elements import Element
-from unity_bridge.structure.narration import override
-from unity_bridge.systems.dialog.description import describe
 from unity_bridge.systems.vars.edits import LayerEditor
 
 
 class Editor(LayerEditor[Dialog]):
-    def __init__(self, model: Dialog, project: Project | None) -> None:
-        super().__init__(model, describe, project)
-
-    @override
     def part_additions(self, parent: Element) -> Iterator[Addition]:
         if parent.kind == "asset":
             yield Addition("Option", "Options", Add("option", parent.id), "Something to say, and when.")
         elif parent.kind == "option":
             yield from self.class_additions("action", parent, Action)
 
-    @override
     def settings(self, element: Element) -> Iterator[Setting]:
         """A Set has a constant for each type, of which only its variable's counts."""
         unused = set()
@@ -34,13 +26,11 @@ class Editor(LayerEditor[Dialog]):
             unused = {Set.fields()[name].key for name in CONSTANTS.values() if name != used}
         return (setting for setting in super().settings(element) if setting.field not in unused)
 
-    @override
     def id_of_copy(self, element: Element, copy: Record) -> str:
         if element.kind != "option":
             return super().id_of_copy(element, copy)
         return Dialog.option_id(next(index for index, option in enumerate(self.model.options) if option is copy))
 
-    @override
     def add_element(self, edit: Add, parent: Element) -> Serialized | str | None:
         if (edit.kind, parent.kind) == ("option", "asset") and edit.fields.keys() <= {"when"}:
             self.model.option(edit.fields.get("when"))
@@ -50,7 +40,6 @@ class Editor(LayerEditor[Dialog]):
             return action
         return None
 
-    @override
     def remove(self, element: Element) -> None:
         if element.kind == "action":
             self.element(element.parent).source.actions.remove(element.source)

@@ -55,7 +55,7 @@ class DialogExplorer(ComponentExplorer, Host):
         for test in self._may_throw:
             test(slots)
         is_thorough = world.is_proof or world.effort > 0
-        if (content := world.shared("option", self._menu) if is_thorough else None) is None:
+        if (content := world.pick_once("option", self._menu) if is_thorough else None) is None:
             # In a proof of one dialog the picks cover the first eligible option, so this stands for silence alone.
             tests = [] if world.is_proof and len(world.sides) == 1 else self._tests
             self._picked = next(([number] for number, test in enumerate(tests) if test(slots)), [])
@@ -68,12 +68,12 @@ class DialogExplorer(ComponentExplorer, Host):
             entry["play"] = False
         # To cancel only cuts an option short, which matters only to variables that the game does not set itself.
         can_cancel = is_thorough and self._picked and (self._fixed_slots or len(world.sides) > 1)
-        if (wait := world.shared("cancel", [None, *range(self._waits())]) if can_cancel else None) is not None:
+        if (wait := world.pick_once("cancel", [None, *range(self._waits())]) if can_cancel else None) is not None:
             entry["cancelAtWait"] = wait
         self.agent.step(cancel_at_wait=wait)
 
     def answer(self, prompt: str, choices: Sequence[str]) -> str | None:
-        answer = self.world.shared(self.site("answer"), [*dict.fromkeys(choices), None])
+        answer = self.world.pick_once(self.pick_key("answer"), [*dict.fromkeys(choices), None])
         self.move.entry.setdefault("choose", []).append(answer)
         return answer
 

@@ -18,7 +18,6 @@ from pyruntime.vars.variables import SETTERS, VariableTable
 from unity_bridge.live.documents import Document
 from unity_bridge.live.playback import LivePlan, log_line, slots_of
 from unity_bridge.live.world import World
-from unity_bridge.structure.narration import override
 
 
 class _RemoteSpeaker(Speaker):
@@ -70,11 +69,9 @@ class _RemoteSpeaker(Speaker):
     def overflow(self) -> bool:
         return False
 
-    @override
     def saved(self) -> dict[str, Any]:
         return dict(self.ask("save"))
 
-    @override
     def _set(self, name: str, offset: int, value: Any) -> None:
         self.ask("set", SETTERS[offset], name, value)
 
@@ -108,7 +105,6 @@ class _RemoteAction(Action, abstract=True):
 class LiveDialog(LivePlan, Plan):
     _steps = BasePlan._steps
 
-    @override
     def _options_from(self, reader: DialogReader, options: AgentOptions) -> AgentOptions:
         unread = self._world.documents.unread
 
@@ -122,7 +118,6 @@ class LiveDialog(LivePlan, Plan):
         self._world.documents.unread = describe
         return options
 
-    @override
     def _new_agent(self, trace: DialogTrace | None, options: AgentOptions) -> Speaker:
         speaker = _RemoteSpeaker(self._model, self._world, trace, options)
         speaker.build()

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 from pyruntime.dialog import Dialog, Input, TalkMultiple
 from unity_bridge.structure.merging import Part, Parts, Trait, link
-from unity_bridge.structure.narration import override
 from unity_bridge.systems.vars.merging import CONDITIONS, LayerRules
 
 _OPTION = {"conditions": CONDITIONS, "actions": Trait.HOLDS}
@@ -18,7 +17,6 @@ class DialogRules(LayerRules):
         TalkMultiple: {"entries": Trait.GROWS},
     }
 
-    @override
     def lift(self, parts: Parts, model: Any, base: Parts | None) -> Parts:
         parts = super().lift(parts, model, base)
         dialog = parts[self.root]
@@ -29,7 +27,6 @@ class DialogRules(LayerRules):
             parts |= zip(ids, options, strict=True)
         return parts
 
-    @override
     def lower(self, parts: Parts) -> Parts:
         parts = super().lower(parts)
         dialog = parts[self.root]

@@ -8,7 +8,7 @@ from pyruntime.dialog.context import ContextCall
 from pyruntime.dialog.trace import DialogFrame
 from pyruntime.running import Event, LogLine
 from unity_bridge.structure.highlights import Beat, States
-from unity_bridge.structure.narration import Narrator, input_lines, override
+from unity_bridge.structure.narration import Narrator, input_lines
 from unity_bridge.structure.wording import literal
 from unity_bridge.systems.dialog.description import import_notes
 
@@ -16,7 +16,6 @@ from unity_bridge.systems.dialog.description import import_notes
 class DialogNarrator(Narrator[DialogTrace]):
     unit = "step"
 
-    @override
     def report(self) -> list[str]:
         lines = []
         for frame, events in self.trace.steps_with_events():
@@ -27,23 +26,18 @@ class DialogNarrator(Narrator[DialogTrace]):
             lines += [f"{'  ' if frame else ''}{level}: {message}" for level, message in self.logged(events)]
         return lines + self.ending()
 
-    @override
     def shows(self, line: LogLine) -> bool:
         return self.verbose or line.level != "log"
 
-    @override
     def notes(self) -> Iterable[str]:
         return import_notes(self.model)
 
-    @override
     def outcome(self) -> list[str]:
         return []
 
-    @override
     def when(self, frame: DialogFrame) -> str:
         return f"Step {frame.number}"
 
-    @override
     def beats(self, frame: DialogFrame | None, events: Sequence[Event], before: DialogFrame | None) -> Iterator[Beat]:
         """The choice of an option, and then all that its actions do. One that does nothing visible is still a beat."""
         yield from (beat._replace(states={}) for beat in super().beats(frame, events, before))  # Nothing plays yet.
@@ -69,15 +63,12 @@ class DialogNarrator(Narrator[DialogTrace]):
             if kind == "end":
                 marks[element], action = "cancelled" if marks[element] == "cancelled" else "done", None
 
-    @override
     def end_lines(self, frame: DialogFrame, events: Sequence[Event], before: DialogFrame | None) -> list[str]:
         return [] if frame.turn.all_played else [_heading(frame.turn)]
 
-    @override
     def end_states(self, frame: DialogFrame, events: Sequence[Event]) -> States:
         return _eligible(events)
 
-    @override
     def change_lines(self, before: Mapping[str, Any], after: Mapping[str, Any], events: Sequence[Event]) -> list[str]:
         """The action that sets a variable tells of it."""
         return []

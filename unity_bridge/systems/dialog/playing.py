@@ -5,23 +5,19 @@ from typing import Any
 
 from pyruntime.dialog import Host
 from pyruntime.running import Trace
-from unity_bridge.structure.narration import override
 from unity_bridge.structure.playing import Controls, WaitingError
 
 
 class DialogControls(Controls, Host):
     rate, step_title = 0, "Talk"
 
-    @override
     def entries(self, inputs: dict[str, Any], steps: range) -> Iterator[dict[str, Any]]:
         for step in steps:
             yield {"play": True} | (inputs if step == steps.start else {})
 
-    @override
     def run_options(self) -> Any:
         return {"host": self}
 
-    @override
     def choices(self, trace: Trace[Any]) -> list[dict[str, Any]]:
         """The game picks among the eligible options."""
         step = len(trace.frames) - (0 if self.question else 1)
@@ -33,7 +29,6 @@ class DialogControls(Controls, Host):
             if kind == "eligible" and option and option not in played
         ]
 
-    @override
     def answer(self, prompt: str, choices: Sequence[str]) -> str | None:
         self.question = {"prompt": prompt, "choices": list(choices)}
         raise WaitingError

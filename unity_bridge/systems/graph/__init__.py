@@ -31,7 +31,7 @@ SYSTEM: System[Graph] = System(
     "graph",
     Plan,
     describe=lambda graph: parts.description.describe(graph),
-    editor=lambda model, project: parts.edits.Editor(model, project),
+    editor=lambda model, project: parts.edits.Editor(model, parts.description.describe, project),
     load_rules=lambda: parts.rules,
     write_script=lambda model, path, lossy: parts.codegen.write(model, path, lossy),
     criteria=lambda: parts.targets.GraphCriteria,

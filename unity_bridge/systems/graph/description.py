@@ -10,7 +10,7 @@ from pyruntime.vars import ValueType
 from unity_bridge.structure.elements import Edge, Element, Structure
 from unity_bridge.structure.looks import FLOW, Look, Port
 from unity_bridge.structure.wording import setting_texts
-from unity_bridge.systems.vars.description import with_variables
+from unity_bridge.systems.vars.description import UNTITLED, with_variables
 
 
 def describe(graph: Graph) -> Structure:
@@ -67,7 +67,7 @@ def _look(node: Node) -> Look:
     if task is None:
         return Look(node.title, "No task", style="empty", shape="card", size=(width, 50))
     title, kind, settings = task.title or task.class_name, task.class_name, setting_texts(task)
-    is_named = node.title not in ("", "Node", title, kind)  # The editor titles every node "Node".
+    is_named = node.title not in (*UNTITLED, title, kind)
     summary = settings.values() if len(settings) == 1 else [f"{key} {text}" for key, text in settings.items()]
     detail = task.saved_text("valueId") or ", ".join(summary)
     if not detail and task.script.name and (is_named or title.replace(" ", "") not in kind):

@@ -9,24 +9,16 @@ from pyruntime.graph.canvas import ports_of
 from pyruntime.graph.model import PortT
 from pyruntime.graph.steps import entry_port, exit_port
 from pyruntime.schema import Serialized
-from unity_bridge.project.project import Project
 from unity_bridge.structure.edits import Add, Addition, Link, Unlink, refusal
 from unity_bridge.structure.elements import Element
-from unity_bridge.structure.narration import override
-from unity_bridge.systems.graph.description import describe
 from unity_bridge.systems.vars.edits import LayerEditor
 
 
 class Editor(LayerEditor[Graph]):
-    def __init__(self, model: Graph, project: Project | None) -> None:
-        super().__init__(model, describe, project)
-
-    @override
     def part_additions(self, parent: Element) -> Iterator[Addition]:
         if parent.canvas:
             yield from self.class_additions("task", parent, Task)
 
-    @override
     def add_element(self, edit: Add, parent: Element) -> Serialized | None:
         if edit.kind != "task" or not parent.canvas:
             return None
@@ -39,7 +31,6 @@ class Editor(LayerEditor[Graph]):
             setattr(node.task, name, value)
         return node.task
 
-    @override
     def link(self, source: Element, target: Element, edit: Link) -> None:
         """If only one port is named, the other is the first that the builder takes."""
         one, other = _node(source), _node(target)
@@ -58,7 +49,6 @@ class Editor(LayerEditor[Graph]):
                 refusals.append(error)
         raise refusals[0] if refusals else refusal("link", source, f" to {target.label!r}, as one of them has no port")
 
-    @override
     def unlink(self, source: Element, target: Element, edit: Unlink) -> None:
         outputs = [port for port in source.parts[1:] if edit.output in ("", vars(port)["title"])]
         task = _node(target).task
@@ -71,7 +61,6 @@ class Editor(LayerEditor[Graph]):
         for port in linked:
             self.model.unlink(port)
 
-    @override
     def detach(self, copies: Collection[Serialized]) -> None:
         """A link is saved at both its ends, so those that leave the copies are cut."""
         for port in copies:

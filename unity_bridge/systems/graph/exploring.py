@@ -9,7 +9,7 @@ from typing import Any
 
 from pyruntime.dotnet import DotNetException, float32, float_to_json
 from pyruntime.graph import Input, Output, Plan, Task, TaskRun
-from pyruntime.graph.tasks import Composite, Random, Var, VarFloat
+from pyruntime.graph.tasks import Random, Var, VarFloat
 from pyruntime.graph.tasks.constants import Constant
 from pyruntime.graph.tasks.variables import VariableTask
 from pyruntime.graph.working import Compare, RandomRange, SetVariable
@@ -18,14 +18,14 @@ from pyruntime.running import Event
 from pyruntime.trees import parents_from
 from pyruntime.vars import ValueType
 from pyruntime.vars.variables import OFFSETS
-from unity_bridge.structure.exploring.explorer import MAX_CALLS, Move, Subject
-from unity_bridge.structure.exploring.unknowns import Free
-from unity_bridge.structure.exploring.values import Axis
+from unity_bridge.structure.exploring.explorer import MAX_CALLS, GameMove, Subject
+from unity_bridge.structure.exploring.unknowns import FreeVariable
+from unity_bridge.structure.exploring.values import NUMBER_TYPES, Axis
 from unity_bridge.structure.exploring.world import ImpossibleError, Variable, World
 from unity_bridge.structure.targets import Target
+from unity_bridge.systems.graph.top_level import root_composite, start_task
 from unity_bridge.systems.vars.exploring import LayerExplorer, id_key, settings_of, variable_of
 
-_NUMBERS = (ValueType.INTEGER, ValueType.FLOAT)
 _EMPTY_VALUES: dict[ValueType, Any] = {ValueType.ARRAY: [0], ValueType.VECTOR2: [0, 0], ValueType.VECTOR3: [0, 0, 0]}
 
 
@@ -36,9 +36,7 @@ class GraphExplorer(LayerExplorer):
 
     def __init__(self, subject: Subject, world: World) -> None:
         super().__init__(subject, world)
-        top = self.model.root.task if self.model.root else None
-        start = top.start_node if isinstance(top, Composite) else None
-        self._linked: Collection[Task] = parents_from(start.task if start else None, _leads_to)
+        self._linked: Collection[Task] = parents_from(start_task(self.model), _leads_to)
         self._readers = {task.element_id: task.value_id for task in self._linked if isinstance(task, Var | VarFloat)}
         setters = [task for task in self._linked if isinstance(task, SetVariable | VarFloat)]
         entered = {far for task in self._linked for _, far in task.successors}
@@ -90,7 +88,7 @@ class GraphExplorer(LayerExplorer):
             raise thrown
 
     def _run(self) -> Exception | None:
-        self._sites.clear()
+        self._times_asked.clear()
         self.random.forget()
         self.move.results.clear()
         self.agent = self._compiled.record(self._values, random=_Draws(self), max_calls=MAX_CALLS)
@@ -110,7 +108,7 @@ class GraphExplorer(LayerExplorer):
         """Tells whether the run must be made again, with another value."""
         name = self._readers[self._events[at].element or ""]
         if not self.world.is_proof and self.world.effort == 0:
-            self.world.merge(
+            self.world.prune_if_seen(
                 lambda: (name, tuple([each.element for each in self._events[:at] if each.kind == "start"]))
             )
         return self._pin(name)
@@ -172,7 +170,7 @@ class GraphExplorer(LayerExplorer):
     def _compare_anyhow(self, compare: Task, run: TaskRun) -> bool:
         run.pull("A")
         run.pull("B")
-        return self.world.shared(self.site(compare.element_id), (False, True))
+        return self.world.pick_once(self.pick_key(compare.element_id), (False, True))
 
     def _handlers(self, task: Task) -> dict[str, Any]:
         """A task without a twin pulls all its inputs, and then fires any one output or gives any value."""
@@ -182,7 +180,9 @@ class GraphExplorer(LayerExplorer):
         def handle(title: str, port: Output | None, run: TaskRun) -> Any:
             for pull in pulls:
                 run.pull(pull)
-            value = self.world.shared((self.paired(task.element_id), title), self._values_for(port) if port else ways)
+            value = self.world.pick_once(
+                (self.paired(task.element_id), title), self._values_for(port) if port else ways
+            )
             script = {"give": float_to_json(value) if type(value) is float else value} if port else {"fire": value}
             self.move.results.append((self._stub_key(task), (title, {"pull": pulls, **script} if pulls else script)))
             for output in () if port else value:
@@ -199,7 +199,7 @@ class GraphExplorer(LayerExplorer):
         values = Axis(value_type, {*self.numbers, *self._texts}).values
         return [value for value in values if not isinstance(value, float) or math.isfinite(value)]
 
-    def stubs(self, moves: Sequence[Move]) -> dict[str, Any]:
+    def stubs(self, moves: Sequence[GameMove]) -> dict[str, Any]:
         stubs: dict[str, Any] = {}
         for key, (title, script) in (each for move in moves for each in move.results):
             stubs.setdefault(key, {})[title] = script
@@ -209,7 +209,7 @@ class GraphExplorer(LayerExplorer):
         """Learns where a variable would make the two sides of a Compare equal, from runs that differ only in it."""
         for compare, distance in self._distances():
             for name in self._pinned:
-                if self._inputs[name].type in _NUMBERS and math.isfinite(self._values[name]):
+                if self._inputs[name].type in NUMBER_TYPES and math.isfinite(self._values[name]):
                     others = repr([each for each in self._values.items() if each[0] != name])
                     self._samples[compare, self._inputs[name], others][self._values[name]] = distance
 
@@ -227,7 +227,7 @@ class GraphExplorer(LayerExplorer):
         compares = {task.file_id for task in self._compares}
         operands: dict[int, dict[str, float]] = defaultdict(dict)
         for call, value in _pulls(self._events):
-            if call.caller in compares and value and value[0] in _NUMBERS:
+            if call.caller in compares and value and value[0] in NUMBER_TYPES:
                 operands[call.caller][call.port] = value[1]
         for compare, pulled in operands.items():
             if len(pulled) == 2 and math.isfinite(distance := pulled["A"] - pulled["B"]):
@@ -244,7 +244,7 @@ class GraphExplorer(LayerExplorer):
             self.world.doubt(f"the graph computes {name!r}")
             return self.variables[name].value
         if name in self._inputs and not self._has_set(name):
-            free = Free(self.world, self._inputs[name])
+            free = FreeVariable(self.world, self._inputs[name])
             return free.pinned() if free.variable.type == ValueType.BOOL else free
         return self.agent[name]
 
@@ -263,8 +263,8 @@ class GraphExplorer(LayerExplorer):
     def fingerprint(self) -> Hashable:
         """All that a run reads: the tasks that are linked to Start, without their ids and places."""
         numbers: dict[Task | None, int] = {task: number for number, task in enumerate(self._linked)}
-        root = self.model.root.task if self.model.root else None
-        members = {node.task for node in root.nodes if node} if isinstance(root, Composite) else set()
+        root = root_composite(self.model)
+        members = {node.task for node in root.nodes if node} if root else set()
         if not members.issuperset(numbers) or any(entry.external_ref for entry in self.model.objects()):
             return None
 

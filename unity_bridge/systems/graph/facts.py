@@ -8,6 +8,7 @@ from pyruntime.graph.tasks import Composite
 from unity_bridge.structure.facts import Fact, Thing, facts_of, order, worded_keys
 from unity_bridge.structure.wording import literal
 from unity_bridge.systems.graph.formulas import ELIDED, Formulas
+from unity_bridge.systems.graph.top_level import start_task
 from unity_bridge.systems.vars.description import with_variables
 
 Covers = list[tuple[Thing, str]]
@@ -64,9 +65,7 @@ class _Describer:
 
     def entry(self, graph: Graph) -> Fact:
         """Which Start runs is all that the order of nodes decides."""
-        root = graph.root.task if graph.root else None
-        node = root.start_node if isinstance(root, Composite) else None
-        starts = [node.task] if node and node.task else []
+        starts = [task] if (task := start_task(graph)) else []
         firsts = [self._leading(start, port).text for start in starts for port in start.outputs if port]
         return Fact(graph, graph.name, "".join(firsts), "entry", "starts with", things=starts)
 

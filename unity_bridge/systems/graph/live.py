@@ -10,33 +10,27 @@ from pyruntime.running.cues import Command
 from pyruntime.running.events import Subject
 from pyruntime.schema import AssetRef
 from unity_bridge.live.playback import LivePlan, Playback, content_of, overflowed
-from unity_bridge.structure.narration import override
 
 
 class _Playback(Playback[GraphTrace]):
     routine = re.compile(r":: (Task .* has func |Skipping Input named |Input named .* NULL output|There is no output)")
 
-    @override
     def scheduled(self, commands: dict[str, list[Command]]) -> dict[str, list[Command]]:
         """The component starts its graph at once, so the first frame's inputs come before, up to any `start`."""
         first = commands.get("0", [])
         early = first.index(Command("start")) + 1 if Command("start") in first else len(first)
         return commands | {"before": commands["before"] + first[:early], "0": first[early:]}
 
-    @override
     def overflow(self) -> bool:
         self.trace.error = overflowed("start", 0)
         return True
 
-    @override
     def on_log(self, level: str, message: str, frame: int | None) -> None:
         super().on_log(level, message, None)
 
-    @override
     def on_value(self, name: str, value: Any) -> None:
         self.emit("value", name, (content_of(value) or (None, None))[1])
 
-    @override
     def on_variables(self, described: list[list[Any]]) -> None:
         super().on_variables(described)
         self.trace.values = self.cells
@@ -78,6 +72,5 @@ class _Playback(Playback[GraphTrace]):
 class LiveGraph(LivePlan, Plan):
     playback = _Playback
 
-    @override
     def _new_trace(self, options: AgentOptions) -> GraphTrace:
         return GraphTrace(self._variable_ids)

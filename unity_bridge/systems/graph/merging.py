@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 from pyruntime.graph import Input, Node, Output, Task
 from pyruntime.graph.tasks import Composite
 from unity_bridge.structure.merging import NULL, Part, Parts, Sides, Trait, link, target_of
-from unity_bridge.structure.narration import override
 from unity_bridge.systems.vars.merging import NODE, LayerRules
 
 _OUTPUT = {"task": Trait.NEEDS, "input": Trait.TWO_WAY, "inputs": Trait.COSMETIC | Trait.UNORDERED}
@@ -24,7 +23,6 @@ class GraphRules(LayerRules):
         Output: _OUTPUT,
     }
 
-    @override
     def lift(self, parts: Parts, model: Any, base: Parts | None) -> Parts:
         parts = super().lift(parts, model, base)
         for port in model.stored:
@@ -33,7 +31,6 @@ class GraphRules(LayerRules):
                 parts[port.element_id] = Part(part.kind, part.fields, _VALUE_OUTPUT)
         return parts
 
-    @override
     def complete(self, merged: Parts, sides: Sides) -> None:
         """Draws each value's wire to a use that it still has."""
         uses = defaultdict(list)

@@ -9,12 +9,11 @@ from pyruntime.graph import GraphTrace
 from pyruntime.graph.canvas import children
 from pyruntime.running.trace import triples
 from unity_bridge.structure.highlights import Highlight, Line
-from unity_bridge.structure.narration import Narrator, override
+from unity_bridge.structure.narration import Narrator
 from unity_bridge.structure.wording import literal, section
 
 
 class GraphNarrator(Narrator[GraphTrace]):
-    @override
     def report(self) -> list[str]:
         trace, lines = self.trace, list[str]()
         for line in () if trace.overflowed else filter(self.shows, trace.log):
@@ -28,13 +27,11 @@ class GraphNarrator(Narrator[GraphTrace]):
                 "spawned", [name + (f" x {times:,}" if times > 1 else "") for name, times in spawned.items()]
             )
             lines += section("variables", [f"{cell.name} = {literal(_plain(cell.content()))}" for cell in trace.values])
-        return lines + [f"note: {note}" for note in dict.fromkeys([*trace.notes, *self.notes()])]
+        return lines + self.note_lines()
 
-    @override
     def outcome(self) -> list[str]:
         return []
 
-    @override
     def notes(self) -> Iterable[str]:
         """The pitfalls of the tasks that ran, and of those that they are linked to but could not call."""
         tasks = [node.task for node in (children(self.model.root) if self.model.root else ()) if node.task]
@@ -46,7 +43,6 @@ class GraphNarrator(Narrator[GraphTrace]):
             ends = [*(port.input for port in task.execution_outputs), *(port.output for port in task.value_inputs)]
             yield from (each.pitfall for each in (task, *(end.task for end in ends if end)) if each and each.pitfall)
 
-    @override
     def highlights(self) -> Iterator[Highlight]:
         """A step when execution enters a task, when a value arrives, and when a task logs, spawns or sets."""
         name, log, variables = cache(self._name), list[Line](), dict[str, Any]()
@@ -81,7 +77,7 @@ class GraphNarrator(Narrator[GraphTrace]):
 
     def _name(self, task: str | None) -> str:
         look = (element := self.structure.by_id.get(task)) and self.structure.look_of(element)
-        return "A task" if not look else f"{look.title} [{look.detail}]" if look.detail else look.title
+        return look.name if look else "A task"
 
 
 def _plain(content: tuple[Any, Any] | None) -> Any:

@@ -7,6 +7,7 @@ from pyruntime.graph import Graph, Node, Output, Task
 from pyruntime.graph.tasks import Composite
 from unity_bridge.structure.wording import margin_at, section
 from unity_bridge.systems.graph.formulas import Formulas
+from unity_bridge.systems.graph.top_level import root_composite
 from unity_bridge.systems.vars.description import with_variables
 
 _WIDTH = 100
@@ -14,8 +15,7 @@ _WIDTH = 100
 
 def outline(graph: Graph) -> list[str]:
     lines = with_variables(graph, "Graph", "right").outline()
-    root = graph.root.task if graph.root else None
-    if not isinstance(root, Composite):
+    if not (root := root_composite(graph)):
         return [*lines, "The graph has no root Composite, so it cannot run."]
     groups = {root: "flow"}
     notes: dict[str, None] = {}

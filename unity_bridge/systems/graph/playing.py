@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from unity_bridge.structure.narration import override
 from unity_bridge.structure.playing import Controls
 
 
 class GraphControls(Controls):
     rate, step_title = 0, "Start"
 
-    @override
     def entries(self, inputs: dict[str, Any], steps: range) -> Iterator[dict[str, Any]]:
         """The first frame starts the graph by itself."""
         for step in steps:

@@ -7,19 +7,12 @@ from pyruntime.errors import BridgeError
 from pyruntime.hfsm import IBaseState, IComposedState, IService, Layer, Node
 from pyruntime.hfsm.model import ROLES
 from pyruntime.schema import Serialized, Vector2
-from unity_bridge.project.project import Project
 from unity_bridge.structure.edits import Add, Addition, Link, Setting, Unlink, refusal
 from unity_bridge.structure.elements import Element
-from unity_bridge.structure.narration import override
-from unity_bridge.systems.hfsm.description import describe
 from unity_bridge.systems.vars.edits import LayerEditor
 
 
 class Editor(LayerEditor[Layer]):
-    def __init__(self, model: Layer, project: Project | None) -> None:
-        super().__init__(model, describe, project)
-
-    @override
     def part_additions(self, parent: Element) -> Iterator[Addition]:
         if parent.canvas:
             yield Addition("State", "States", Add("state", parent.id, "State"), "A state with no script.")
@@ -30,7 +23,6 @@ class Editor(LayerEditor[Layer]):
         if parent.kind in ("asset", "state"):
             yield from self.class_additions("service", parent, IService)
 
-    @override
     def settings(self, element: Element) -> Iterator[Setting]:
         if element.canvas and (group := self._node(element)).is_group:
             choices = [("(none)", None), *((child.label, child.element_id) for child in group.children)]
@@ -40,14 +32,12 @@ class Editor(LayerEditor[Layer]):
             yield self.class_setting(element, IBaseState, but=IComposedState)
         yield from super().settings(element)
 
-    @override
     def replace_part(self, element: Element, class_name: str) -> None:
         state = self.class_named(class_name, IBaseState)()
         if element.canvas or isinstance(state, IComposedState):
             raise BridgeError("a group cannot take the place of a state, nor a state that of a group")
         self._node(element).set_state(state)
 
-    @override
     def add_element(self, edit: Add, parent: Element) -> Serialized | None:
         owner, place = self._node(parent), edit.place and Vector2(*edit.place)
         if edit.kind != "state":
@@ -58,29 +48,24 @@ class Editor(LayerEditor[Layer]):
             node.rect.x, node.rect.y = place.astuple()
         return node
 
-    @override
     def link(self, source: Element, target: Element, edit: Link) -> str:
         return self.id_of(self._node(source).to(self._node(target)))
 
-    @override
     def unlink(self, source: Element, target: Element, edit: Unlink) -> None:
         if not (found := [each for each in self._node(source).transitions if each and each.node is target.source]):
             raise refusal("unlink", source, f", which has no transition to {target.label!r}")
         for transition in found:
             self.model.remove(transition)
 
-    @override
     def set(self, element: Element, field: str, value: Any) -> None:
         if field in ROLES and element.canvas:
             setattr(self._node(element), field, None if value is None else self._node(self.element(value)))
         else:
             super().set(element, field, value)
 
-    @override
     def siblings(self, element: Element, parent: Element) -> list[Any] | None:
         return self._node(parent).group().nodes if element.kind == "state" else super().siblings(element, parent)
 
-    @override
     def move(self, element: Element, parent: Element, index: int | None) -> None:
         """The roles are saved as indexes, so they are given to their nodes again."""
         if element.kind != "state":

@@ -10,24 +10,24 @@ from pyruntime.hfsm.nodes import GroupRun, StateRun
 from pyruntime.hfsm.states import FINISHED, RUNNING, StateResponse
 from pyruntime.running import Event
 from pyruntime.schema import Serialized
-from pyruntime.vars.services import ServiceRun
 from unity_bridge.structure.targets import Target
-from unity_bridge.systems.hfsm.rules.machine import Dead, Machine
+from unity_bridge.systems.hfsm.rules.machine import DeadReason, Machine
 from unity_bridge.systems.vars.condition_rules import Conditions
-from unity_bridge.systems.vars.exploring import ComponentExplorer
+from unity_bridge.systems.vars.exploring import AnyService, ComponentExplorer
 
-_RESULTS = ("running", "finished")
+_RESPONSES = {"running": RUNNING, "finished": FINISHED}
+_RESULTS = tuple(_RESPONSES)
 _REASONS = {
-    Dead.FROM_EXIT: "the transitions of an exit node are never tested",
-    Dead.WEIGHT: "its weight is not above 0",
-    Dead.FROM_ANY: "it waits for its exit time, but Any never runs",
-    Dead.STATELESS: "it waits for its exit time, but its node has no state that could finish",
-    Dead.LOOP: "it waits for a state that loops",
-    Dead.NEGATIVE_DURATION: "it waits for a state with a negative duration",
-    Dead.ENDLESS_GROUP: "it waits for a group that never finishes",
-    Dead.CONDITIONS: "a condition is false whatever its variable holds",
-    Dead.CONTRADICTION: "its conditions cannot all hold",
-    Dead.BEATEN: "a transition with no conditions always wins",
+    DeadReason.FROM_EXIT: "the transitions of an exit node are never tested",
+    DeadReason.WEIGHT: "its weight is not above 0",
+    DeadReason.FROM_ANY: "it waits for its exit time, but Any never runs",
+    DeadReason.STATELESS: "it waits for its exit time, but its node has no state that could finish",
+    DeadReason.LOOP: "it waits for a state that loops",
+    DeadReason.NEGATIVE_DURATION: "it waits for a state with a negative duration",
+    DeadReason.ENDLESS_GROUP: "it waits for a group that never finishes",
+    DeadReason.CONDITIONS: "a condition is false whatever its variable holds",
+    DeadReason.CONTRADICTION: "its conditions cannot all hold",
+    DeadReason.BEATEN: "a transition with no conditions always wins",
 }
 
 
@@ -75,11 +75,6 @@ class MachineExplorer(ComponentExplorer):
             lists = [edge.transition.conditions for _, _, edge in (*node.place.immediate, *node.place.on_finish)]
             exits = [box for each in lists if self._are_sound(each) for box in self._boxes(each, self.agent.slots)]
             self.move.waiting, self.move.exits = node.place.element_id, exits
-
-    def _advance(self) -> None:
-        self.move.entry["run"] = "1 frame"
-        if not (self._restart() and self.world.is_proof):  # The game may set variables before the next update.
-            self.agent.update(self._dt() if self.agent.started else 0.0)
 
     def _deadlines(self) -> Iterator[tuple[float, float]]:
         for run in self.agent.chain():
@@ -131,7 +126,7 @@ class MachineExplorer(ComponentExplorer):
         return "whenever it could be taken, another transition is taken first"
 
     @cached_property
-    def _causes(self) -> dict[Serialized, Dead | None]:
+    def _causes(self) -> dict[Serialized, DeadReason | None]:
         return {info.transition: info.dead for info in Machine(self.model, Conditions(self.model)).transitions}
 
 
@@ -149,23 +144,12 @@ class _AnyState(IBaseState, abstract=True):
 
     def update(self, run: StateRun, dt: float) -> StateResponse:
         run.ratio = self._explorer.any_number(self)
-        return RUNNING if self._explorer.own_result(self, "update", _RESULTS) == "running" else FINISHED
+        return self._explorer.own_result(self, "update", _RESPONSES)
 
     def end(self, run: StateRun) -> None:
         self._explorer.run_own_code(self, "end")
         run.ratio = self._explorer.any_number(self)
 
 
-class _AnyService(IService, abstract=True):
-    _explorer: ComponentExplorer
-
-    def on_service_started(self, run: ServiceRun) -> None:
-        self._explorer.run_own_code(self, "start")
-        run.timer = self._explorer.any_number(self)
-
-    def tick(self, run: ServiceRun) -> StateResponse:
-        run.timer = self._explorer.any_number(self)
-        return RUNNING if self._explorer.own_result(self, "tick", _RESULTS) == "running" else FINISHED
-
-    def on_service_ended(self, run: ServiceRun) -> None:
-        self._explorer.run_own_code(self, "end")
+class _AnyService(AnyService, IService, abstract=True):
+    _results = _RESPONSES

@@ -10,7 +10,6 @@ from pyruntime.hfsm.compiled import CompiledNode
 from pyruntime.hfsm.frames import Check
 from unity_bridge.live.playback import LivePlan, Playback
 from unity_bridge.live.world import World
-from unity_bridge.structure.narration import override
 
 
 class _Playback(Playback[HfsmTrace]):
@@ -56,7 +55,6 @@ class LiveMachine(LivePlan, Plan):
         super().__init__(model, world)
         self._find_color(model)
 
-    @override
     def _compile(self, model: Layer) -> None:
         """A trace names nodes and transitions by their compiled forms."""
         Plan._compile(self, model)

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 from pyruntime.hfsm import IBaseState, IComposedState, IService, Node, Transition
 from pyruntime.hfsm.model import ROLES
 from unity_bridge.structure.merging import NULL, Part, Parts, Trait, target_of
-from unity_bridge.structure.narration import override
 from unity_bridge.systems.vars.merging import CONDITIONS, NODE, LayerRules
 
 _INDEXES = {IComposedState.fields()[index].key: f"the {role} state" for role, index in ROLES.items()}
@@ -21,7 +20,6 @@ class MachineRules(LayerRules):
         Transition: {"node": Trait.NEEDS, "conditions": CONDITIONS, "_editorFoldout": Trait.COSMETIC},
     }
 
-    @override
     def lift(self, parts: Parts, model: Any, base: Parts | None) -> Parts:
         parts = super().lift(parts, model, base)
         for id, group, nodes in _groups(parts):
@@ -33,7 +31,6 @@ class MachineRules(LayerRules):
             parts[id] = group.with_fields(group.fields | roles)
         return parts
 
-    @override
     def lower(self, parts: Parts) -> Parts:
         parts = super().lower(parts)
         for id, group, nodes in _groups(parts):

@@ -4,12 +4,10 @@ from typing import Any
 
 from pyruntime.hfsm import HfsmTrace
 from pyruntime.running import Trace
-from unity_bridge.structure.narration import override
 from unity_bridge.structure.playing import Controls
 
 
 class MachineControls(Controls):
-    @override
     def reasons(self, trace: Trace[Any], frame: int) -> list[dict[str, Any]]:
         if not (isinstance(trace, HfsmTrace) and trace.start):
             return []

@@ -28,10 +28,12 @@ def _write_layer(source: Source, layer: Layer) -> None:
     parents = layer.parents()
     for node, parent in parents.items():
         source.lines += [f"{source.names[node]}.add_service({source.construct(one)})" for one in node.services]
-        for way in filter(None, node.transitions):
-            if not (parent and way.node and parents.get(way.node) is parent):
-                raise BridgeError(f"the transition {way.label_from(node)}, which leads to no sibling", line=way.line)
-            source.lines.append(_transition(source, node, way, handles))
+        for transition in filter(None, node.transitions):
+            if not (parent and transition.node and parents.get(transition.node) is parent):
+                raise BridgeError(
+                    f"the transition {transition.label_from(node)}, which leads to no sibling", line=transition.line
+                )
+            source.lines.append(_transition(source, node, transition, handles))
 
 
 def _ready_made(group: Node, roles: list[str]) -> dict[Node, str]:
@@ -68,11 +70,15 @@ def _write_children(source: Source, group: Node, ready: dict[Node, str]) -> list
     return groups
 
 
-def _transition(source: Source, node: Node, way: Transition, handles: dict[Value, str]) -> str:
-    settings = {"when": test} if (test := when(source, way.conditions, handles)) else {}
-    if way.has_exit_time:
-        settings["exit_time"] = source.literal(way.exit_time)
-    if way.weight != 1:
-        settings["weight"] = source.literal(way.weight)
-    text = call(f"{source.names[node]}.to", [source.literal(way.node), *source.keywords(settings)])
-    return text if test or not way.conditions else f"{text}.conditions = {condition_list(source, way.conditions)}"
+def _transition(source: Source, node: Node, transition: Transition, handles: dict[Value, str]) -> str:
+    settings = {"when": test} if (test := when(source, transition.conditions, handles)) else {}
+    if transition.has_exit_time:
+        settings["exit_time"] = source.literal(transition.exit_time)
+    if transition.weight != 1:
+        settings["weight"] = source.literal(transition.weight)
+    text = call(f"{source.names[node]}.to", [source.literal(transition.node), *source.keywords(settings)])
+    return (
+        text
+        if test or not transition.conditions
+        else f"{text}.conditions = {condition_list(source, transition.conditions)}"
+    )

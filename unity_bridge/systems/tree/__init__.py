@@ -18,7 +18,7 @@ SYSTEM: System[Tree] = System(
     "tree",
     Plan,
     describe,
-    editor=lambda model, project: parts.edits.Editor(model, project),
+    editor=lambda model, project: parts.edits.Editor(model, describe, project),
     load_rules=lambda: parts.rules,
     write_script=lambda model, path, lossy: parts.script.write(model, path, lossy),
     criteria=lambda: parts.targets.TreeCriteria,

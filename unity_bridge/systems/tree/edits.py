@@ -6,19 +6,12 @@ from typing import Any
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Serialized
 from pyruntime.tree import Composite, IService, Node, Task, Tree
-from unity_bridge.project.project import Project
 from unity_bridge.structure.edits import Add, Addition, Link, Move, Setting
 from unity_bridge.structure.elements import Element
-from unity_bridge.structure.narration import override
-from unity_bridge.systems.tree.description import describe
 from unity_bridge.systems.vars.edits import LayerEditor
 
 
 class Editor(LayerEditor[Tree]):
-    def __init__(self, model: Tree, project: Project | None) -> None:
-        super().__init__(model, describe, project)
-
-    @override
     def part_additions(self, parent: Element) -> Iterator[Addition]:
         if isinstance(node := self.model.root if parent.kind == "asset" else parent.source, Node):
             if isinstance(node.task, Composite):
@@ -26,7 +19,6 @@ class Editor(LayerEditor[Tree]):
             if parent.kind == "task":
                 yield from self.class_additions("service", parent, IService)
 
-    @override
     def add_element(self, edit: Add, parent: Element) -> Serialized | None:
         if not isinstance(node := self.model.root if parent.kind == "asset" else parent.source, Node):
             return None
@@ -34,7 +26,6 @@ class Editor(LayerEditor[Tree]):
             return node.add(self.new_part(edit, Task) if edit.class_name else None, edit.label or "Node")
         return node.add_service(self.new_part(edit, IService)) if edit.kind == "service" else None
 
-    @override
     def replace_part(self, element: Element, class_name: str) -> None:
         """Unlike in the tree window, the children stay."""
         node, task = element.source, self.class_named(class_name, Task)()
@@ -44,23 +35,19 @@ class Editor(LayerEditor[Tree]):
             task.nodes, node.task.nodes = children, []
         node.set_task(task)
 
-    @override
     def settings(self, element: Element) -> Iterator[Setting]:
         if element.kind == "task":
             yield self.class_setting(element, Task)
         yield from super().settings(element)
 
-    @override
     def link(self, source: Element, target: Element, edit: Link) -> None:
         self.apply(Move(target.id, parent=source.id))
 
-    @override
     def siblings(self, element: Element, parent: Element) -> list[Any] | None:
         if element.kind != "task":
             return super().siblings(element, parent)
         return parent.source.task.nodes if parent.kind == "task" and isinstance(parent.source.task, Composite) else None
 
-    @override
     def move(self, element: Element, parent: Element, index: int | None) -> None:
         super().move(element, parent, index)
         if element.kind == "task":

@@ -4,23 +4,19 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from pyruntime.schema import Serialized
-from pyruntime.tree import Composite, IService, Plan, Random, State, Task, Timeout, Wait
-from pyruntime.tree.model import STATES
+from pyruntime.tree import FAILED, RUNNING, SUCCESS, Composite, IService, Plan, Random, State, Task, Timeout, Wait
 from pyruntime.tree.state import TaskRun
 from pyruntime.vars import ValueType
-from pyruntime.vars.services import ServiceRun
 from pyruntime.vars.variables import VariableTable
 from unity_bridge.structure.exploring.world import Variable
-from unity_bridge.systems.vars.exploring import ComponentExplorer
+from unity_bridge.systems.vars.exploring import AnyService, ComponentExplorer
 
-_RESULTS = ("running", "success", "failure")
-_STATES: dict[Any, State] = {**STATES}
+_STATES = {"running": RUNNING, "success": SUCCESS, "failure": FAILED}
+_RESULTS = tuple(_STATES)
 
 
 class TreeExplorer(ComponentExplorer):
     plan_class, extensible = Plan, (Task, IService)
-
-    _status: State | None = None
 
     def _stub(self, part: Serialized) -> Any:
         key, has_children = self._stub_key(part), isinstance(part, Composite) and part.nodes
@@ -45,11 +41,6 @@ class TreeExplorer(ComponentExplorer):
     def _prepare(self) -> None:
         if not self.world.is_proof or len(self.world.sides) > 1:
             self._remembers |= any(type(part) is Random for part in self.model.owned_objects())
-
-    def _advance(self) -> None:
-        self.move.entry["run"], self._status = "1 frame", None
-        if not (self._restart() and self.world.is_proof):  # The game may restart again before the next update.
-            self._status = self.agent.update(self._dt() if self.agent.started else 0.0)
 
     def _running(self) -> Iterator[TaskRun]:
         return (run for run in self.agent.runs if isinstance(run, TaskRun) and run.is_running)
@@ -85,9 +76,6 @@ class TreeExplorer(ComponentExplorer):
     def outcome(self) -> Hashable:
         return self._status
 
-    def run_own_composite(self, run: TaskRun) -> None:
-        self._may_run_all_below(run.node.element_id)
-
 
 class _AnyRandom(Random, abstract=True):
     """Forgets its last child, which would multiply the states. With restarts, a Random does get to each child."""
@@ -97,13 +85,13 @@ class _AnyRandom(Random, abstract=True):
 
 
 class _AnyTask(Task, abstract=True):
-    _explorer: TreeExplorer
+    _explorer: ComponentExplorer
 
     def start(self, run: TaskRun) -> None:
         self._explorer.run_own_code(self, "start")
 
     def update(self, run: TaskRun, dt: float) -> State:
-        return _STATES[self._explorer.own_result(self, "update", _RESULTS)]
+        return self._explorer.own_result(self, "update", _STATES)
 
     def end(self, run: TaskRun) -> None:
         self._explorer.run_own_code(self, "end")
@@ -112,23 +100,12 @@ class _AnyTask(Task, abstract=True):
 class _AnyComposite(_AnyTask, Composite, abstract=True):
     def start(self, run: TaskRun) -> None:
         super().start(run)
-        self._explorer.run_own_composite(run)
+        self._explorer.may_run_all_below(run.node.element_id)
 
     def end(self, run: TaskRun) -> None:
         super().end(run)
-        self._explorer.run_own_composite(run)
+        self._explorer.may_run_all_below(run.node.element_id)
 
 
-class _AnyService(IService, abstract=True):
-    _explorer: TreeExplorer
-
-    def on_service_started(self, run: ServiceRun) -> None:
-        self._explorer.run_own_code(self, "start")
-        run.timer = self._explorer.any_number(self)
-
-    def tick(self, run: ServiceRun) -> State:
-        run.timer = self._explorer.any_number(self)
-        return _STATES[self._explorer.own_result(self, "tick", _RESULTS)]
-
-    def on_service_ended(self, run: ServiceRun) -> None:
-        self._explorer.run_own_code(self, "end")
+class _AnyService(AnyService, IService, abstract=True):
+    _results = _STATES

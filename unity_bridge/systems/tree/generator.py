@@ -40,14 +40,14 @@ class TreeGenerator(LayerGenerator):
 
     @staticmethod
     def shortcuts(model: Tree) -> Iterator[Cut]:
-        return (partial(_raise, model, node, parent) for node, parent in model.parents().items() if parent)
+        return (partial(_hoist, model, node, parent) for node, parent in model.parents().items() if parent)
 
     @staticmethod
     def lay_out(model: Tree) -> None:
         model.lay_out()
 
 
-def _raise(tree: Tree, node: Node, parent: Node) -> None:
+def _hoist(tree: Tree, node: Node, parent: Node) -> None:
     """Puts a node in its parent's place."""
     node.parent = parent.parent
     if node.parent:

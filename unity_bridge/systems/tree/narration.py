@@ -7,24 +7,21 @@ from pyruntime.running import Event, Frame
 from pyruntime.tree import RUNNING, TreeTrace
 from unity_bridge.structure.elements import path_text
 from unity_bridge.structure.highlights import Beat, States
-from unity_bridge.structure.narration import Narrator, override
+from unity_bridge.structure.narration import Narrator
 
 _VERBS = {"success": "succeeds", "failure": "fails", "error": "returns an error"}
 _MOST_NAMED, _MOST_KEPT = 4, 50
 
 
 class TreeNarrator(Narrator[TreeTrace]):
-    @override
     def frame_lines(self, frame: Frame, events: Sequence[Event], before: Frame | None) -> list[str]:
         if not self.verbose:
             return self.end_lines(frame, events, before)
         return [*(f"{kind} {node.label}" for kind, node in frame.subjects("start", "end")), *self._root_lines(frame)]
 
-    @override
     def end_lines(self, frame: Frame, events: Sequence[Event], before: Frame | None) -> list[str]:
         return super().end_lines(frame, events, before) + self._root_lines(frame)
 
-    @override
     def beats(self, frame: Frame | None, events: Sequence[Event], before: Frame | None) -> Iterator[Beat]:
         """A result, with those that it causes further up, is one beat. It stays on show until its node runs anew."""
         yield from super().beats(frame, events, before)
@@ -34,21 +31,18 @@ class TreeNarrator(Narrator[TreeTrace]):
             results: dict[str | None, str] = {event.element: event.value for event in run}
             if kind == "start":
                 kept = (each for each in self._kept.items() if results.keys().isdisjoint(self.lineage(each[0])))
-                self.told["kept"] = dict(kept)
+                self.last_said["kept"] = dict(kept)
             elif not results.items() <= self._kept.items():  # A finished root keeps getting the same ones.
-                self.told["kept"] = dict([*self._kept.items()][-_MOST_KEPT:]) | results
+                self.last_said["kept"] = dict([*self._kept.items()][-_MOST_KEPT:]) | results
                 yield Beat(positions[0], self._results_line(results), self._states(self.lineage(run[0].element), run))
 
-    @override
     def end_states(self, frame: Frame, events: Sequence[Event]) -> States:
         return self._states([node.element_id for node in frame.active], events)
 
-    @override
     def path(self, frame: Frame) -> str:
         """The root is always there, so it is named only when alone."""
         return path_text(frame.titles[1:] or frame.titles) or "no node"
 
-    @override
     def notes(self) -> Iterable[str]:
         yield from super().notes()
         if self.trace.status not in (None, RUNNING):
@@ -57,7 +51,7 @@ class TreeNarrator(Narrator[TreeTrace]):
     @property
     def _kept(self) -> dict[str | None, str]:
         """The last result of each node that has not run anew since."""
-        kept: dict[str | None, str] = self.told.get("kept", {})
+        kept: dict[str | None, str] = self.last_said.get("kept", {})
         return kept
 
     def _states(self, path: Sequence[str | None], events: Iterable[Event]) -> States:
@@ -74,7 +68,7 @@ class TreeNarrator(Narrator[TreeTrace]):
         return ", ".join(told if len(told) <= _MOST_NAMED else [*told[: _MOST_NAMED - 1], "…", told[-1]])
 
     def _root_lines(self, frame: Frame) -> list[str]:
-        if frame.status in (None, self.told.get("status", RUNNING)):
+        if frame.status in (None, self.last_said.get("status", RUNNING)):
             return []
-        self.told["status"] = frame.status
+        self.last_said["status"] = frame.status
         return [f"the root returns {frame.status.label}"]

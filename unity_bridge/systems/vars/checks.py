@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from pyruntime.errors import did_you_mean
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import is_built_in
 from unity_bridge.structure.rules import Finding, Fix, Place, at
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from pyruntime.graph import Graph
     from pyruntime.hfsm import Layer
     from pyruntime.tree import Tree
+
+_MOST_NAMES_TO_GUESS_AMONG = 100
 
 EntryT = TypeVar("EntryT")
 NodeT = TypeVar("NodeT", bound=Serialized)
@@ -35,6 +38,12 @@ def repeats(
             if (name := key(entry)) in first:
                 yield index, entry, first[name]
             first.setdefault(name, entry)
+
+
+def add_or_pick(name: str, variables: Collection[str]) -> str:
+    """The help for an unknown variable. A guess among very many, for each of many findings, would be quadratic."""
+    guess = f"; {did_you_mean(name, variables)}" if len(variables) <= _MOST_NAMES_TO_GUESS_AMONG else ""
+    return f"add the variable, or pick a listed one{guess}"
 
 
 def is_predictable(part: Serialized | None) -> bool:

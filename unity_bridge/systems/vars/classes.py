@@ -12,7 +12,7 @@ from unity_bridge.structure.wording import summary_of
 PartT = TypeVar("PartT", bound=Serialized)
 
 
-class Offer(NamedTuple):
+class OfferedClass(NamedTuple):
     name: str
     """The full name of the C# class."""
     title: str
@@ -26,18 +26,18 @@ class Offer(NamedTuple):
         return bool(getattr(self.root, "pitfall", ""))
 
 
-def offered_classes(base: type[Serialized], project: Project | None) -> list[Offer]:
+def offered_classes(base: type[Serialized], project: Project | None) -> list[OfferedClass]:
     """The subclasses of `base`, with the game's own first, and last those that do not work as named."""
     offers = {}
     for declaration, root in project.scripts.subclasses if project else ():
         if issubclass(root, base) and (path := project and project.asset_path(declaration.path)):
-            offers[declaration.name] = Offer(declaration.name, declaration.short_name, path, root, is_own=True)
+            offers[declaration.name] = OfferedClass(declaration.name, declaration.short_name, path, root, is_own=True)
     for cls in declared_classes():
         has_source = not cls.script.guid and any(offer.title == cls.script.short_name for offer in offers.values())
         if issubclass(cls, base) and cls is not base and not has_source:
             about = getattr(cls, "pitfall", "") or summary_of(cls)
             title = cls.__name__ if is_built_in(cls) else cls.script.short_name
-            offers[cls.script.name] = Offer(cls.script.name, title, about, cls, not is_built_in(cls))
+            offers[cls.script.name] = OfferedClass(cls.script.name, title, about, cls, not is_built_in(cls))
     return sorted(offers.values(), key=lambda offer: (not offer.is_own, offer.has_pitfall, offer.title))
 
 

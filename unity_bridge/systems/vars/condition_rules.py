@@ -7,11 +7,10 @@ from pyruntime.vars import Condition, Operation, Value, ValueType
 from pyruntime.vars.authoring import AuthoredLayer
 from pyruntime.vars.conditions import can_compare, split
 from unity_bridge.structure.rules import Finding, Severity, analysis, at, rule
-from unity_bridge.structure.rules.findings import add_or_pick
-from unity_bridge.systems.vars.checks import null_entry, null_indexes
+from unity_bridge.systems.vars.checks import add_or_pick, null_entry, null_indexes
 
 
-class Use(NamedTuple):
+class VariableUse(NamedTuple):
     condition: Condition
     name: str
     label: str
@@ -25,7 +24,7 @@ class Conditions:
         """The one that each name binds to."""
         self.complete = not any(value and value.unknown for value in layer.values)
         self.uses = [
-            Use(condition, condition.value.name, listed.label)
+            VariableUse(condition, condition.value.name, listed.label)
             for listed in self.lists
             for condition in listed.conditions
             if condition and condition.value and not condition.value.unknown

@@ -6,7 +6,7 @@ from typing import Any
 from pyruntime.vars import Condition, ILayer, Operation, ValueType
 from pyruntime.vars.conditions import split
 from unity_bridge.structure.elements import Element, Structure
-from unity_bridge.structure.looks import Flow
+from unity_bridge.structure.looks import WireDirection
 from unity_bridge.structure.wording import class_name, literal
 
 UNTITLED = ("", "Node")
@@ -14,7 +14,7 @@ UNTITLED = ("", "Node")
 _SIGNS = dict(zip(Operation, ("==", "!=", ">", ">=", "<", "<="), strict=True))
 
 
-def with_variables(layer: ILayer, kind: str, canvas: Flow) -> Structure:
+def with_variables(layer: ILayer, kind: str, canvas: WireDirection) -> Structure:
     """A structure that so far holds the asset and its variables."""
     structure, top = Structure(layer.name, kind), layer.element_id
     structure.main = top

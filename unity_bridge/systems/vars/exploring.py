@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from operator import is_
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from pyruntime.dotnet import float32, shortest
 from pyruntime.running import BasePlan
@@ -19,12 +19,22 @@ from pyruntime.vars.services import ServiceRun
 from pyruntime.vars.variables import OFFSETS, Slots, VariableTable
 from unity_bridge.assets.externals import Externals
 from unity_bridge.structure.exploring.explorer import Explorer, Subject, constants_in
-from unity_bridge.structure.exploring.unknowns import OPERATORS, Free, LazyTime, Rounder, Span, pinned, term_of
+from unity_bridge.structure.exploring.unknowns import (
+    OPERATORS,
+    FreeVariable,
+    Interval,
+    LazyTime,
+    Rounder,
+    pinned,
+    term_of,
+)
 from unity_bridge.structure.exploring.values import Box, boxes_of
 from unity_bridge.structure.exploring.world import Variable, World
 from unity_bridge.structure.wording import setting_texts
 from unity_bridge.systems.vars.boxes import is_sound
 from unity_bridge.systems.vars.checks import is_predictable
+
+ResultT = TypeVar("ResultT")
 
 _ANYTHING = object()
 """Between two steps, the value of a fixed variable that the project's own code may have set."""
@@ -76,7 +86,7 @@ class LayerExplorer(Explorer):
 
 
 class ComponentExplorer(LayerExplorer):
-    """A variable's slot holds a `Free` during a step, so the runner's own comparisons are what branches."""
+    """A variable's slot holds a `FreeVariable` during a step, so the runner's own comparisons are what branches."""
 
     def __init__(self, subject: Subject, world: World) -> None:
         super().__init__(subject, world)
@@ -85,10 +95,12 @@ class ComponentExplorer(LayerExplorer):
                 if is_sound(condition, self.variables) and condition.value:
                     world.constants[variable_of(condition.value)].add(condition.constant)
         self._start: Any = None
+        self._status: Hashable = None
+        """What the last update returned."""
         self._remembers = self.has_twins if not world.is_proof else bool(self.own and subject.fixed)
         """Whether a run may act otherwise after a restart than a new one could."""
         self._known_boxes: dict[int, _KnownBoxes] = {}
-        self._frees: dict[Variable, Free] = {}
+        self._frees: dict[Variable, FreeVariable] = {}
 
     @abstractmethod
     def _stub(self, part: Serialized) -> Any:
@@ -98,9 +110,12 @@ class ComponentExplorer(LayerExplorer):
     def _stand_in(self, part: Serialized) -> Serialized:
         """In a proof, what does all that a class of the project's own could."""
 
-    @abstractmethod
     def _advance(self) -> None:
-        """The step itself, once the variables are in place."""
+        """Makes the step, once the variables are in place. By default a step is one frame."""
+        self.move.entry["run"], self._status = "1 frame", None
+        # In a proof a restart is a step of its own, since the game may do more before the next update.
+        if not (self._restart() and self.world.is_proof):
+            self._status = self.agent.update(self._dt() if self.agent.started else 0.0)
 
     def _replaced(self) -> Iterable[Serialized]:
         """The objects that have a stand-in in a proof."""
@@ -126,7 +141,7 @@ class ComponentExplorer(LayerExplorer):
     def save(self) -> Hashable:
         slots, before = self.agent.slots, self.agent.slots.copy()
         for slot, variable in self._slots.items():
-            if variable.name not in self.subject.fixed or isinstance(slots[slot], Free):
+            if variable.name not in self.subject.fixed or isinstance(slots[slot], FreeVariable):
                 slots[slot] = _ANYTHING
         checkpoint = super().save()
         slots[:] = before
@@ -141,12 +156,13 @@ class ComponentExplorer(LayerExplorer):
         self.own_calls.append((self.paired(part.element_id), hook, self._settings[part.element_id]))
         self._forget_variables()
 
-    def own_result(self, part: Serialized, hook: str, results: Sequence[str]) -> str:
+    def own_result(self, part: Serialized, hook: str, results: Mapping[str, ResultT]) -> ResultT:
+        """As `run_own_code`, for a hook that may return any of the results. They are keyed by a stub's words."""
         self.run_own_code(part, hook)
-        return self._result(part.element_id, "", results)
+        return results[self._result(part.element_id, "", tuple(results))]
 
     def any_number(self, part: Serialized) -> Any:
-        return Span.anything(self.get_world, self.site(self.paired(part.element_id), "number"))
+        return Interval.anything(self.get_world, self.pick_key(self.paired(part.element_id), "number"))
 
     def _forget_variables(self) -> None:
         self._version += 1
@@ -179,14 +195,14 @@ class ComponentExplorer(LayerExplorer):
             if name in table.bases and value.type in OFFSETS:
                 yield table.bases[name] + OFFSETS[value.type], variable_of(value)
 
-    def _free(self, variable: Variable) -> Free:
+    def _free(self, variable: Variable) -> FreeVariable:
         if variable not in self._frees:
-            self._frees[variable] = Free(self.world, variable)
+            self._frees[variable] = FreeVariable(self.world, variable)
         return self._frees[variable]
 
     def _fixed_values(self) -> Hashable:
         values = map(self.agent.slots.__getitem__, self._fixed_slots)
-        return tuple([None if isinstance(value, Free) else repr(value) for value in values])
+        return tuple([None if isinstance(value, FreeVariable) else repr(value) for value in values])
 
     def _lazy(self, conditions: Sequence[Condition | None], test: Test) -> Test:
         """Forks once for the whole list, where the compiled test would fork at each condition."""
@@ -207,7 +223,7 @@ class ComponentExplorer(LayerExplorer):
         def where(condition: Condition) -> Box:
             assert condition.value
             read.append(slot := self.agent.table.slot(condition.value.name, condition.value.type))
-            if isinstance(value := slots[slot], Free):
+            if isinstance(value := slots[slot], FreeVariable):
                 return value.where(condition.operation, condition.constant)
             return {} if OPERATORS[condition.operation](value, condition.constant) else {None: 0}
 
@@ -221,18 +237,18 @@ class ComponentExplorer(LayerExplorer):
         world = self.world
         matters = any(side._remembers for side in world.sides if isinstance(side, ComponentExplorer))
         is_tried = matters and self.agent.started and (world.is_proof or world.effort)
-        if is_tried and world.shared("restart", (False, True)):
+        if is_tried and world.pick_once("restart", (False, True)):
             self.move.entry["call"], self.move.is_restart = ["restart"], True
             self.agent.restart()
         return self.move.is_restart
 
     def _dt(self) -> Any:
         if self.world.is_proof:
-            return Span(self.get_world, "dt")
+            return Interval(self.get_world, "dt")
         return self._pick_dt() if self.has_twins else LazyTime(self._pick_dt)
 
     def _pick_dt(self) -> float:
-        dt = self.world.shared("dt", self._times)
+        dt = self.world.pick_once("dt", self._times)
         if dt != _FRAME:
             self.move.entry["dt"], self.move.is_idle = shortest(dt), False
         return dt
@@ -248,7 +264,7 @@ class ComponentExplorer(LayerExplorer):
 
     def _timer(self, run: Any, name: str) -> Hashable:
         """In a proof, widens a timer that has run, and gives its part of the key."""
-        if isinstance(number := getattr(run, name), Span):
+        if isinstance(number := getattr(run, name), Interval):
             setattr(run, name, number := self._widened(number))
         return term_of(number)
 
@@ -258,8 +274,26 @@ class ComponentExplorer(LayerExplorer):
     def _memory(self, run: HookRun) -> Hashable:
         """In a proof, widens what a built-in class counts with."""
         memory = run._memory or {}
-        memory.update({key: self._widened(each) for key, each in memory.items() if isinstance(each, float | Span)})
+        memory.update({key: self._widened(each) for key, each in memory.items() if isinstance(each, float | Interval)})
         return tuple([(key, term_of(each)) for key, each in memory.items()])
+
+
+class AnyService(Serialized, abstract=True):
+    """In a proof, stands in for a service of the project's own. Each system combines it with its `IService`."""
+
+    _explorer: ComponentExplorer
+    _results: ClassVar[Mapping[str, Any]]
+
+    def on_service_started(self, run: ServiceRun) -> None:
+        self._explorer.run_own_code(self, "start")
+        run.timer = self._explorer.any_number(self)
+
+    def tick(self, run: ServiceRun) -> Any:
+        run.timer = self._explorer.any_number(self)
+        return self._explorer.own_result(self, "tick", self._results)
+
+    def on_service_ended(self, run: ServiceRun) -> None:
+        self._explorer.run_own_code(self, "end")
 
 
 def variable_of(value: Value) -> Variable:

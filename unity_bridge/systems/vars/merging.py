@@ -7,7 +7,7 @@ from pyruntime.schema import Serialized
 from pyruntime.schema.asset import MAIN_FILE_ID
 from pyruntime.vars import Condition, ILayer, Value
 from unity_bridge.structure.merging import MergeRules, Part, Parts, Trait, Traits, link, with_links
-from unity_bridge.structure.narration import override
+from unity_bridge.systems.vars.description import UNTITLED
 
 CONDITIONS = Trait.HOLDS | Trait.NEEDS | Trait.FORMULA
 NODE = {"rect": Trait.COSMETIC, "parent": Trait.PARENT, "services": Trait.HOLDS}
@@ -30,7 +30,6 @@ class LayerRules(MergeRules):
         self._variable_key = ILayer.variable_key
         self._variables: set[Hashable] = set()
 
-    @override
     def lift(self, parts: Parts, model: ILayer, base: Parts | None) -> Parts:
         self._variable_key = model.variable_key
         variables = {name: value.element_id for name, value in model.bound_variables().items() if name}
@@ -48,7 +47,6 @@ class LayerRules(MergeRules):
             lifted[entry.element_id] = Part(part.kind, _with_names_linked(part.fields, keys, variables), traits[cls])
         return lifted
 
-    @override
     def lower(self, parts: Parts) -> Parts:
         def lowered(part: Part) -> Part:
             keys = self._keys_of(part)
@@ -61,13 +59,11 @@ class LayerRules(MergeRules):
 
         return {id: lowered(part) for id, part in parts.items()}
 
-    @override
     def identity(self, id: str, part: Part) -> Hashable | None:
-        if "rect" in part.traits and part.fields.get("title") not in ("", "Node"):
+        if "rect" in part.traits and part.fields.get("title") not in UNTITLED:
             return str(part.fields.get("title")), str(part.fields.get("parent"))
         return self.unique(part)
 
-    @override
     def unique(self, part: Part) -> tuple[Hashable, str] | None:
         if str(part.fields.get("m_Script")) not in self._variables:
             return None

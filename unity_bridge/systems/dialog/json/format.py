@@ -8,7 +8,7 @@ from unity_bridge.assets.jsontext import JsonDocument
 from unity_bridge.assets.origin import Model, origin_of
 from unity_bridge.systems.dialog.json.exporter import Export
 from unity_bridge.systems.dialog.json.importer import Import
-from unity_bridge.systems.dialog.json.losses import refusal
+from unity_bridge.systems.dialog.json.losses import loss_error
 from unity_bridge.systems.dialog.json.newtonsoft import dumps
 
 
@@ -35,7 +35,7 @@ def write(model: Model, path: StrPath, lossy: bool, old: Model | None = None) ->
     imported = import_of(model)
     export = Export(model, Externals(model.path, path).path_of, imported, keep_unlinked=not lossy)
     if export.losses and not lossy:
-        raise refusal(export.losses).at(model.path)
+        raise loss_error(export.losses).at(model.path)
     if not imported and isinstance(old, Dialog) and (replaced := import_of(old)):
         if Export(old, Externals(path).path_of, None, keep_unlinked=True).data == export.data:
             return replaced.document.source

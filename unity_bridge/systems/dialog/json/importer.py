@@ -13,7 +13,7 @@ from pyruntime.vars.model import SLOTS
 from unity_bridge.assets.externals import Externals
 from unity_bridge.assets.jsontext import JsonDocument
 from unity_bridge.systems.dialog.json import newtonsoft
-from unity_bridge.systems.dialog.json.losses import Loss, refusal
+from unity_bridge.systems.dialog.json.losses import Loss, loss_error
 from unity_bridge.unityyaml import FieldPath
 
 FORMAT = "dialog-json"
@@ -43,7 +43,7 @@ _CONVERTERS: dict[type, Callable[[Any], Any]] = {
 }
 
 
-class Link(NamedTuple):
+class UnlinkedPath(NamedTuple):
     """A path that has yet to be found in a project."""
 
     owner: Record
@@ -59,7 +59,7 @@ class Import:
         self.document, repeats = document, document.repeated_keys()
         self.losses = [Loss(steps, "the key is repeated, and only its last value counts") for steps in repeats]
         self.warnings: list[str] = []
-        self.unlinked: list[Link] = []
+        self.unlinked: list[UnlinkedPath] = []
         self.null_texts: set[Record] = set()
         """The objects whose `sConstant` is null. An asset has no such value, but the next export shows it."""
         self._variables: dict[str, Value] = {}
@@ -83,7 +83,7 @@ class Import:
         self.link(Externals(path))
         losses = self.losses if format == FORMAT else self.all_losses()  # That format can keep a path as it is.
         if losses and not lossy:
-            raise refusal(losses).at(self.document.path, self.document.locate(*losses[0].steps)[0])
+            raise loss_error(losses).at(self.document.path, self.document.locate(*losses[0].steps)[0])
 
     def _dialog(self, entry: "_Entry") -> Dialog:
         dialog = Dialog(name=entry.get("name", "Imported Dialog"), enabled=entry.get("enabled", True))
@@ -125,7 +125,7 @@ class Import:
             key = record.fields()[name].key
             if default is AssetRef:
                 if path := entry.get(f"{key}Path", ""):
-                    self.unlinked.append(Link(record, name, path, (*entry.steps, f"{key}Path")))
+                    self.unlinked.append(UnlinkedPath(record, name, path, (*entry.steps, f"{key}Path")))
             elif isinstance(default, type):
                 setattr(record, name, [self._filled(default(), item) for item in entry.objects(key, keep_others=True)])
             else:

@@ -17,7 +17,7 @@ class Loss(NamedTuple):
         return f"{path_text(self.steps)}: {self.what}"
 
 
-def refusal(losses: list[Loss]) -> BridgeError:
+def loss_error(losses: list[Loss]) -> BridgeError:
     lines = ["the conversion would lose something; nothing was written", *map(str, losses[:_MOST_LOSSES_LISTED])]
     if len(losses) > _MOST_LOSSES_LISTED:
         lines.append(f"and {len(losses) - _MOST_LOSSES_LISTED:,} more")

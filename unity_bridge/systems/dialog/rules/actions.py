@@ -7,9 +7,8 @@ from pyruntime.dialog import Action, Dialog, Effect, EffectType, Input, Set, Tal
 from pyruntime.dialog.actions import STORED_TYPES
 from pyruntime.vars import ValueType
 from unity_bridge.structure.rules import Finding, Place, Severity, at, rule
-from unity_bridge.structure.rules.findings import add_or_pick
 from unity_bridge.systems.dialog.json.format import import_of
-from unity_bridge.systems.vars.checks import null_entry, null_indexes, repeats
+from unity_bridge.systems.vars.checks import add_or_pick, null_entry, null_indexes, repeats
 from unity_bridge.systems.vars.condition_rules import Conditions
 
 ActionT = TypeVar("ActionT", bound=Action)

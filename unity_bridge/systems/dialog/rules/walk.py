@@ -1,12 +1,15 @@
 """Where a dialog can get to by itself: the first eligible option plays, and the game sets nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from pyruntime.dialog import Dialog, Host, Input, Plan, Set, Speaker, Talk, TalkMultiple
 from pyruntime.dotnet import DotNetException
-from pyruntime.errors import BridgeError
+from pyruntime.errors import BridgeError, LimitError
 from pyruntime.running.observing import unobserved
+from pyruntime.vars.nodes import breadth_first
 from unity_bridge.structure.exploring.choices import Choices
 from unity_bridge.structure.rules import analysis
 
@@ -25,29 +28,27 @@ class Walk(Host):
         self._answers = Choices()
         actions = [action for option in dialog.options for action in option.actions]
         self.knows_all_actions = all(type(action) in (Talk, TalkMultiple, Set, Input) for action in actions)
-        turns = _MAX_WORK // (_WORK_PER_TURN + len(dialog.options) + len(dialog.values))
-        try:
-            with unobserved():
-                self.is_complete = self.knows_all_actions and self._explore(Plan(dialog).create(host=self), turns)
-        except (DotNetException, BridgeError):
-            self.is_complete = False
+        self._turns_left = _MAX_WORK // (_WORK_PER_TURN + len(dialog.options) + len(dialog.values))
+        self.is_complete = False
+        if self.knows_all_actions:
+            with suppress(DotNetException, BridgeError), unobserved():
+                speaker = Plan(dialog).create(host=self)
+                list(breadth_first([speaker.checkpoint()], partial(self._states_after, speaker)))
+                self.is_complete = True
 
     def answer(self, prompt: str, choices: Sequence[str]) -> str | None:
         return self._answers.pick([None, *dict.fromkeys(choices)])
 
-    def _explore(self, speaker: Speaker, turns_left: int) -> bool:
-        seen = set(queue := [speaker.checkpoint()])
-        for state in queue:
-            for _ in self._answers:
-                if (turns_left := turns_left - 1) < 0:
-                    return False
-                speaker.rewind(state)
-                turn = speaker.step()
-                speaker.log.clear()
-                self.played.update(turn.all_played)
-                if turn.played is None and self.silence is None:
-                    self.silence = turn.values
-                if (after := speaker.checkpoint()) not in seen:
-                    seen.add(after)
-                    queue.append(after)
-        return True
+    def _states_after(self, speaker: Speaker, state: Any) -> Iterator[Any]:
+        """Plays one turn from a checkpoint, once for each series of answers, and yields the checkpoint after it."""
+        for _ in self._answers:
+            self._turns_left -= 1
+            if self._turns_left < 0:
+                raise LimitError("the dialog has too many states")
+            speaker.rewind(state)
+            turn = speaker.step()
+            speaker.log.clear()
+            self.played.update(turn.all_played)
+            if turn.played is None and self.silence is None:
+                self.silence = turn.values
+            yield speaker.checkpoint()

@@ -16,10 +16,10 @@ from pyruntime.vars.model import type_of
 from pyruntime.vars.nodes import depth_first
 from unity_bridge.structure.rules import Severity, analysis
 from unity_bridge.systems.graph.rules.wiring import Call, Wiring
-from unity_bridge.systems.graph.rules.wording import words
+from unity_bridge.systems.graph.rules.wording import named
 
 
-class Does(NamedTuple):
+class PortUse(NamedTuple):
     """What a handler does with its ports: first all of `pulls`, then all of `fires`, and perhaps the others."""
 
     pulls: tuple[str, ...] = ()
@@ -31,62 +31,62 @@ class Does(NamedTuple):
     guessed: bool = False
 
 
-class Gives(NamedTuple):
+class PulledValue(NamedTuple):
     type: ValueType | None = None
     """None if it is not known."""
     null_because: str = ""
 
 
-_SHORT_CIRCUIT = Does(("A",), may_pull=("B",))
+_SHORT_CIRCUIT = PortUse(("A",), may_pull=("B",))
 # By method, so that a subclass is covered for as long as it does not override one.
-_DOES = {
-    LogValue.sync: Does(("Value",), ("Sync",)),
-    ForEach.sync: Does(("Array",), ("Tick",), needs_values=True),
-    VarFloat.write: Does(("Value",), ("Sync",), needs_values=True),
-    SetVar.write: Does(("value",), ("Sync",)),
-    Spawn.sync: Does(fires=("Sync",)),
-    Random.draw: Does(("a", "b"), needs_values=True),
-    working.Branch.sync: Does(("Condition",), ("Finished",), may_fire=("OnTrue", "OnFalse")),
-    working.Sequence.sync: Does(fires=(*working.SEQUENCE_ARMS, "Finished")),
-    working.Loop.sync: Does(("Array",), ("Finished",), may_fire=("Tick",)),
-    working.Divide.result: Does(("A", "B")),
-    working.Compare.result: Does(("A", "B")),
+_PORT_USES = {
+    LogValue.sync: PortUse(("Value",), ("Sync",)),
+    ForEach.sync: PortUse(("Array",), ("Tick",), needs_values=True),
+    VarFloat.write: PortUse(("Value",), ("Sync",), needs_values=True),
+    SetVar.write: PortUse(("value",), ("Sync",)),
+    Spawn.sync: PortUse(fires=("Sync",)),
+    Random.draw: PortUse(("a", "b"), needs_values=True),
+    working.Branch.sync: PortUse(("Condition",), ("Finished",), may_fire=("OnTrue", "OnFalse")),
+    working.Sequence.sync: PortUse(fires=(*working.SEQUENCE_ARMS, "Finished")),
+    working.Loop.sync: PortUse(("Array",), ("Finished",), may_fire=("Tick",)),
+    working.Divide.result: PortUse(("A", "B")),
+    working.Compare.result: PortUse(("A", "B")),
     working.And.result: _SHORT_CIRCUIT,
     working.Or.result: _SHORT_CIRCUIT,
-    working.Not.result: Does(("Value",)),
-    working.ToFloat.result: Does(("Value",)),
-    working.SetVariable.sync: Does(("Value",), ("Sync",)),
-    working.RandomRange.result: Does(("Min", "Max")),
+    working.Not.result: PortUse(("Value",)),
+    working.ToFloat.result: PortUse(("Value",)),
+    working.SetVariable.sync: PortUse(("Value",), ("Sync",)),
+    working.RandomRange.result: PortUse(("Min", "Max")),
 }
 _STARTS = ""  # Start has no handler. This name stands for the graph firing it.
 
 
 @per_class
-def declared(cls: type[Task], name: str) -> Does | None:
+def declared_use(cls: type[Task], name: str) -> PortUse | None:
     if name == _STARTS and issubclass(cls, Start):
-        return Does(fires=("Sync",))
+        return PortUse(fires=("Sync",))
     handler = cls.handlers.get(name)
-    return handler and (Does(cls.operands) if handler.computed else _DOES.get(handler.method))
+    return handler and (PortUse(cls.operands) if handler.computed else _PORT_USES.get(handler.method))
 
 
 @per_class
 def fired_outputs(cls: type[Task]) -> set[str] | None:
     """All the outputs that a class ever fires, if it has handlers and they are all known."""
-    known = [declared(cls, name) for name in cls.handlers]
+    known = [declared_use(cls, name) for name in cls.handlers]
     fired = {title for does in known if does for title in does.fires + does.may_fire}
     return fired if known and None not in known else None
 
 
-def does_of(call: Call) -> Does:
+def port_use(call: Call) -> PortUse:
     task, name = call
-    if known := declared(type(task), name):
+    if known := declared_use(type(task), name):
         return known
     inputs = tuple(port.title for port in task.value_inputs)
     outputs = tuple(port.title for port in task.execution_outputs)
     if not task.is_step and not outputs:
-        return Does(inputs, guessed=True)
+        return PortUse(inputs, guessed=True)
     is_pulled = any(port.title == name for port in task.value_outputs)
-    return Does(may_pull=inputs, may_fire=() if is_pulled else outputs, guessed=True)
+    return PortUse(may_pull=inputs, may_fire=() if is_pulled else outputs, guessed=True)
 
 
 @analysis
@@ -94,7 +94,7 @@ class Flow:
     def __init__(self, wiring: Wiring) -> None:
         self.wiring = wiring
         self.variables: dict[str, Value] = {value.name: value for value in reversed(wiring.graph.values) if value}
-        self.calls: dict[Call, Does] = {}
+        self.calls: dict[Call, PortUse] = {}
         """Every handler that some link leads to."""
         self.cycles: dict[Call, list[Call]] = {}
         """Handlers that always call each other, by the one that closes the circle."""
@@ -114,36 +114,46 @@ class Flow:
         """How bad it is that a handler throws: an error if a run reaches it, and otherwise a warning."""
         return Severity.ERROR if call in self.reached else Severity.WARNING
 
-    def pulled(self, call: Call, title: str) -> Gives:
+    def pulled(self, call: Call, title: str) -> PulledValue:
         """What a handler gets when it pulls one of its inputs."""
         source = self.wiring.pulls.get((call[0], title))
         if source is None:
-            return Gives(null_because="it has no working link")
+            return PulledValue(null_because="it has no working link")
         task, name = source
         remembers = name == "Value" and isinstance(task, (ForEach, Spawn))
         if remembers and call in self.reached and ((call, source) in self._early or task not in self._entered):
-            return Gives(null_because=f"{words(task)} has not run yet")
+            return PulledValue(null_because=f"{named(task)} has not run yet")
         return self.given(source)
 
-    def given(self, call: Call) -> Gives:
+    def given(self, call: Call) -> PulledValue:
         task, name = call
         does = self.calls[call]
         if does.fires:
-            return Gives(null_because=f"{name} of {words(task)} is not a value")
+            return PulledValue(null_because=f"{name} of {named(task)} is not a value")
         if isinstance(task, VariableTask) and not does.guessed:
             variable = self.variables.get(task.value_id)
-            return Gives(variable.type) if variable else Gives(null_because=f"there is no variable {task.value_id!r}")
+            return (
+                PulledValue(variable.type)
+                if variable
+                else PulledValue(null_because=f"there is no variable {task.value_id!r}")
+            )
         if isinstance(task, ForEach):
             return self.element(task)
         if isinstance(task, Spawn):
-            return Gives(ValueType.OTHER)
-        return Gives(_type_of_port(task.value_outputs, name) if does.guessed else _declared_type(type(task), name))
+            return PulledValue(ValueType.OTHER)
+        return PulledValue(
+            _type_of_port(task.value_outputs, name) if does.guessed else _declared_type(type(task), name)
+        )
 
-    def element(self, loop: ForEach) -> Gives:
+    def element(self, loop: ForEach) -> PulledValue:
         source = self.wiring.pulls.get((loop, "Array"))
         if source and isinstance(source[0], ArrayConstant) and (items := source[0].constant()):
-            return Gives(type_of(items[0]))
-        return Gives() if source and self.calls[source].guessed else Gives(null_because=f"{words(loop)} has no element")
+            return PulledValue(type_of(items[0]))
+        return (
+            PulledValue()
+            if source and self.calls[source].guessed
+            else PulledValue(null_because=f"{named(loop)} has no element")
+        )
 
     def _visit(self, call: Call, path: dict[Call, None]) -> Iterator[Call]:
         """Follows a handler's calls as a run does. What is only perhaps called waits for a later walk."""
@@ -159,7 +169,7 @@ class Flow:
 
     def _callees(self, call: Call) -> Iterator[Call]:
         task, pulls, fires = call[0], self.wiring.pulls, self.wiring.fires
-        does = self.calls[call] = does_of(call)
+        does = self.calls[call] = port_use(call)
         for title in does.pulls:
             if source := pulls.get((task, title)):
                 if source[0] not in self._stored and not self._perhaps:

@@ -8,7 +8,7 @@ from pyruntime.running import MAX_DEPTH
 from unity_bridge.structure.rules import Finding, Fix, Place, Severity, analysis, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow, fired_outputs
 from unity_bridge.systems.graph.rules.wiring import Link, Wiring
-from unity_bridge.systems.graph.rules.wording import REMEDIES, port_words, relisting, words
+from unity_bridge.systems.graph.rules.wording import REMEDIES, RENEW_PORTS, named, port_words, relisting_help
 from unity_bridge.systems.vars.checks import is_predictable, null_entry, null_indexes
 
 _LONGEST_CYCLE_SHOWN = 6
@@ -39,7 +39,7 @@ def chain_stops(wiring: Wiring) -> Iterator[Finding]:
     """
     for link in wiring.faults[Fault.NO_HANDLER]:
         if isinstance(link.far, Input) and (task := link.far.task):
-            message = f"the chain stops before {words(task)}, which has no method {link.far.title}"
+            message = f"the chain stops before {named(task)}, which has no method {link.far.title}"
             yield Finding(at(task), message, _remedy(task, link.far.title))
 
 
@@ -52,7 +52,7 @@ def output_gives_nothing(wiring: Wiring) -> Iterator[Finding]:
     """
     for link in wiring.faults[Fault.NO_HANDLER]:
         if isinstance(far := link.far, Output) and not far.is_execution and far.task:
-            message = f"{port_words(link.near)} gets null, as {words(far.task)} has no method {far.title}"
+            message = f"{port_words(link.near)} gets null, as {named(far.task)} has no method {far.title}"
             yield Finding(at(far.task), message, _remedy(far.task, far.title))
 
 
@@ -62,7 +62,7 @@ def output_never_fires(wiring: Wiring) -> Iterator[Finding]:
     for link in wiring.links:
         task, near = link.task, link.near
         if near.is_execution and (fired := fired_outputs(type(task))) is not None and near.title not in fired:
-            message = f"{words(task)} never fires {near.title}, so what is linked to it never runs"
+            message = f"{named(task)} never fires {near.title}, so what is linked to it never runs"
             yield Finding(_place(link), message, REMEDIES.get(type(task), "link the chain to another output"))
 
 
@@ -143,7 +143,7 @@ def link_leaves_graph(wiring: Wiring) -> Iterator[Finding]:
     for link in wiring.faults[Fault.OUTSIDE]:
         cause = "the root cannot be linked" if link.task is wiring.root else "that is not among the root's nodes"
         message = f"{port_words(link.near)} is linked to {port_words(link.far)}, but {cause}, so set-up throws"
-        remedy = relisting(link.far.task, wiring.root) or "remove the link, or bring both nodes to the top level"
+        remedy = relisting_help(link.far.task, wiring.root) or "remove the link, or bring both nodes to the top level"
         yield Finding(_place(link), message, remedy)
 
 
@@ -154,11 +154,11 @@ def link_without_task(wiring: Wiring) -> Iterator[Finding]:
     If both ports of an execution link lack their task, set-up throws, and this is an error.
     """
     for link in wiring.faults[Fault.NO_TASK] + wiring.faults[Fault.NO_TASK_AT_EITHER_END]:
-        lost = f"{words(link.far.task)}, whose script is missing" if link.far.task else "a port that has no task"
+        lost = f"{named(link.far.task)}, whose script is missing" if link.far.task else "a port that has no task"
         effect, severity = (
             ("the link is dropped", None) if link.fault is Fault.NO_TASK else ("set-up throws", Severity.ERROR)
         )
-        message = f"{link.near.title} of {words(link.task)} is linked to {lost}, so {effect}"
+        message = f"{link.near.title} of {named(link.task)} is linked to {lost}, so {effect}"
         yield Finding(
             _place(link), message, "restore the task and its script, or set the node's script again", severity
         )
@@ -173,7 +173,7 @@ def null_port(wiring: Wiring) -> Iterator[Finding]:
     for task in {wiring.root: None, **wiring.tasks} if wiring.root else ():
         for side, ports in (("inputs", task.inputs), ("outputs", task.outputs)):
             for index in null_indexes(ports):
-                message = f"one of the {side} of {words(task)} is null"
+                message = f"one of the {side} of {named(task)} is null"
                 yield null_entry(at(task, side, index), message, "set the node's script again")
 
 
@@ -185,7 +185,7 @@ def endless_cycle(flow: Flow) -> Iterator[Finding]:
     through an arm of a Branch, or through the execution ports of your own task, is a loop and no finding.
     """
     for first, calls in flow.cycles.items():
-        names = [words(task) for task, _ in calls[:_LONGEST_CYCLE_SHOWN]]
+        names = [named(task) for task, _ in calls[:_LONGEST_CYCLE_SHOWN]]
         rest = " -> ..." if len(calls) > _LONGEST_CYCLE_SHOWN else ""
         is_certain = first in flow.reached and not any(flow.calls[call].guessed for call in calls)
         yield Finding(
@@ -210,7 +210,7 @@ def reserved_port_title(flow: Flow) -> Iterator[Finding]:
     """A linked port is titled Finalize or MemberwiseClone. Every C# object has such a method, and calling it throws."""
     for task, name in flow.calls:
         if name in INHERITED and not task.handler(name):
-            message = f"the port {name} of {words(task)} calls the method that every C# object has, which throws"
+            message = f"the port {name} of {named(task)} calls the method that every C# object has, which throws"
             yield Finding(at(task), message, "give the port another title", flow.severity((task, name)))
 
 
@@ -223,4 +223,4 @@ def _remedy(task: Task, method: str) -> str:
         return REMEDIES[type(task)]
     if not is_predictable(task):
         return f"give the class a non-public instance method named {method}, or retitle the port"
-    return "set the node's script again, which renews its ports"
+    return RENEW_PORTS

@@ -8,9 +8,9 @@ from pyruntime.graph import Graph, Task
 from pyruntime.graph.canvas import children, nodes_under
 from pyruntime.graph.tasks import Composite, Start
 from unity_bridge.structure.rules import Finding, Fix, Severity, at, rule
-from unity_bridge.systems.graph.rules.flow import Flow, declared
+from unity_bridge.systems.graph.rules.flow import Flow, declared_use
 from unity_bridge.systems.graph.rules.wiring import Wiring
-from unity_bridge.systems.graph.rules.wording import node_words, relisting, words
+from unity_bridge.systems.graph.rules.wording import named, node_words, relisting_help
 from unity_bridge.systems.vars.checks import null_entry, null_indexes, repeats, stale_reference, stale_references
 
 
@@ -24,7 +24,7 @@ def no_root(graph: Graph) -> Iterator[Finding]:
     if root is None:
         yield Finding(at(graph, "root"), "the graph has no root, so set-up throws", remedy)
     elif not root.external_ref and not _may_be_composite(root.task):
-        found = f"is {words(root.task)}, not a Composite" if root.task else "is missing"
+        found = f"is {named(root.task)}, not a Composite" if root.task else "is missing"
         yield Finding(at(root, "task"), f"the root's task {found}, so set-up throws", f"restore it, or {remedy}")
 
 
@@ -33,7 +33,7 @@ def no_start(wiring: Wiring) -> Iterator[Finding]:
     """The top level of the graph has no Start node, so starting it throws."""
     if wiring.root and not wiring.start and not any(map(_may_be_start, wiring.tasks)):
         message = "the graph has no Start node, so starting it throws"
-        lost = (relisting(entry, wiring.root) for entry in wiring.graph.stored if isinstance(entry, Start))
+        lost = (relisting_help(entry, wiring.root) for entry in wiring.graph.stored if isinstance(entry, Start))
         remedy = next(filter(None, lost), "add a node, set its script to Start, and link it")
         yield Finding(at(wiring.root, "nodes"), message, remedy)
 
@@ -51,7 +51,7 @@ def several_starts(wiring: Wiring) -> Iterator[Finding]:
     """The graph has several Start nodes, and only the one that was added last runs."""
     for task in wiring.tasks:
         if isinstance(task, Start) and task is not wiring.start:
-            message = f"{words(task)} never runs, as a later Start takes its place"
+            message = f"{named(task)} never runs, as a later Start takes its place"
             yield Finding(at(task), message, "join the chains, and keep one Start")
 
 
@@ -100,7 +100,7 @@ def unreachable_node(wiring: Wiring, flow: Flow) -> Iterator[Finding]:
             others = drawing.follow(task) - 1
             nor = f", nor {others:,} more linked to it" if others else ""
             yield Finding(
-                at(task), f"no run reaches {words(task)}{nor}", "link it to the chain from Start, or delete it"
+                at(task), f"no run reaches {named(task)}{nor}", "link it to the chain from Start, or delete it"
             )
 
 
@@ -113,13 +113,13 @@ def stale_back_reference(graph: Graph) -> Iterator[Finding]:
     nodes = dict.fromkeys([graph.root, *nodes_under(graph.root)] if graph.root else ())
     for part, field, owner in stale_references(graph, "graph", nodes, children, ((node, node.task) for node in nodes)):
         if not part.external_ref:
-            yield stale_reference(part, field, owner, words(part) if isinstance(part, Task) else node_words(part))
+            yield stale_reference(part, field, owner, named(part) if isinstance(part, Task) else node_words(part))
     for task in dict.fromkeys(node.task for node in nodes if node.task):
         for output in task.outputs:
             if output and output.inputs and output.inputs != [output.input]:
                 linked = (port for port in output.inputs if port and (port is output.input or port.output is output))
                 if (current := list(dict.fromkeys(linked))) != output.inputs:
-                    place, message = at(output, "inputs"), f"{output.title} of {words(task)} lists an old link"
+                    place, message = at(output, "inputs"), f"{output.title} of {named(task)} lists an old link"
                     yield Finding(place, message, "--fix fixes it", fix=Fix({place: current}))
 
 
@@ -159,7 +159,7 @@ class _Drawing:
                     self._onward[output.task].append(_Use(port.task, pulls=True, fires=True))
                     self.led_to.add(port.task)
                 elif output.task and port.task:
-                    does = declared(type(output.task), output.title)
+                    does = declared_use(type(output.task), output.title)
                     use = _Use(output.task, pulls=not does or bool(does.pulls), fires=bool(does and does.fires))
                     self._sources[port.task].append(use)
                     self.led_to.add(output.task)

@@ -11,7 +11,7 @@ from pyruntime.vars import ValueType
 from unity_bridge.structure.rules import Finding, Severity, Site, at, rule
 from unity_bridge.systems.graph.rules.flow import Flow
 from unity_bridge.systems.graph.rules.wiring import Wiring
-from unity_bridge.systems.graph.rules.wording import REMEDIES, words
+from unity_bridge.systems.graph.rules.wording import REMEDIES, RENEW_PORTS, named
 
 _Shape = tuple[str, str, ValueType]
 
@@ -21,7 +21,7 @@ def div_adds(wiring: Wiring) -> Iterator[Finding]:
     """The package's Div node returns A + B."""
     for task in wiring.tasks:
         if type(task) is Div:
-            yield Finding(at(task), f"{words(task)} adds its operands, and does not divide", REMEDIES[Div])
+            yield Finding(at(task), f"{named(task)} adds its operands, and does not divide", REMEDIES[Div])
 
 
 @rule("GRF302", "pow-titled-mul", Severity.NOTE)
@@ -29,7 +29,7 @@ def pow_titled_mul(wiring: Wiring) -> Iterator[Finding]:
     """The package's Pow node is shown and logged as Mul. It does raise to a power."""
     for task in wiring.tasks:
         if type(task) is Pow:
-            yield Finding(at(task, "title"), f"{words(task)} is shown as Mul", "give the node a title of its own")
+            yield Finding(at(task, "title"), f"{named(task)} is shown as Mul", "give the node a title of its own")
 
 
 @rule("GRF303", "foreach-ticks-once", Severity.WARNING)
@@ -37,7 +37,7 @@ def foreach_ticks_once(wiring: Wiring) -> Iterator[Finding]:
     """The package's ForEach node fires Tick exactly once, with the first element, even for an empty array."""
     for task in wiring.tasks:
         if type(task) is ForEach:
-            yield Finding(at(task), f"{words(task)} ticks only once, with the first element", REMEDIES[ForEach])
+            yield Finding(at(task), f"{named(task)} ticks only once, with the first element", REMEDIES[ForEach])
 
 
 @rule("GRF304", "spawn-without-prefab", Severity.ERROR)
@@ -48,7 +48,7 @@ def spawn_without_prefab(flow: Flow, site: Site) -> Iterator[Finding]:
     """
     for task in flow.wiring.tasks:
         if isinstance(task, Spawn) and (task.prefab is None or _is_gone(task.prefab, site)):
-            message = f"{words(task)} has {'a prefab that is gone' if task.prefab else 'no prefab'}, so it throws"
+            message = f"{named(task)} has {'a prefab that is gone' if task.prefab else 'no prefab'}, so it throws"
             yield Finding(at(task, "prefab"), message, "assign one", flow.severity((task, "Sync")))
 
 
@@ -69,8 +69,8 @@ def ports_drifted(wiring: Wiring) -> Iterator[Finding]:
         if saved != wanted and None not in (*task.inputs, *task.outputs) and Counter(saved) != Counter(wanted):
             differences = [f"has {_port(shape)}" for shape in Counter(saved) - Counter(wanted)]
             differences += [f"lacks {_port(shape)}" for shape in Counter(wanted) - Counter(saved)]
-            message = f"unlike its class, {words(task)} {' and '.join(differences)}"
-            yield Finding(at(task), message, "set the node's script again, which renews its ports, and check its links")
+            message = f"unlike its class, {named(task)} {' and '.join(differences)}"
+            yield Finding(at(task), message, f"{RENEW_PORTS}, and check its links")
 
 
 @rule("GRF306", "port-of-another-task", Severity.WARNING)
@@ -79,8 +79,8 @@ def port_of_another_task(wiring: Wiring) -> Iterator[Finding]:
     for task in wiring.tasks:
         for port in (*task.inputs, *task.outputs):
             if port and port.task is not task and port.task:
-                message = f"the port {port.title} is drawn on {words(task)}, but belongs to {words(port.task)}"
-                yield Finding(at(port, "task"), message, "set the node's script again, which renews its ports")
+                message = f"the port {port.title} is drawn on {named(task)}, but belongs to {named(port.task)}"
+                yield Finding(at(port, "task"), message, RENEW_PORTS)
 
 
 @rule("GRF307", "unknown-built-in", Severity.WARNING)
@@ -89,11 +89,11 @@ def unknown_built_in(wiring: Wiring, site: Site) -> Iterator[Finding]:
 
     It is checked as Unity would load a task whose script is gone: as null. In a project, `missing-script` decides.
     """
-    for task in wiring.gone if site.project is None else ():
+    for task in wiring.scriptless if site.project is None else ():
         if task.script.guid:
             yield Finding(
                 at(task, "m_Script"),
-                f"the script of {words(task)} is not the package's (GUID {task.script.guid}), so it may load as null",
+                f"the script of {named(task)} is not the package's (GUID {task.script.guid}), so it may load as null",
                 "set the node's script again; if the script is your own, check the file inside its project",
             )
 
@@ -111,9 +111,9 @@ def method_cannot_be_called(flow: Flow) -> Iterator[Finding]:
         methods = script.methods.get(name, []) if script and script.complete else []
         advice = f"keep one non-public {name}, which takes a RuntimeTaskData"
         if len(methods) > 1:
-            yield Finding(at(task), f"{words(task)} has several methods named {name}, so set-up throws", advice)
+            yield Finding(at(task), f"{named(task)} has several methods named {name}, so set-up throws", advice)
         elif methods and len(methods[0].parameters) != 1:
-            message = f"the method {name} of {words(task)} does not have one parameter, so calling it throws"
+            message = f"the method {name} of {named(task)} does not have one parameter, so calling it throws"
             yield Finding(at(task), message, advice, flow.severity((task, name)))
 
 

@@ -11,11 +11,10 @@ from pyruntime.graph.working import WorkingTask
 from pyruntime.schema.records import per_class
 from pyruntime.vars import ValueType
 from unity_bridge.structure.rules import Finding, Place, Severity, analysis, at, rule
-from unity_bridge.structure.rules.findings import add_or_pick
-from unity_bridge.systems.graph.rules.flow import Does, Flow, Gives
+from unity_bridge.systems.graph.rules.flow import Flow, PortUse, PulledValue
 from unity_bridge.systems.graph.rules.wiring import Call
-from unity_bridge.systems.graph.rules.wording import words
-from unity_bridge.systems.vars.checks import is_predictable
+from unity_bridge.systems.graph.rules.wording import named
+from unity_bridge.systems.vars.checks import add_or_pick, is_predictable
 
 _EMPTY_SLOTS = {
     ValueType.BOOL: "false",
@@ -29,12 +28,12 @@ _VECTORS = (ValueType.VECTOR2, ValueType.VECTOR3)
 
 class Read(NamedTuple):
     call: Call
-    does: Does
+    does: PortUse
     title: str
-    gets: Gives
+    gets: PulledValue
 
     def __str__(self) -> str:
-        return f"{self.title} of {words(self.call[0])}"
+        return f"{self.title} of {named(self.call[0])}"
 
     @property
     def place(self) -> Place:
@@ -71,7 +70,7 @@ def required_value_is_null(reads: Reads, flow: Flow) -> Iterator[Finding]:
         if any(source and isinstance(source[0], VariableTask) for source in sources):
             low, high = (flow.pulled(call, title).type for title in "ab")
             if low == high and low in _VECTORS:
-                message = f"{words(call[0])} gets a vector variable, which holds no vector, so the node throws"
+                message = f"{named(call[0])} gets a vector variable, which holds no vector, so the node throws"
                 yield Finding(at(call[0]), message, "use constants for the bounds", flow.severity(call))
 
 
@@ -130,7 +129,7 @@ def unknown_variable(flow: Flow) -> Iterator[Finding]:
             throws = isinstance(task, VarFloat) and (task, "Set") in flow.reached
             yield Finding(
                 at(task, "value_id"),
-                f"{words(task)} names no variable of the graph{', so setting it throws' if throws else ''}",
+                f"{named(task)} names no variable of the graph{', so setting it throws' if throws else ''}",
                 add_or_pick(task.value_id, flow.variables),
                 Severity.ERROR if throws else None,
             )
@@ -144,7 +143,7 @@ def sets_non_float(flow: Flow) -> Iterator[Finding]:
         if variable and variable.type != ValueType.FLOAT:
             yield Finding(
                 at(task, "value_id"),
-                f"{words(task)} sets a variable of the type {variable.type.label}, whose own value stays as it was",
+                f"{named(task)} sets a variable of the type {variable.type.label}, whose own value stays as it was",
                 "make it a Float, or use SetVariable, which `unity-bridge install` adds to the project",
             )
 
@@ -165,7 +164,7 @@ def log_shows_no_contents(reads: Reads) -> Iterator[Finding]:
     """LogValue is given an array or a vector. It logs the name of a C# type, or nothing, in place of the contents."""
     for read in reads.all:
         if isinstance(read.call[0], LogValue) and (given := read.gets.type) in (ValueType.ARRAY, *_VECTORS):
-            message = f"{words(read.call[0])} cannot show what is in the {given and given.label} that it gets"
+            message = f"{named(read.call[0])} cannot show what is in the {given and given.label} that it gets"
             yield Finding(read.place, message, "log single values, such as each element in a Loop")
 
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from pyruntime.graph import Graph, Task, tasks
 from pyruntime.graph.binding import Fault, LinkChecker
 from pyruntime.graph.model import Port
-from pyruntime.graph.tasks import Composite
 from pyruntime.graph.working import WorkingTask
 from pyruntime.schema.scripts import CS_FILE_ID
 from unity_bridge.structure.rules import Site, analysis
+from unity_bridge.systems.graph.top_level import root_composite, start_task
 
 if TYPE_CHECKING:
     from unity_bridge.project.csharp.tasks import TaskScript
@@ -34,18 +34,15 @@ class Link(NamedTuple):
 class Wiring(LinkChecker):
     def __init__(self, graph: Graph, site: Site) -> None:
         self.graph, self._site = graph, site
-        top = graph.root.task if graph.root else None
-        self.root = top if isinstance(top, Composite) else None
+        self.root, self.start = root_composite(graph), start_task(graph)
         self.nodes = list(dict.fromkeys(filter(None, self.root.nodes))) if self.root else []
         listed = dict.fromkeys(node.task for node in self.nodes if node.task)
         custom = [task for task in listed if type(task) not in _BUILT_IN and not task.external_ref]
-        self.gone = dict.fromkeys(task for task in custom if self._is_gone(task))
+        self.scriptless = dict.fromkeys(task for task in custom if self._is_gone(task))
         """The tasks whose script is missing. They load as null."""
         self.scripts = {task: script for task in custom if (script := self._script(task))}
-        self.tasks = {task: None for task in listed if task not in self.gone}
+        self.tasks = {task: None for task in listed if task not in self.scriptless}
         """The members. Only they are bound."""
-        start_node = self.root.start_node if self.root else None
-        self.start = start_node.task if start_node else None
         self.links: list[Link] = []
         self.faults: dict[Fault, list[Link]] = defaultdict(list)
         self.fires: dict[tuple[Task, str], Call] = {}

@@ -12,7 +12,7 @@ from unity_bridge.systems.vars.boxes import are_contradictory
 from unity_bridge.systems.vars.condition_rules import Conditions
 
 
-class Dead(Enum):
+class DeadReason(Enum):
     """Why a transition never fires."""
 
     FROM_EXIT = auto()
@@ -33,7 +33,7 @@ class TransitionInfo(NamedTuple):
     transition: Transition
     leaves_group: bool
     """Whether its target is null or is not a sibling."""
-    dead: Dead | None
+    dead: DeadReason | None
     beaten_by: Transition | None = None
 
     @property
@@ -56,7 +56,7 @@ class Machine:
         for group in reversed(self.groups):  # Inner groups first, since a transition may wait for one to finish.
             self._study(group)
 
-    def dead(self, cause: Dead) -> Iterator[TransitionInfo]:
+    def dead(self, cause: DeadReason) -> Iterator[TransitionInfo]:
         return (info for info in self.transitions if info.dead is cause)
 
     def _study(self, group: Node) -> None:
@@ -89,37 +89,37 @@ class Machine:
             passed.add(transition)
             info = TransitionInfo(group, source, transition, transition.node not in siblings, causes[transition])
             is_beaten = rival and not info.dead and _beats(rival, transition, rival in passed)
-            yield info._replace(dead=Dead.BEATEN, beaten_by=rival) if is_beaten else info
+            yield info._replace(dead=DeadReason.BEATEN, beaten_by=rival) if is_beaten else info
 
-    def _cause(self, group: Node, source: Node, transition: Transition) -> Dead | None:
+    def _cause(self, group: Node, source: Node, transition: Transition) -> DeadReason | None:
         if source is group.exit and source is not group.any:
-            return Dead.FROM_EXIT
+            return DeadReason.FROM_EXIT
         if not transition.weight > 0:
-            return Dead.WEIGHT
+            return DeadReason.WEIGHT
         if not is_immediate(transition) and (cause := self._never_gets_there(source, transition)):
             return cause
         any_of, all_of, _ = split(transition.conditions)
         is_false = self._conditions.is_always_false
         if any_of and (all(map(is_false, any_of)) or any(map(is_false, all_of))):
-            return Dead.CONDITIONS
-        return Dead.CONTRADICTION if all_of and self._contradict(transition) else None
+            return DeadReason.CONDITIONS
+        return DeadReason.CONTRADICTION if all_of and self._contradict(transition) else None
 
     def _contradict(self, transition: Transition) -> bool:
         return self._conditions.complete and are_contradictory(transition.conditions, self._conditions.variables)
 
-    def _never_gets_there(self, source: Node, transition: Transition) -> Dead | None:
+    def _never_gets_there(self, source: Node, transition: Transition) -> DeadReason | None:
         state = source.state
         if source in self.idle_any:
-            return Dead.FROM_ANY
+            return DeadReason.FROM_ANY
         if any(service and _may_finish(service, source) for service in source.services):
             return None
         if state is None:
-            return Dead.STATELESS
+            return DeadReason.STATELESS
         if type(state) is ITimedState and state.duration < 0:
-            return Dead.NEGATIVE_DURATION
+            return DeadReason.NEGATIVE_DURATION
         if type(state) is ITimedState and state.loop and _is_on_finish(transition):
-            return Dead.LOOP
-        return Dead.ENDLESS_GROUP if source in self._endless else None
+            return DeadReason.LOOP
+        return DeadReason.ENDLESS_GROUP if source in self._endless else None
 
 
 def is_immediate(transition: Transition) -> bool:

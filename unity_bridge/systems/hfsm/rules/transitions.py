@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from pyruntime.hfsm import ITimedState
 from unity_bridge.structure.rules import Finding, Severity, at, rule
-from unity_bridge.systems.hfsm.rules.machine import Dead, Machine, TransitionInfo, is_immediate, is_instant
+from unity_bridge.systems.hfsm.rules.machine import DeadReason, Machine, TransitionInfo, is_immediate, is_instant
 
 _NO_EXIT_TIME = "turn off Has Exit Time"
 
 
-def _never(machine: Machine, cause: Dead, reason: str, help: str) -> Iterator[Finding]:
+def _never(machine: Machine, cause: DeadReason, reason: str, help: str) -> Iterator[Finding]:
     for info in machine.dead(cause):
         message = f"{info.label} never fires: it waits for its exit time, but {info.source.label!r} {reason}"
         yield Finding(at(info.transition, "has_exit_time"), message, help)
@@ -22,16 +22,16 @@ def exit_time_without_state(machine: Machine) -> Iterator[Finding]:
     Such a node never finishes and its ratio stays 0. The editor creates nodes with no state, and transitions with Has
     Exit Time on, so this is what a first machine does.
     """
-    yield from _never(machine, Dead.FROM_ANY, "is the Any node, which never runs", _NO_EXIT_TIME)
+    yield from _never(machine, DeadReason.FROM_ANY, "is the Any node, which never runs", _NO_EXIT_TIME)
     remedy = f"{_NO_EXIT_TIME}, or give the node a state"
-    yield from _never(machine, Dead.STATELESS, "has no state that could finish", remedy)
+    yield from _never(machine, DeadReason.STATELESS, "has no state that could finish", remedy)
 
 
 @rule("HSM011", "timer-never-finishes", Severity.WARNING)
 def timer_never_finishes(machine: Machine) -> Iterator[Finding]:
     """A transition waits for a timed state that loops or has a negative duration, so it never fires."""
-    yield from _never(machine, Dead.LOOP, "loops", f"{_NO_EXIT_TIME} or Loop")
-    yield from _never(machine, Dead.NEGATIVE_DURATION, "has a negative duration", "make the duration positive")
+    yield from _never(machine, DeadReason.LOOP, "loops", f"{_NO_EXIT_TIME} or Loop")
+    yield from _never(machine, DeadReason.NEGATIVE_DURATION, "has a negative duration", "make the duration positive")
 
 
 @rule("HSM012", "group-never-finishes", Severity.WARNING)
@@ -41,7 +41,7 @@ def group_never_finishes(machine: Machine) -> Iterator[Finding]:
     A group finishes when it enters its exit node, when it has no current node, or when one of its services finishes.
     """
     remedy = f"add a transition to the group's exit node, or {_NO_EXIT_TIME}"
-    return _never(machine, Dead.ENDLESS_GROUP, "never reaches an exit node", remedy)
+    return _never(machine, DeadReason.ENDLESS_GROUP, "never reaches an exit node", remedy)
 
 
 @rule("HSM013", "weightless-transition", Severity.WARNING)
@@ -64,7 +64,7 @@ def any_always_fires(machine: Machine) -> Iterator[Finding]:
 @rule("HSM015", "transition-never-tested", Severity.WARNING)
 def transition_never_tested(machine: Machine) -> Iterator[Finding]:
     """The root or an exit node has transitions, which a run never reads."""
-    for info in machine.dead(Dead.FROM_EXIT):
+    for info in machine.dead(DeadReason.FROM_EXIT):
         yield Finding(
             at(info.transition),
             f"{info.label} never fires: {info.source.label!r} is the exit node of group {info.group.label!r}",
@@ -118,7 +118,7 @@ def misleading_exit_time(machine: Machine) -> Iterator[Finding]:
 @rule("HSM019", "contradictory-conditions", Severity.WARNING)
 def contradictory_conditions(machine: Machine) -> Iterator[Finding]:
     """A transition's conditions contradict each other, as `hp > 50 and hp < 20` do, so it never fires."""
-    for info in machine.dead(Dead.CONTRADICTION):
+    for info in machine.dead(DeadReason.CONTRADICTION):
         message = f"{info.label} never fires: its conditions cannot all hold"
         yield Finding(at(info.transition, "conditions"), message, "correct the conditions, or delete the transition")
 

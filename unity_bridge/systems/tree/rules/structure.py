@@ -7,9 +7,15 @@ from pyruntime.running import MAX_CALLS, MAX_DEPTH
 from pyruntime.tree import CheckBool, Composite, Tree
 from pyruntime.vars.nodes import shapes_under
 from unity_bridge.structure.rules import Finding, Severity, at, rule
-from unity_bridge.structure.rules.findings import add_or_pick
 from unity_bridge.systems.tree.rules.flow import Flow
-from unity_bridge.systems.vars.checks import is_predictable, null_entry, null_indexes, stale_reference, stale_references
+from unity_bridge.systems.vars.checks import (
+    add_or_pick,
+    is_predictable,
+    null_entry,
+    null_indexes,
+    stale_reference,
+    stale_references,
+)
 
 
 @rule("TRE001", "tree-without-root", Severity.ERROR)
