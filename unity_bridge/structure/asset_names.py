@@ -34,7 +34,7 @@ class AssetNames:
         self._sub_assets: dict[str, dict[str, str]] = {}
 
     def path(self, guid: str, *endings: str) -> str | None:
-        """As Unity writes it. With the file's possible `endings`, the search is shorter."""
+        """Returns the path as Unity writes it. Giving the file's possible `endings` makes the search faster."""
         if (key := (guid, *endings)) not in self._paths:
             self._paths[key] = self._find(guid, *endings) if guid else None
         return self._paths[key]

@@ -1,4 +1,4 @@
-"""How an asset is changed, in terms that no system owns. Elements are given by id."""
+"""The edits that `apply` takes, and the base of each system's editor. Elements are given by their ids."""
 
 import sys
 from abc import ABC, abstractmethod
@@ -11,32 +11,62 @@ from unity_bridge.structure.elements import Element, Kind, Structure
 
 
 class Add(NamedTuple):
+    """Adds an element. `apply` returns its id.
+
+    Attributes:
+        kind: `"variable"`, `"state"`, `"service"`, `"task"`, `"option"`, `"action"` or Behavior3's `"node"`. A
+            transition is added with `Link`.
+        parent: The id of the element that gets it. By default, the asset itself.
+        label: Its title, or a variable's name.
+        class_name: The class of the state, task, service, action or node, or a variable's type such as `"Float"`.
+        fields: Its settings, by Python name or by key in the file. A variable has `value`, and an option `when`.
+        place: Its top left corner on the canvas, as (x, y).
+    """
+
     kind: Kind
     parent: str | None = None
-    """By default, the asset."""
     label: str = ""
     class_name: str = ""
-    """That of the state, task, service, action or Behavior3 node."""
     fields: Mapping[str, Any] = {}
     place: tuple[float, float] | None = None
 
 
 class Remove(NamedTuple):
+    """Removes an element, with its links and all that it holds. A Behavior3 node's children stay, unconnected.
+
+    Attributes:
+        element: The element's id.
+    """
+
     element: str
 
 
 class Link(NamedTuple):
-    """Makes a transition, a wire between two ports of a graph, or a parent's link to a last child."""
+    """Adds a transition between states or a wire between a graph's tasks, or makes a node a parent's last child.
+
+    Attributes:
+        source: The id of the state, task or parent at which the link starts.
+        target: The id of the state, task or child to which it leads.
+        output: In a graph, the title of the source's port.
+        input: In a graph, the title of the target's port. If neither port is named, they are those that `>>` links. If
+            one is, the other is the first that fits.
+    """
 
     source: str
     target: str
     output: str = ""
     input: str = ""
-    """The titles of a graph's ports. By default they are those that `>>` takes."""
 
 
 class Unlink(NamedTuple):
-    """Removes every link from one element to another or, in a graph, only those between the ports named."""
+    """Removes the links from one element to another. A Unity tree has none to remove, so use `Move` there.
+
+    Attributes:
+        source: The id of the element at which the links start.
+        target: The id of the element to which they lead.
+        output: In a graph, removes only the wires from the port with this title.
+        input: In a graph, removes only the wires to the port with this title.
+    """
 
     source: str
     target: str
@@ -45,14 +75,30 @@ class Unlink(NamedTuple):
 
 
 class Set(NamedTuple):
+    """Sets one field of an element.
+
+    Attributes:
+        element: The element's id.
+        field: The field's Python name, or its key in the file. `when` is a transition's or option's conditions.
+            `default`, `any` and `exit` are a group's roles. `class` is the script of a state or of a tree's node.
+        value: The new value. `when` takes an expression such as `hp < 10`, a role takes the id of a state or None, and
+            `class` takes a class name.
+    """
+
     element: str
     field: str
-    """By its name or its key. `when` is the conditions, and `default`, `any` and `exit` take the id of a state."""
     value: Any
 
 
 class Move(NamedTuple):
-    """To another place on the canvas, to another parent, or to another position among its siblings."""
+    """Moves an element on the canvas or within the asset. One edit cannot do both.
+
+    Attributes:
+        element: The element's id.
+        place: Its new top left corner on the canvas, as (x, y).
+        parent: The id of its new parent. By default it keeps its parent.
+        position: Its new index among its siblings. By default it goes last.
+    """
 
     element: str
     place: tuple[float, float] | None = None
@@ -61,6 +107,13 @@ class Move(NamedTuple):
 
 
 class Rename(NamedTuple):
+    """Renames a variable, a state, a node or a Behavior3 tree. The uses of a variable are renamed with it.
+
+    Attributes:
+        element: The element's id.
+        label: The new name or title.
+    """
+
     element: str
     label: str
 
@@ -72,7 +125,7 @@ COPY_OFFSET = 30
 
 
 class Addition(NamedTuple):
-    """An entry of a palette."""
+    """An entry in the editor's palette."""
 
     title: str
     group: str
@@ -81,22 +134,22 @@ class Addition(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """Something that `Set` can change, as a form needs to know it."""
+    """A field that `Set` can change, with what the editor's form needs to show it."""
 
     field: str
     value: Any
     kind: kinds.Kind | None = kinds.STRING
-    """None for text that can only be read."""
+    """None for read-only text."""
     parse: Callable[[str], Any] | None = None
-    """Turns the text into what `Set` takes, where that is not the kind's own value."""
+    """Converts the form's text to the value that `Set` takes, where `kind` does not."""
     choices: Sequence[tuple[str, Any]] = ()
-    """The title and the value of all that it can be."""
+    """The title and value of each allowed choice."""
     suggestions: Sequence[str] = ()
     help: str = ""
 
 
 class BaseEditor(ABC):
-    """Finds the elements that an edit names, and hands them to the system. What a system leaves out is refused."""
+    """Looks up the elements that an edit names, and calls the system's method for that edit."""
 
     named_kinds: Sequence[Kind] = ()
     """The kinds of element that can be renamed."""
@@ -140,7 +193,7 @@ class BaseEditor(ABC):
         return self.structure.by_id[element_id]
 
     def name_of(self, element: Element) -> str:
-        """The text that `Rename` replaces. A label may be a class instead, or have values filled in."""
+        """Returns the text that `Rename` replaces. Unlike the label, it has no values filled in."""
         return str(getattr(element.source, "title", element.label))
 
     def with_descendants(self, elements: Iterable[Element]) -> list[Element]:
@@ -152,15 +205,15 @@ class BaseEditor(ABC):
 
     @abstractmethod
     def additions(self, parent: Element) -> Iterable[Addition]:
-        """All that can be added to the element."""
+        """Returns the palette of what can be added to the element."""
 
     @abstractmethod
     def settings(self, element: Element) -> Iterable[Setting]:
-        """All that can be set on the element."""
+        """Returns the fields that can be set on the element."""
 
     @abstractmethod
     def duplicate(self, elements: Sequence[Element]) -> list[str]:
-        """Copies elements with what they hold and the links among them. Gives the ids of the outermost copies."""
+        """Copies elements with their contents and the links among them. Returns the outermost copies' ids."""
 
     @abstractmethod
     def add(self, edit: Add, parent: Element) -> str: ...

@@ -1,4 +1,4 @@
-"""What a designer would say about a model, one statement at a time."""
+"""Statements about a model in a designer's words. `diff` reports those that differ between two versions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ Thing = Serialized | str | None
 
 
 class Fact(NamedTuple):
-    """With no `aspect`, it says what the thing is, which is all that is told of a thing that was added or removed."""
+    """One statement about a thing. Without an `aspect` it says what the thing is, for when it is added or removed."""
 
     about: Thing
     subject: str
@@ -22,17 +22,17 @@ class Fact(NamedTuple):
     aspect: str = ""
     verb: str = ""
     covers: Sequence[tuple[Thing, str]] = ()
-    """The objects, each with its keys between spaces, that need no line of their own once this fact has one."""
+    """The raw changes that this fact explains, so `diff` omits them: objects, with their space-separated keys."""
     things: Sequence[Thing] | None = None
-    """If given, the fact is the same while these are, whatever they are called."""
+    """If given, versions are compared by these objects instead of by the text, so a rename is no change."""
     is_order: bool = False
     """Whether only the order of `things` counts, and not which have come or gone."""
     is_cosmetic: bool = False
-    """Whether that order means so little that it is not spelt out, and a re-created thing has no place in it."""
+    """Whether the order has no effect on a run. `diff` then does not spell it out."""
     sibling_position: str = ""
-    """Where among its siblings the thing is, which is told if it was added or removed."""
+    """Where the thing is among its siblings, which is shown if it was added or removed."""
     part_of: Thing = None
-    """If the thing comes or goes along with this one, they share a line."""
+    """The thing with which this one shares a line if both were added, or both removed."""
 
 
 def id_of(thing: Thing) -> str:
@@ -40,7 +40,7 @@ def id_of(thing: Thing) -> str:
 
 
 def worded_keys(part: Serialized | None) -> str:
-    """The keys that an object's wording stands for. That of an unknown script does not tell which script it is."""
+    """Returns the keys whose values an object's description already shows, separated by spaces."""
     if isinstance(part, Value):
         return f"type {part.fields()[SLOTS[part.type]].key if part.type in SLOTS else ''}"
     return " ".join([*short_settings(part), *(() if part.unknown else ("m_Script", "m_Name"))]) if part else ""
@@ -49,6 +49,7 @@ def worded_keys(part: Serialized | None) -> str:
 def order(
     about: Thing, subject: str, what: str, labels: Mapping[Any, str], covers: Sequence[tuple[Thing, str]]
 ) -> Fact:
+    """Returns a fact about the order of the things in `labels`."""
     return Fact(about, subject, ", ".join(labels.values()), f"the order of {what}", "", covers, list(labels), True)
 
 

@@ -8,7 +8,7 @@ from pyruntime.running.cues import SET
 from pyruntime.vars.variables import SETTERS
 
 States = Mapping[str | None, str]
-"""`active`, `running`, `paused`, `eligible`, `done`, `cancelled` or a result. The last is the one to keep in sight."""
+"""By element: `active`, `running`, `paused`, `eligible`, `done`, `cancelled` or a result. The view follows the last."""
 Line = tuple[str, str]
 """A level and a text. The level is that of a log line, or `story` for what a report says of the run."""
 
@@ -38,14 +38,14 @@ class Beat(NamedTuple):
     """Its index among the frame's events."""
     line: str
     states: States | None = None
-    """None leaves the picture as it is."""
+    """None keeps the states of the step before."""
 
 
 class Passage(NamedTuple):
-    """A stretch of a frame's events, and what is said of it."""
+    """A beat with the events that follow it, which together make one step of a replay."""
 
     lead_in: Sequence[Event]
-    """Those since the passage before, which have no words of their own."""
+    """The events between the previous passage and this one."""
     lines: Sequence[str]
     events: Sequence[Event]
     states: States | None
@@ -56,7 +56,7 @@ class Passage(NamedTuple):
         return bool(self.events) and _sets_a_variable(self.events[0])
 
     def edges(self, states: States) -> list[str | None]:
-        """A transition goes by its own id, and the wire to a child by the child's."""
+        """Returns the edges to light up. A transition is given by its id, and a wire to a child by the child's."""
         taken = [event.element for event in self.events if event.kind in ("fire", "result")]
         return [*taken, *(element for element, state in states.items() if state in _ON_THE_PATH)]
 
@@ -69,7 +69,7 @@ class Passage(NamedTuple):
 
 
 def passages(events: Sequence[Event], beats: Iterable[Beat]) -> tuple[list[Passage], Sequence[Event]]:
-    """Each beat with the events up to the next one, and then the events that are left."""
+    """Groups the events by the beat that they follow. Returns the passages, and the events after the last."""
     found, done = [], 0
     ordered = sorted(beats, key=lambda beat: beat.position)
     ends = [*(beat.position for beat in ordered[1:]), len(events)]

@@ -1,4 +1,4 @@
-"""A file as the comparison sees it: items by id, whose fields are text and `Ref`s."""
+"""A file as `diff` compares it: items by id, whose fields are text and `Ref`s."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -30,20 +30,20 @@ class Item(NamedTuple):
     inside: str = ""
     """For an item that has no id in the file, the id of the object that holds it."""
     id_is_made_up: bool = False
-    """Whether its id says nothing about which item it is."""
+    """Whether the id was generated on import, and so cannot pair the item with another version."""
     id_may_shift: bool = False
     """Whether its id can come from its place in a list, as when a script builds the asset anew."""
     hint: str = ""
-    """Of several edited items that could be its twin, one with the same hint is taken."""
+    """If several edited items could be its other version, the one with the same hint is chosen."""
     incidental: str = ""
-    """A key whose value says nothing about which item it is."""
+    """A key whose value is ignored when items are paired."""
 
 
 Items = Mapping[str, Item]
 
 
 def unity_items(file: UnityFile, model: Asset | None = None) -> Items:
-    """With a model, its objects are named by their class, and its nodes have a layout."""
+    """Returns a file's items. Given its model, they are named by class, and nodes have a layout."""
     entries = {str(entry.file_id): entry for entry in file.objects}
     known = {str(entry.file_id): entry for entry in model.stored if entry.script.name} if model else {}
     items = {}
@@ -64,7 +64,10 @@ def asset_items(model: Asset) -> Items:
 
 
 def json_text(value: Any, stand_ins: dict[int, Ref] | None = None) -> Any:
-    """JSON with text for its scalars, so that `1`, `true` and `"1"` all differ. `stand_ins` replace parts, by `id`."""
+    """Replaces each scalar with its JSON text, so that `1`, `true` and `"1"` all differ.
+
+    `stand_ins` gives what to put in place of certain lists and objects, keyed by their Python `id()`.
+    """
     if stand_ins and id(value) in stand_ins:
         return stand_ins[id(value)]
     if isinstance(value, dict):
@@ -92,7 +95,7 @@ def refs(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
 
 
 def renamed(value: Any, ids: Mapping[str, str]) -> Any:
-    """A copy whose references go by other ids."""
+    """Returns a copy in which the references are mapped to new ids."""
     if isinstance(value, Ref):
         return Ref(ids[value.id]) if value.id in ids else value
     if isinstance(value, dict):

@@ -19,7 +19,7 @@ class Port(NamedTuple):
 
 
 class Look(NamedTuple):
-    """A card has a header, then `lines` of text, then its ports. The other shapes centre their text."""
+    """The box of an element. A card has a header, then `lines` of text, then ports. Other shapes centre their text."""
 
     title: str
     kind: str = ""

@@ -1,4 +1,4 @@
-"""A file as `merge` sees it: parts by id, which link to each other. And what a system says about its own parts."""
+"""A file as `merge` sees it: parts that link to each other by id, and each system's rules for merging them."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from enum import IntFlag, auto
@@ -15,21 +15,21 @@ class Trait(IntFlag):
 
     NONE = 0
     COSMETIC = auto()
-    """No run reads it, as with a place on the canvas. It is never in dispute."""
+    """No run reads it, as with a place on the canvas, so it never conflicts."""
     UNORDERED = auto()
     """The order of the list means nothing."""
     ROSTER = auto()
-    """A new item of the list is never a replacement for one that is gone."""
+    """A new item of the list is never taken for an edited version of one that was removed."""
     GROWS = auto()
-    """Items that both sides insert at one place both stay, even though nothing identifies them."""
+    """If both sides insert items at the same place, both are kept, although the items have no ids."""
     FORMULA = auto()
-    """The items mean something only together, so two sides can do no more than add to them."""
+    """The items only make sense together, so the two sides merge only if they just added items."""
     HOLDS = auto()
     """It links to parts that belong to this one and to no other."""
     NEEDS = auto()
     """The part makes no sense without what this links to."""
     PARENT = auto()
-    """It links to what the part is under, which in turn holds it."""
+    """It links to the part's parent, which in turn holds the part."""
     TWO_WAY = auto()
     """The link is saved at its other end too."""
     ROLE = auto()
@@ -37,14 +37,14 @@ class Trait(IntFlag):
 
 
 Traits = Mapping[str, Trait]
-"""By key, at any depth."""
+"""The traits of fields by their keys, which apply at any depth."""
 
 
 class Part:
     """An object, or anything else that has an identity. Its fields are never changed in place."""
 
     text: bytes | None = None
-    """Its text in the file, if that says just what the fields do."""
+    """Its text in the file, if that is equivalent to its fields."""
 
     def __init__(self, kind: str, fields: Fields, traits: Traits) -> None:
         """A link in `fields` has the form of a reference within a Unity file, with any part's id as its fileID."""
@@ -82,21 +82,21 @@ class Sides(NamedTuple):
 
 
 class Knot(NamedTuple):
-    """Values of one part that must all come from one side."""
+    """Fields of one part that must all be taken from the same side. `words` names them in a conflict."""
 
     words: str
     paths: list[tuple[Hashable, ...]]
 
 
 class MergeRules:
-    """What a kind of file means, beyond the traits of its fields. By default it means nothing more."""
+    """How to merge one kind of file, beyond the traits of its fields. The defaults add nothing."""
 
     words: ClassVar[Mapping[str, str]] = {}
     """What a designer calls a field, by its key."""
     is_read_whole: ClassVar[bool] = True
-    """If not, a part that neither side has changed is not looked at."""
+    """If false, a part that neither side has changed is not parsed."""
     root: str | None = None
-    """The part that holds all others in turn, if one that nothing holds is as good as removed."""
+    """The part that holds all others. If it is set, a part that cannot be reached from it counts as removed."""
 
     def lift(self, parts: Parts, model: Any, base: Parts | None) -> Parts:
         """Restates a version so that equal meaning is equal fields: an index or a name becomes a link, for example.
@@ -110,7 +110,7 @@ class MergeRules:
         return parts
 
     def identity(self, id: str, part: Part) -> Hashable | None:
-        """If both sides add a part with this id, what tells whether they are one. None for all of its content."""
+        """If both sides add a part with this id, equal results mean it is one part. None compares content."""
         return None
 
     def new_id(self, id: str, number: int) -> str:
@@ -118,11 +118,11 @@ class MergeRules:
         return f"{id[: id.rfind('/') + 1]}{number >> 1}"
 
     def unique(self, part: Part) -> tuple[Hashable, str] | None:
-        """What no other part may have too, and the words for two such parts."""
+        """Returns a key that no other part may share, and the words for two parts that do share it."""
         return None
 
     def knots(self, base: Part, ours: Part, theirs: Part) -> Iterable[Knot]:
-        """Where edits of different fields of one part do not go together."""
+        """Returns the groups of fields in which the two sides' edits cannot be combined."""
         return ()
 
     def stand_ins(self, parts: Parts, id: str) -> Iterable[str]:
@@ -130,7 +130,7 @@ class MergeRules:
         return ()
 
     def complete(self, merged: Parts, sides: Sides) -> None:
-        """Works out what follows from the merged fields."""
+        """Updates the fields that are derived from others, after the merge."""
 
 
 def link(target: str) -> Fields:
@@ -157,7 +157,7 @@ def links_in(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
 
 
 def with_links(value: Any, change: Callable[[str, str], Any], key: str = "") -> Any:
-    """A copy in which each link is what `change` makes of its key and target. None takes it out, or makes it null."""
+    """Returns a copy with each link replaced by `change(key, target)`. None drops it from a list, or nulls it."""
     if (target := target_of(value)) is not None:
         return value if target == "0" else change(key, target)
     if isinstance(value, dict):
@@ -169,7 +169,7 @@ def with_links(value: Any, change: Callable[[str, str], Any], key: str = "") -> 
 
 
 def same(one: Part | None, other: Part | None) -> bool:
-    """Parts that have a text are compared by it, and so are not parsed."""
+    """Whether two parts are equal. Those that have a text are compared by it, which avoids parsing them."""
     if one is other or one is None or other is None:
         return one is other
     if one.text is not None and other.text is not None:

@@ -19,13 +19,13 @@ _STARTS = ("start", "enter")
 
 
 class Narrator(Generic[TraceT]):
-    """Tells a run frame by frame. A system overrides what is particular to it."""
+    """Describes a run frame by frame. Each system overrides what is particular to it."""
 
     unit = "frame"
     unreported: Container[str] = ()
-    """The kinds of event that `frame_lines` does without."""
+    """The kinds of event that `frame_lines` does not need, which are left out for speed."""
     parent_state = "running"
-    """How a replay marks what holds the active element."""
+    """The state in which a replay shows the ancestors of the active element."""
 
     def __init__(
         self, model: Any, structure: Structure | Callable[[], Structure], trace: TraceT, verbose: bool
@@ -33,7 +33,7 @@ class Narrator(Generic[TraceT]):
         """The structure can be a function that gives it, since not every report needs it."""
         self.model, self._structure, self.trace, self.verbose = model, structure, trace, verbose
         self.last_said: dict[Any, Any] = {}
-        """What was last said of something, so as not to repeat it. Each telling of the run starts it afresh."""
+        """What was last said about each thing, to avoid repeats. Each report or replay resets it."""
 
     @cached_property
     def structure(self) -> Structure:
@@ -51,7 +51,7 @@ class Narrator(Generic[TraceT]):
         return [*(beat.line for beat in self._first_entry(events, before)), *lines, *end]
 
     def end_lines(self, frame: Any, events: Sequence[Event], before: Any) -> list[str]:
-        """Where the frame left the asset, if that is news."""
+        """Says where the frame ended, if that has changed."""
         innermost = frame.active[-1].element_id if frame.active else None
         if fired := [event.element for event in events if event.kind == "fire"]:
             return [] if innermost and self._target_of[fired[-1]] == innermost else [f"now {self.place(frame)}"]
@@ -109,7 +109,7 @@ class Narrator(Generic[TraceT]):
         return {*ids, *sources, self.structure.main}
 
     def when(self, frame: Any) -> str:
-        """How a replay dates a frame."""
+        """Returns the frame's number and time, as a replay shows them."""
         return f"{'Start' if frame.number < 0 else f'Frame {frame.number}'}, {frame.time:.2f} s"
 
     def beats(self, frame: Any, events: Sequence[Event], before: Any) -> Iterator[Beat]:
@@ -127,14 +127,14 @@ class Narrator(Generic[TraceT]):
             yield from self._first_entry(events, before)
 
     def end_states(self, frame: Any, events: Sequence[Event]) -> States:
-        """How the frame left each element."""
+        """Returns the state of each element at the end of the frame."""
         return self.path_states([element for node in frame.active for element in self.trace.element_ids(node)])
 
     def path_states(self, path: Sequence[str | None]) -> dict[str | None, str]:
         return dict.fromkeys(path[:-1], self.parent_state) | dict.fromkeys(path[-1:], "active")
 
     def lineage(self, element: str | None) -> list[str | None]:
-        """What holds an element, from the outermost in, and then itself."""
+        """Returns the element's ancestors, outermost first, and then the element."""
         path: list[str | None] = []
         while found := self.structure.by_id.get(element):
             path.append(found.id)
@@ -142,7 +142,7 @@ class Narrator(Generic[TraceT]):
         return path[::-1]
 
     def highlights(self) -> Iterator[Highlight]:
-        """A step for each thing that the report tells of, in the order of the events."""
+        """Yields the steps of the replay: one for each thing in the report, in the order of the events."""
         self.last_said, values, before = {}, self._declared_values(), None
         states: States = {}
         held: list[Line] = []
@@ -175,7 +175,7 @@ class Narrator(Generic[TraceT]):
         yield from self.error_highlight(states, held)
 
     def closing_lines(self) -> list[str]:
-        """What the report says after its timeline, but for what a replay shows in other places."""
+        """Returns the end of the report, without the parts that a replay shows elsewhere."""
         notes = [f"note: {note}" for note in dict.fromkeys(self.notes()) if note not in self.trace.notes]
         return [*(self.outcome() if self.trace.history else ()), *notes]
 
@@ -197,7 +197,7 @@ class Narrator(Generic[TraceT]):
         return {name: variable.value for name, variable in declared.items()}
 
     def _first_entry(self, events: Sequence[Event], before: Frame | None) -> Iterator[Beat]:
-        """Where the run began, for when a transition leaves that in the very first frame."""
+        """Yields the state in which the run began, for when a transition leaves it in the first frame."""
         for position, event in enumerate(events if before is None else ()):
             if event.kind in _STARTS and (first := self.structure.by_id.get(event.element)):
                 yield Beat(position, f"enter {first.label}", self.path_states(self.lineage(first.id)))
@@ -240,7 +240,7 @@ class Narrator(Generic[TraceT]):
 
 
 def input_lines(commands: Iterable[Command]) -> list[str]:
-    """A scenario's inputs, as its sentences have them."""
+    """Describes a scenario's inputs in the words that a scenario file uses."""
     return [
         f"set {arguments[0]} to {literal(arguments[1])}"
         if method in (SET, *SETTERS)

@@ -7,7 +7,7 @@ from unity_bridge.unityyaml import Fields, UnityFile, UnityObject, path_text, re
 
 
 def outline(file: UnityFile, external: Callable[[Fields], str] | None = None) -> list[str]:
-    """`external` words a reference to another file, which otherwise goes by its GUID."""
+    """Lists the objects. `external` describes a reference to another file, which by default shows its GUID."""
     if headless := file.get(0):
         return [f"{key}: {value if isinstance(value, str) else '...'}" for key, value in headless.fields.items()]
     names = {str(entry.file_id): object_name(entry) for entry in file.objects}

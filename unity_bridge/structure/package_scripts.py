@@ -26,4 +26,4 @@ PACKAGE_SCRIPTS = {
     "59f8146938fff824cb5fd77236b75775": "VerticalLayoutGroup",
     "172515602e62fb746b5d573b38a5fe58": "Volume",
 }
-"""By script GUID."""
+"""The class name for each script GUID."""

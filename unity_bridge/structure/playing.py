@@ -1,4 +1,4 @@
-"""What a person who plays an asset in the editor can do, and is told."""
+"""The controls and explanations of the editor's Play panel."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,7 +12,7 @@ class WaitingError(Exception):
 
 
 class Controls:
-    """By default these follow from what the system's scenarios can say. One object serves one run."""
+    """The controls for one run. By default they follow from the calls that the system's scenarios allow."""
 
     rate = 60
     """The steps in a second. 0 if steps take no time."""

@@ -12,7 +12,7 @@ from pyruntime.running.stubs import Result, result_of
 
 @lru_cache(maxsize=1024)
 def returned_results(hook: Callable[..., object]) -> frozenset[Result] | None:
-    """None if it computes a result, or has no source."""
+    """Returns the results in the hook's source. None if it computes one, or if it has no source."""
     try:
         function = ast.parse(textwrap.dedent(inspect.getsource(hook))).body[0]
     except (OSError, TypeError, SyntaxError):

@@ -42,7 +42,7 @@ class Generator(ABC):
     plain: ClassVar[Mapping[kinds.Kind, list[Any]]]
     """The usual values. They are few, so that operands are often equal."""
     wild_floats: ClassVar[float]
-    """The share of floats that come from a wide range."""
+    """The fraction of floats that are drawn from a wide range instead."""
 
     def __init__(self, classes: Classes, random: Random) -> None:
         self.classes, self.random = classes, random
@@ -61,12 +61,12 @@ class Generator(ABC):
 
     @staticmethod
     def shortcuts(model: Any) -> Iterator[Cut]:
-        """The cuts that the contract's edits cannot make, such as leading past a node. None may add anything."""
+        """Yields ways to shrink a model that no edit can make, such as bypassing a node."""
         return iter(())
 
     @staticmethod
     def lay_out(model: Any) -> None:
-        """Places the nodes for people to read, where neither the builder nor a save does."""
+        """Positions the nodes readably, for a system in which neither the builder nor a save does."""
         return
 
     def sample(self) -> Sample | None:
@@ -88,7 +88,7 @@ class Generator(ABC):
         return self.value(field.kind)
 
     def value(self, kind: kinds.Kind) -> Any:
-        """Now and then it is one on which two languages tend to differ."""
+        """Returns a random value, which is sometimes an edge case on which C# and Python tend to differ."""
         random, kind = self.random, _LIKE.get(kind, kind)
         match kind:
             case kinds.ListOf():

@@ -1,4 +1,4 @@
-"""Names the objects of a scene or prefab by their place in the hierarchy, and other files by their path.
+"""Names the objects of a scene or prefab by their path in the hierarchy.
 
 Nothing is expanded: a prefab is read only when a name leads into it, so one edit in a large scene stays cheap.
 """
@@ -28,7 +28,7 @@ from unity_bridge.structure.scene_tree import SceneTree
 from unity_bridge.unityyaml import Fields, UnityFile, UnityObject
 
 BOOKKEEPING = frozenset({*HEADER, "m_Father", "m_Children", "m_Roots"}) - {"m_Enabled"}
-"""The fields that only say what a component is and where, which its name and place tell."""
+"""The fields that only give a component's type and position in the hierarchy, which its name already shows."""
 
 _PLACEMENT = re.compile(
     r"m_(Name|RootOrder|(LocalPosition|LocalRotation|LocalEulerAnglesHint|AnchoredPosition|Anchor(Min|Max)|SizeDelta"
@@ -43,7 +43,7 @@ _Answer = TypeVar("_Answer")
 
 
 class ProjectAssets(AssetNames):
-    """The files that references lead to, as they are on disk. Each is looked for and read once."""
+    """Also reads prefabs, so that it can name the objects inside them."""
 
     def __init__(self, project: Project | None) -> None:
         super().__init__(project)
@@ -59,7 +59,7 @@ class ProjectAssets(AssetNames):
         return self._prefabs[guid]
 
     def ask_prefab(self, guid: str, question: "Callable[[SceneNames], _Answer]") -> _Answer | None:
-        """None if the prefab cannot be read, or holds itself, as it may in a damaged project."""
+        """Calls `question` on a prefab. None if it cannot be read, or if it contains itself."""
         if guid in self._open or len(self._open) > _DEEPEST_NESTING or not (prefab := self.prefab(guid)):
             return None
         self._open.append(guid)
@@ -74,6 +74,8 @@ class ProjectAssets(AssetNames):
 
 
 class ScenePath(NamedTuple):
+    """Where an object is in the hierarchy, such as `Enemies/Orc (Health)`."""
+
     steps: tuple[tuple[int, str], ...]
     """The fileID and name of each GameObject, from the top down."""
     component: str = ""
@@ -195,7 +197,7 @@ class SceneNames(SceneTree):
         )
 
     def _number(self, component: UnityObject) -> str:
-        """Tells a GameObject's second collider from its first."""
+        """Returns a suffix such as ` 2` if the GameObject has several components of this type."""
         owner = self.file.get(file_id(component.fields["m_GameObject"]))
         listed = mappings(owner.fields.get("m_Component")) if owner else []
         siblings = filter(None, (self.file.get(file_id(item.get("component"))) for item in listed))
@@ -204,7 +206,7 @@ class SceneNames(SceneTree):
         return f" {alike.index(component) + 1}" if len(alike) > 1 and component in alike else ""
 
     def _steps(self, node: int) -> tuple[tuple[int, str], ...]:
-        """The GameObjects down to a node. It climbs in a loop, since a hierarchy may be deep, or go round."""
+        """Returns the GameObjects from the top down to a node. The hierarchy may be very deep, or cyclic."""
         climbed: dict[int, None] = {}
         while node and node not in climbed and not self._places.get(node):
             climbed[node] = None

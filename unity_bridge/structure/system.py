@@ -27,17 +27,17 @@ ModelT = TypeVar("ModelT")
 
 
 class System(NamedTuple, Generic[ModelT]):
-    """A part that most commands do without is given as a function that imports it."""
+    """The parts that a system provides. One that most commands do not need is a function that imports it."""
 
     name: str
     plan: type[BasePlan[Any, Any]]
     describe: Callable[[ModelT], Structure]
-    """Needs every object to have a fileID. `structure` takes any model."""
+    """Needs every object to have a fileID. Use `structure` for a model that may have unsaved objects."""
     editor: "Callable[[ModelT, Project | None], BaseEditor]"
-    """Edits the model as it is now. The project has the game's own classes."""
+    """Creates an editor for the model as it is now. The project supplies the game's own classes."""
     load_rules: Callable[[], object]
     write_script: Callable[[ModelT, StrPath, bool], bytes]
-    """Gives the Python that builds the model, for a file at the path. The flag allows losses."""
+    """Takes the model, the script's path and `lossy`, and returns Python that rebuilds the model."""
     criteria: "Callable[[], type[Criteria]]"
     """What there is to cover in a model."""
     explorer: "Callable[[], type[Explorer]]"
@@ -46,7 +46,7 @@ class System(NamedTuple, Generic[ModelT]):
     editor_state: "EditorState | None" = None
     """What an asset keeps of a file that it replaces, besides fileIDs, places and unknown fields."""
     live_plan: "Callable[[], type[LivePlan]] | None" = None
-    """What runs it in the user's C#."""
+    """The plan that runs a model in the user's C#."""
     generator: "Callable[[], type[Generator]] | None" = None
     """Makes random models and scenarios, for `conform --generate`."""
     merge_rules: "Callable[[], MergeRules] | None" = None
@@ -59,10 +59,10 @@ class System(NamedTuple, Generic[ModelT]):
     outline: Callable[[ModelT], list[str]] | None = None
     facts: "Callable[[ModelT], Iterable[Fact]] | None" = None
     items: "Callable[[ModelT], Items] | None" = None
-    """The file as `diff` pairs it, where its objects will not do."""
+    """The items that `diff` pairs, if they are not simply the file's objects."""
 
     def structure(self, model: ModelT) -> Structure:
-        """New objects have the ids that a save would give them. The model stays as it is."""
+        """Describes a model without changing it. New objects have the ids that a save would give them."""
         return self.describe(with_ids(model))
 
     def narrate(self, model: ModelT, trace: Trace[Any], *, verbose: bool = False) -> Narrator[Any]:

@@ -13,7 +13,7 @@ from unity_bridge.structure.rules.findings import Place
 TargetKind = Literal["state", "transition", "task", "node", "result", "branch", "option", "action", "line", "choice"]
 
 Signal = tuple[Hashable, ...]
-"""What a run's events say has happened. Most are an event's kind and its element."""
+"""Something that a run's events show to have happened. Most signals are an event's kind and its element."""
 
 _RESULT_VERBS = {"success": "succeeded", "failure": "failed"}
 
@@ -37,7 +37,7 @@ class Target(NamedTuple):
 
 
 class Criteria(ABC):
-    """A system's targets. It leaves out what an element's class rules out, so that a sound asset can reach them all."""
+    """Lists a model's coverage targets. It omits outcomes that a class can never give, so 100% is reachable."""
 
     def __init__(self, model: Any, structure: Structure, project: Project | None) -> None:
         self.model, self.structure, self.project = model, structure, project
@@ -48,7 +48,7 @@ class Criteria(ABC):
 
     @staticmethod
     def signals(events: Iterable[Event]) -> Iterator[Signal]:
-        """The events are those of whole steps."""
+        """Yields the signals in the events, which must be those of whole steps."""
         for _, kind, element, value in events:
             yield (kind, element, value) if kind == "result" else (kind, element)
 
@@ -65,7 +65,7 @@ def outcome_target(owner: Target, kind: TargetKind, outcome: str, never: str, si
 
 
 def result_targets(owner: Target, results: Collection[str]) -> Iterator[Target]:
-    """Success and failure, where a node can give them. To keep running is no outcome, and an error is a fault."""
+    """Yields targets for success and failure, if they are among the results. Running and error get none."""
     for result, verb in _RESULT_VERBS.items():
         if result in results:
             yield outcome_target(owner, "result", result, f"never {verb}", ("result", owner.element, result))

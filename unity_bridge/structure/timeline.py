@@ -18,7 +18,7 @@ class Moment(NamedTuple):
 
 
 def timeline(moments: Iterable[Moment]) -> list[str]:
-    """One row a line. Quiet frames are left out, and a cycle that keeps repeating is told once."""
+    """Returns the table's rows. Quiet frames are left out, and a cycle that keeps repeating is shown once."""
     eventful = [moment for moment in moments if moment.lines]
     if not eventful:
         return []

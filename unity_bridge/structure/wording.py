@@ -22,7 +22,7 @@ _path_of: ContextVar[Callable[[str], str | None]] = ContextVar("path_of", defaul
 
 @contextmanager
 def paths_around(file: StrPath | None) -> Iterator[None]:
-    """Inside it, a reference to another file is worded as its path in the project around `file`."""
+    """Within this context, `literal` shows a reference to another file as its path in `file`'s project."""
     token = _path_of.set(cache(Externals(file).path_of))
     try:
         yield
@@ -31,6 +31,7 @@ def paths_around(file: StrPath | None) -> Iterator[None]:
 
 
 def literal(value: Any) -> str:
+    """Returns a value as a designer would read it: `true`, `0.5`, `"text"` or an asset's path."""
     match value:
         case None:
             return "none"
@@ -57,7 +58,7 @@ def literal(value: Any) -> str:
 
 
 def class_name(part: Serialized) -> str:
-    """The editor names a state or a task after its class, which is all there is to go by outside a project."""
+    """Returns the script's class. If that is unknown, it is the object's name, which the editor sets to it."""
     return part.script.short_name or part.name.removesuffix("(Clone)") or "unknown script"
 
 
@@ -73,7 +74,7 @@ def summary_of(cls: type) -> str:
 
 
 def setting_texts(part: Serialized) -> dict[str, str]:
-    """By key. Those of a script without a Python class are as the file has them."""
+    """Returns the settings as text, by key. For a script without a Python class, they are the file's text."""
     texts = {field.key: literal(getattr(part, field.name)) for field in part.settings()}
     declared = {field.key for field in part.fields().values()} if part.unknown else ()
     raw = (part.raw or {}).items() if part.unknown else ()
@@ -112,17 +113,17 @@ def count(number: int, noun: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Text from a file must not steer the terminal."""
+    """Escapes control characters, so that text from a file cannot control the terminal."""
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
 def without_ci_commands(text: str) -> str:
-    """Nor must it steer a CI server, which obeys `::error::` at the start of a line and `##[error]` anywhere."""
+    """Escapes what a CI server would obey: `::error::` at the start of a line, and `##[error]` anywhere."""
     if "::" not in text and "##" not in text:
         return text
     return re.sub(_CI_COMMAND, lambda match: f"{match[1] or ''}\\x{ord(match[0][-1]):02x}", text)
 
 
 def joined(lines: Iterable[str]) -> str:
-    """One line for each entry, whatever a user's text in it holds."""
+    """Joins lines for output. Line breaks within a line, and CI commands, are escaped."""
     return without_ci_commands("\n".join(line.replace("\n", "\\n") for line in lines))

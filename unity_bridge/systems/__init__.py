@@ -57,15 +57,30 @@ def system_of(model: Model) -> System[Any]:
 
 
 def describe(model: Model) -> Structure:
-    """The model's elements and the edges between them, in the same terms for every system."""
+    """Lists what a model is made of, in the same terms for every system. The model is not changed.
+
+    Args:
+        model: A graph, state machine, tree, dialog or Behavior3 document, loaded or built.
+
+    Returns:
+        A `Structure`, with its `elements`, `by_id` and `edges`. Edits name elements by these ids.
+    """
     system = system_of(model)
     with paths_around(model.path):
         return system.structure(model)
 
 
 def apply(model: Model, edit: "Edit") -> str | None:
-    """Makes one edit through the model's builder, and gives the id of the element that it adds, if any.
+    """Makes one edit to a model in memory, through its builder. Nothing is saved.
 
-    An edit that is refused leaves the model as it was, but for the fileIDs that its new objects get.
+    Args:
+        model: The model to change.
+        edit: An `Add`, `Remove`, `Link`, `Unlink`, `Set`, `Move` or `Rename` from `unity_bridge.structure.edits`.
+
+    Returns:
+        The id of the element that the edit added, or None.
+
+    Raises:
+        BridgeError: The edit is refused. The model is unchanged, except that unsaved objects now have fileIDs.
     """
     return system_of(model).editor(model, Project.find(model.path)).apply(edit)

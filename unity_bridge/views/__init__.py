@@ -1,1 +1,1 @@
-"""Models and traces in a designer's terms: outlines, reports, diagrams and diffs."""
+"""Shows models and runs in a designer's terms: outlines, run reports, diagrams and replays."""

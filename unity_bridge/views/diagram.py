@@ -66,7 +66,10 @@ class Sheet:
 
 
 class Diagram:
-    """Holds one asset or, for a scene, several. Then each has a `scope`, which goes before its ids and variables."""
+    """The boxes and wires of one asset or, for a scene, of several.
+
+    In a scene each asset has a `scope`, such as `"Goblin: "`, which keeps its ids and variables apart.
+    """
 
     def __init__(self, title: str, kind: str) -> None:
         self.title, self.kind = title or kind, kind
@@ -96,7 +99,7 @@ class Diagram:
         return diagram
 
     def add(self, structure: Structure, scope: str = "", owner: Box | None = None) -> None:
-        """Each asset, and each element with a canvas, gets a sheet."""
+        """Draws an asset. It gets a sheet, and so does each group in it. `owner` is the box that opens to it."""
         tops = sorted(
             (each for each in structure.elements if each.kind == "asset"), key=lambda top: top.id != structure.main
         )
@@ -132,11 +135,12 @@ class Diagram:
         return box
 
     def mark(self, findings: Iterable[Diagnostic], scope: str = "") -> None:
+        """Attaches each finding to the box that shows its object."""
         self.findings += [(self.box_of.get((scope, str(finding.object))), finding) for finding in findings]
         self.findings.sort(key=lambda marked: list(Severity).index(marked[1].severity))
 
     def _add_element(self, element: Element, look: Look | None, sheets: dict[str | None, Sheet], scope: str) -> None:
-        """One with no look of its own, such as a service or a transition, is shown by its parent's box."""
+        """An element without a look, such as a service or a transition, is shown by its parent's box."""
         sheet = sheets.setdefault(element.id, sheets.get(element.parent) or sheets[element.id])
         box = self.box_of.get((scope, element.parent))
         if look:
@@ -152,7 +156,7 @@ class Diagram:
                 self.box_of.setdefault((scope, key), box)
 
     def _add_edges(self, structure: Structure, sheets: dict[str | None, Sheet], scope: str) -> dict[Box, list[Box]]:
-        """One arrow stands for all the transitions between two states. Gives the children of each box."""
+        """Adds the wires, and returns each box's children. Transitions between the same states share an arrow."""
         children: dict[Box, list[Box]] = {}
         bundles: dict[object, list[Edge]] = {}
         for number, edge in enumerate(structure.edges):
@@ -179,7 +183,7 @@ class Diagram:
 
 
 def _origin_fields(element: Element) -> list[tuple[str, str]]:
-    """What leads a reader from a box to its code and to its place in the file."""
+    """Returns the script and the fileID, which lead a reader to the box's code and its place in the file."""
     scripts = [f"{part.script} (no Python class)" if part.unknown else str(part.script) for part in element.parts[:1]]
     return [*(("script", script) for script in scripts), ("fileID", element.source.element_id)]
 

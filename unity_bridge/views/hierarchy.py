@@ -19,7 +19,7 @@ from unity_bridge.unityyaml import UnityObject, path_text, references
 
 
 def outline(names: SceneNames) -> list[str]:
-    """A prefab instance is shown by what this file says of it. Its insides are in its prefab."""
+    """Returns the lines of the tree. A prefab instance shows its overrides, and not the prefab's own objects."""
     components: dict[int, list[UnityObject]] = defaultdict(list)
     for entry in names.file.objects:
         if not entry.stripped and entry.file_id not in names.fathers:

@@ -21,39 +21,64 @@ FORMATS = {".html": "html", ".svg": "svg", ".mmd": "mermaid", ".md": "markdown"}
 
 
 class View:
-    """A model's diagram as it was when `view` was called. In a notebook it shows as the interactive page."""
+    """The diagram that `view` returns. Later edits to the model do not change it.
+
+    Each format has a method that returns its text, and `save` writes a file. A notebook shows the interactive page.
+    """
 
     def __init__(self, diagram: Diagram, replay: Replay, source: StrPath | None, *, dims: bool) -> None:
+        """`source` is the file that was drawn. With `dims`, a still picture fades the nodes that did not run."""
         self.diagram, self.replay = diagram, replay
         self._source = None if source is None else files.real_path(source)
         self._idle = set(replay.idle if dims else ())
 
     @collector_paused()
     def html(self) -> str:
+        """Returns an interactive page with the replay. It needs no other file and no network."""
         return page(self.diagram, self.replay)
 
     @collector_paused()
     def svg(self) -> str:
+        """Returns a still picture, in which each group is drawn below the top level."""
         return svg(self.diagram, self._idle)
 
     def mermaid(self, *, any_size: bool = False) -> str:
-        """Refuses a diagram that is past Mermaid's default limits, unless `any_size`."""
+        """Returns a Mermaid flowchart.
+
+        Args:
+            any_size: Allows a diagram that is past Mermaid's default limits, which otherwise raises `LimitError`.
+        """
         return mermaid(self.diagram, self._idle, any_size=any_size)
 
     def markdown(self, *, any_size: bool = False) -> str:
+        """Returns the Mermaid flowchart in a fenced code block.
+
+        Args:
+            any_size: Allows a diagram that is past Mermaid's default limits, which otherwise raises `LimitError`.
+        """
         return f"```mermaid\n{self.mermaid(any_size=any_size)}```\n"
 
     def json(self) -> str:
+        """Returns the boxes, wires, findings and replay steps as JSON text."""
         return json.dumps(describe(self.diagram, self.replay), indent=2) + "\n"
 
     def text(self, format: str, *, any_size: bool = False) -> str:
+        """Returns the text of a format that is given by name.
+
+        Args:
+            format: `"html"`, `"svg"`, `"mermaid"`, `"markdown"` or `"json"`.
+            any_size: As for `mermaid`.
+        """
         options = {"any_size": any_size} if format in ("mermaid", "markdown") else {}
         return str(getattr(self, format)(**options))
 
     def save(self, path: StrPath, *, overwrite: bool = False, any_size: bool = False) -> None:
-        """Writes the format that the ending implies.
+        """Writes the diagram to a file.
 
-        A file that `save` wrote, and that no one has edited since, is replaced. Any other needs `overwrite`.
+        Args:
+            path: Where to write. Its ending chooses the format: `.html`, `.svg`, `.mmd` or `.md`.
+            overwrite: Allows replacing a file that `save` did not write, or that was edited since.
+            any_size: As for `mermaid`.
         """
         format = format_of(path)
         if (old := files.existing_bytes(path)) is not None:
@@ -69,7 +94,13 @@ class View:
         files.write_bytes(path, stamped(data, source_id(self._source, path), format))
 
     def page_path(self, file: StrPath) -> Path:
-        """A path that holds no other asset's page, in the working folder or, if Unity imports that, the project's."""
+        """Chooses where the page goes when no output is named. It never picks another asset's page.
+
+        That is the working folder or, if Unity would import a file there, the project's root.
+
+        Args:
+            file: The file that is viewed, after which the page is named.
+        """
         stem, name = Path(file).stem, Path(file).name
         project = Project.find(f"{stem}.html")
         folder = project.root if project and project.asset_path(f"{stem}.html") else Path()
@@ -83,7 +114,7 @@ class View:
         return longer if stamp or _stamp_at(longer) else plain
 
     def is_of_another_asset(self, path: StrPath) -> bool:
-        """Whether `view` wrote the file, and may have drawn some other asset in it."""
+        """Whether `view` wrote the file at `path`, and may have drawn some other asset in it."""
         if (stamp := _stamp_at(path)) is None:
             return False
         if stamp.source_id is None:

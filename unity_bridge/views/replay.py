@@ -12,7 +12,7 @@ from unity_bridge.views.diagram import Diagram
 
 MAX_STEPS = 20_000
 MAX_ENTRIES = 1_000_000
-"""Over all steps. One tick of a tree can visit every node."""
+"""The limit on states, wires, variables and log lines in all steps. One tick of a tree can visit every node."""
 _LONGEST_TEXT = 500
 
 
@@ -31,7 +31,7 @@ class ReplayStep(NamedTuple):
     frame: int
     """The `step` of the events that it tells of. The start is -1."""
     when: str
-    """What the log has over the lines of each frame."""
+    """The heading in the log above the lines of this frame."""
     rows: dict[int, list[int]]
     """Of each arrow that holds several transitions, the rows of the label that fired."""
 
@@ -48,7 +48,7 @@ class Replay:
 
     @collector_paused()
     def add_runs(self, runs: dict[str, Narrator[Any]], *, has_ended: bool) -> None:
-        """Takes the run of each asset by its scope. Several go frame by frame, side by side."""
+        """Adds the run of each asset, keyed by its scope. The runs of a scene are interleaved by frame."""
         diagram = self.diagram
         for scope, highlight in merge(*map(_scoped, runs, runs.values()), key=lambda entry: entry[1].frame):
             if len(self.steps) >= MAX_STEPS or self._entries > MAX_ENTRIES:

@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 
 
 def show(subject: Model | UnityFile | StrPath) -> str:
-    """A model in a designer's terms. For a scene or prefab, its hierarchy; for another Unity file, its objects."""
+    """Returns an outline of a model or a file, as `unity-bridge show` prints it.
+
+    Args:
+        subject: A model, a `UnityFile`, or the path of either. A model is shown in a designer's terms, a scene or
+            prefab as its hierarchy, and any other Unity file as its objects and their references.
+    """
     if isinstance(subject, str | os.PathLike):
         subject = load_any(subject)
     if isinstance(subject, UnityFile):
@@ -30,7 +35,13 @@ def show(subject: Model | UnityFile | StrPath) -> str:
 
 
 def report(model: "Model | LoadedScene", trace: Trace[Any], *, verbose: bool = False) -> str:
-    """What a run did, as `unity-bridge run` prints it."""
+    """Returns what a run did, as `unity-bridge run` prints it.
+
+    Args:
+        model: The model or scene that was run.
+        trace: What `run` returned for it.
+        verbose: Adds the routine log lines, and each system's details such as why a transition did not fire.
+    """
     if not isinstance(model, Model):
         traces, lines = getattr(trace, "components", {}), []
         for name, component in model.named_components().items():
@@ -42,7 +53,7 @@ def report(model: "Model | LoadedScene", trace: Trace[Any], *, verbose: bool = F
 
 
 def show_scene(scene: "LoadedScene") -> tuple[str, dict[str, Any]]:
-    """As text, in which an asset that several components share is shown once, and as JSON."""
+    """Returns the outlines of a scene's behaviours, as text and as JSON. The text shows a shared asset once."""
     described, lines, shown = [], [], set()
     for component in scene.named_components().values():
         try:
@@ -56,7 +67,7 @@ def show_scene(scene: "LoadedScene") -> tuple[str, dict[str, Any]]:
 
 
 def state_of(component: "Component") -> list[str]:
-    """Why it does not run, if it does not."""
+    """Returns a line that says why the component does not run, or no lines if it does."""
     if component.idle or component.throws:
         return [
             f"does not start: {component.idle}" if component.idle else f"error: it throws, since {component.throws}"

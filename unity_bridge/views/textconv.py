@@ -14,7 +14,10 @@ _MARK_OF_A_PROJECT = "/ProjectSettings/ProjectVersion.txt"
 
 
 def original_path(copy: str) -> Path | None:
-    """Where the copied file is in the work tree, or else a place in its project. None if this is not Git's copy."""
+    """Returns the work-tree path of a file that Git has copied, or None if it is not such a copy.
+
+    If the file is gone from the work tree, the path is some other place in its project.
+    """
     if not (name := _copied_name(Path(copy))) or not (repository := Repository.find(".")):
         return None
     root, index = repository.root, list(repository.index_entries())
@@ -35,7 +38,7 @@ def original_path(copy: str) -> Path | None:
 
 
 def unreadable_text(data: bytes, error: BridgeError) -> str:
-    """Stands in for the outline, and differs wherever the content does."""
+    """Returns text to show for a file that cannot be read. It differs whenever the content does."""
     from hashlib import sha256
 
     is_binary = b"\0" in data

@@ -1,4 +1,4 @@
-"""`view`: a model as a page, a picture or Mermaid."""
+"""`view`: draws a model, marks its findings and records a run."""
 
 from collections import deque
 from collections.abc import Iterable, Mapping
@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from pyruntime.allocation import collector_paused
+from pyruntime.blackboard import Blackboard
 from pyruntime.errors import BridgeError, LimitError, StrPath
-from pyruntime.running import Scenario
-from pyruntime.schema import MissingScriptError, MissingScripts
+from pyruntime.running import MAX_CALLS, Scenario
+from pyruntime.schema import MissingScriptError, MissingScripts, Stubs
 from unity_bridge.assets.origin import Model
+from unity_bridge.live.options import CSharpOptions
 from unity_bridge.runner import GivenScenario, RunOptions, as_scenario, play, runnable
 from unity_bridge.runner.scenes import SceneTrace
 from unity_bridge.storage.scenes import LoadedScene
@@ -34,19 +36,50 @@ def view(
     run: bool = True,
     findings: Iterable[Diagnostic] | None = None,
     missing_scripts: MissingScripts = "error",
-    **options: Unpack[RunOptions],
+    stubs: Stubs | None = None,
+    seed: int | None = None,
+    host: Any = None,
+    blackboard: Blackboard | None = None,
+    max_calls: int = MAX_CALLS,
+    csharp: bool = False,
+    project: StrPath | None = None,
+    **csharp_options: Unpack[CSharpOptions],
 ) -> View:
-    """Draws a model, a scene, a prefab or a file, marks its findings and, unless `run` is false, records a run.
+    """Draws an asset as a diagram, with its findings and the replay of a run.
 
-    Takes the options of `unity_bridge.run`. A model that cannot be run is drawn all the same, with a notice.
+    An asset that cannot be run is still drawn, with a notice that says why.
+
+    Args:
+        subject: A model, a loaded scene or prefab, or the path of any of these.
+        scenario: The inputs of the run: a scenario, a list of its steps, or the path of its file.
+        run: Whether to record a run. If false, the scenario and the options of the run are not used.
+        findings: The findings to mark. By default a path gets all that `validate` finds, notes included, and a model
+            gets those of its system's rules.
+        missing_scripts: For a script with no Python class and no stub, `"error"` stops the run, and `"null"` loads it
+            as null, as Unity loads a missing script.
+        stubs: What to do in place of a class, keyed by the class, its name, a script GUID or a node's title.
+        seed: The seed of the run's random numbers.
+        host: The object that stands for the game.
+        blackboard: The memory that your Python classes share during the run.
+        max_calls: The limit on handler calls in one step.
+        csharp: Whether to run the project's compiled C# instead of Python.
+        project: The project whose C# runs a model that has no path.
+        **csharp_options: `assemblies`, `unity`, `runtime`, `engine_sources` and `timeout`, as for `run`.
+
+    Returns:
+        A `View`, which gives HTML, SVG, Mermaid, Markdown or JSON.
     """
-    loaded, scenario = runnable(subject, csharp=options.get("csharp", False)), as_scenario(scenario)
+    options = RunOptions(
+        stubs=stubs, seed=seed, host=host, blackboard=blackboard, max_calls=max_calls, csharp=csharp, project=project
+    )
+    options.update(csharp_options)  # type: ignore[typeddict-item]
+    loaded, scenario = runnable(subject, csharp=csharp), as_scenario(scenario)
     with paths_around(loaded.path):
         diagram, drawn = _draw(loaded)
         for scope, (model, _) in drawn.items() if findings is None else ():
             diagram.mark(findings_of(model, is_unedited=model is not subject), scope)
         diagram.mark(findings or ())
-        replay, is_steered = Replay(diagram), has_inputs(scenario, options)
+        replay, is_particular_run = Replay(diagram), has_inputs(scenario, options)
         trace, stop = None, None
         try:
             if run:
@@ -55,14 +88,12 @@ def view(
                     next(steps, None)
                 deque(steps, maxlen=0)
         except BridgeError as error:
-            if is_steered and not isinstance(error, MissingScriptError | LimitError):
+            if is_particular_run and not isinstance(error, MissingScriptError | LimitError):
                 raise error.at(loaded.path) from None  # The caller's mistake, not the asset's.
             stop = error
-        traces = (
-            {f"{name}: ": own for name, own in trace.components.items()}
-            if isinstance(trace, SceneTrace)
-            else {"": trace}
-        )
+        traces = {"": trace}
+        if isinstance(trace, SceneTrace):
+            traces = {f"{name}: ": own for name, own in trace.components.items()}
         runs = {
             scope: system_of(model).narrator(model, structure, own, False)
             for scope, (model, structure) in drawn.items()
@@ -72,12 +103,12 @@ def view(
     if stop:
         lead = "The run was stopped" if replay.steps else "This cannot be run"
         diagram.notices.append(f"{lead}: {stop.message}." + (f"\nHelp: {stop.help}." if stop.help else ""))
-    return View(diagram, replay, loaded.path, dims=is_steered)
+    return View(diagram, replay, loaded.path, dims=is_particular_run)
 
 
 @collector_paused()
 def _draw(loaded: Model | LoadedScene) -> tuple[Diagram, dict[str, tuple[Model, Structure]]]:
-    """The diagram, and each asset in it by its scope. A scene has a box for each component, which opens."""
+    """Returns the diagram, and each asset in it by its scope. A scene has a box for each component."""
     if not isinstance(loaded, LoadedScene):
         structure = system_of(loaded).structure(loaded)
         return Diagram.of(structure), {"": (loaded, structure)}
@@ -96,7 +127,7 @@ def _draw(loaded: Model | LoadedScene) -> tuple[Diagram, dict[str, tuple[Model, 
 
 
 def findings_of(model: Model, *, is_unedited: bool) -> list[Diagnostic]:
-    """The rules for files apply only while the model is what its file holds. A pipe cannot be read a second time."""
+    """Validates the model's file if the model still matches it and it is not a pipe, and otherwise the model."""
     if is_unedited and model.path and Path(model.path).is_file():
         return check_loaded(model, model.path)
     return check_model(model, notes=True)

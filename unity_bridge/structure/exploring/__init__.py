@@ -1,1 +1,1 @@
-"""What `explore` asks of a system, and the lazy inputs with which a system answers."""
+"""The interface through which `explore` drives a system, and the inputs that are decided only when read."""

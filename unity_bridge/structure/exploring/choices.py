@@ -1,4 +1,4 @@
-"""Makes ordinary code take every way that it can, by running it again for each."""
+"""Runs ordinary code once for each path through its choices."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ OptionT = TypeVar("OptionT")
 
 
 class Choices:
-    """The body of `for _ in choices` runs once for each series of picks. It must do the same given the same picks."""
+    """The body of `for _ in choices` runs once for each series of picks. It must be deterministic."""
 
     def __iter__(self) -> Iterator[None]:
         self._pending: deque[tuple[list[Any], int, tuple[Any, ...]]] = deque([([], 0, ())])
@@ -16,16 +16,16 @@ class Choices:
             earlier, count, last = self._pending.popleft()
             self._picks, self._made = [*earlier[:count], *last], 0
             self.branches = True
-            """If not, the rest of this run takes each first option, and no run comes back for the others."""
+            """If false, the rest of this run takes each first option, and the others are never tried."""
             yield
 
     @property
     def is_repeating(self) -> bool:
-        """Whether an earlier run has been at the next pick already."""
+        """Whether the next pick repeats one that an earlier run made."""
         return self._made < len(self._picks)
 
     def pick(self, options: Sequence[OptionT] | Callable[[], Sequence[OptionT]]) -> OptionT:
-        """A function is called only by the first run that gets here."""
+        """Returns this run's option. If `options` is a function, only the first run that gets here calls it."""
         if not self.is_repeating:
             first, *others = options() if callable(options) else options
             if self.branches:

@@ -18,13 +18,16 @@ _MOST_WHOLE_NUMBERS = 128
 
 
 class ChosenDraws(RandomSource):
-    """Tries the ends of a range, and each side of the numbers that the asset holds. Two sides get the same draws."""
+    """A random source that tries both ends of a range, and numbers around the asset's own constants.
+
+    When two versions of an asset are compared, both get the same draws.
+    """
 
     def __init__(self, explorer: "Explorer") -> None:
         super().__init__(0, record=True)
         self._explorer = explorer
         self.asked: list[Hashable] = []
-        """The ranges of this step's draws. Another range shifts every later number of a seeded game."""
+        """The ranges of this step's draws. In a seeded game, a changed range shifts all later draws."""
         self._rejected: list[float] = []
         self._last_at: Any = None
 

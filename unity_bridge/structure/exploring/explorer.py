@@ -19,7 +19,7 @@ from unity_bridge.structure.exploring.world import Variable, World
 from unity_bridge.structure.targets import Target
 
 MAX_CALLS = 100_000
-"""In one step. A run's own limit would let one endless loop use up the whole budget."""
+"""The limit on calls in one step. A run's usual limit would let one endless loop use up the whole budget."""
 
 _OF_ELEMENTS = {"start": "starts {1}", "enter": "enters {1}", "end": "ends {1}", "tick": "ticks {1}"}
 _OF_ELEMENTS |= {"result": "gets {2} from {1}", "spawn": "spawns {2}"}
@@ -34,7 +34,7 @@ _WORDS = {
 
 
 class Subject(NamedTuple):
-    """An asset, and what the user says of its game."""
+    """The asset to explore, with the user's options for it."""
 
     model: Any
     structure: Structure
@@ -45,17 +45,17 @@ class Subject(NamedTuple):
 
 
 class GameMove:
-    """What the game did in one step, but for setting variables, and what came of it."""
+    """What the game did in one step, apart from setting variables, and the result."""
 
     is_idle = True
-    """Whether it is an ordinary frame, in which no class without a twin finished."""
+    """Whether this is an ordinary frame in which no stubbed class finished."""
     exits: Sequence[Box] = ()
-    """If a state had finished and yet stayed, where each of its exits would have been taken."""
+    """If a state finished but no transition fired, the variable values for which each one would have."""
     waiting: str | None = None
     """The id of that state."""
     is_restart = False
     is_silent = False
-    """Whether there was nothing to say."""
+    """Whether no option of a dialog was eligible."""
     unseen: Collection[str] = ()
     """In a proof, the elements that the project's own code may have run."""
 
@@ -63,7 +63,7 @@ class GameMove:
         self.entry: dict[str, Any] = {}
         """The step of a scenario."""
         self.top: dict[str, Any] = {}
-        """The keys beside the steps."""
+        """The scenario's top-level keys, such as `tree`."""
         self.results: list[tuple[str, Any]] = []
         """The key of each stub that was asked, and what it gave."""
         self.draws: list[Any] = []
@@ -75,11 +75,11 @@ class Explorer(ABC):
     """Drives one agent of the real runner, taking each input from a `World`."""
 
     first_step_is_set_up: ClassVar[bool] = False
-    """Whether a run makes the first step before those of its scenario."""
+    """Whether the first step is the set-up, which comes before the scenario's own steps."""
 
     agent: Any = None
     has_twins = False
-    """Whether Python classes of the user's run in a search for scenarios."""
+    """Whether the search runs the user's Python classes."""
     has_stubs = False
 
     def __init__(self, subject: Subject, world: World) -> None:
@@ -87,7 +87,7 @@ class Explorer(ABC):
         self.initial: dict[Variable, Any] = {}
         """The variables that a scenario may set, as they start."""
         self.numbers: set[float] = set()
-        """Those that code may compare a draw or a variable with, where that cannot be seen."""
+        """The constants that opaque code may compare a draw or a variable with."""
         self.emitted: list[tuple[str, Any, Any]] = []
         self.random = ChosenDraws(self)
         self._trace: Trace[Any] | None = None
@@ -99,10 +99,10 @@ class Explorer(ABC):
 
     @abstractmethod
     def settle(self) -> Hashable:
-        """After a step, gives what of the state matters. In a proof, equal keys must have the same futures."""
+        """After a step, returns a key for the agent's state. In a proof, equal keys must behave alike from then on."""
 
     def load(self, state: Any) -> None:
-        """Goes to what `save` gave, or to before the start for None."""
+        """Restores a state that `save` returned. None goes back to before the start."""
         self.move, self._times_asked = GameMove(), Counter[Hashable]()
         self.own_calls: list[Hashable] = []
         """In a proof, each call of the project's own code, with the settings of its object."""
@@ -121,34 +121,34 @@ class Explorer(ABC):
         return checkpoint
 
     def finish(self) -> None:
-        """Called at the end of a search, which may have taught it values for the next."""
+        """Called at the end of a search, to pass values that it has learned on to the next one."""
         return
 
     def fingerprint(self) -> Hashable:
-        """If not None, two versions for which this is equal act alike, even where no search could show it."""
+        """Returns a value such that two versions with equal values behave alike, or None."""
         return None
 
     def place(self) -> tuple[str, ...]:
-        """The ids of the states that the agent is in, if it should be able to leave them."""
+        """Returns the ids of the active states, for finding states that cannot be left."""
         return ()
 
     def active(self) -> list[str]:
-        """As a frame's `titles`."""
+        """Returns the titles of the active elements, as a frame's `titles` has them."""
         return list(self.agent.active)
 
     def read(self, name: str) -> Any:
-        """A variable after a step, for a user's rule. It may be `FreeVariable`."""
+        """Returns a variable's value after a step, for a user's rule. It may be a `FreeVariable`."""
         return self.agent[name]
 
     def variable_names(self) -> Collection[str]:
         return ()
 
     def why_unreachable(self, target: Target) -> str | None:
-        """A reason in the system's own terms, for a target that is known to be unreachable."""
+        """Explains, in the system's own terms, why a target that is proved unreachable is so."""
         return None
 
     def acts(self, events: Iterable[Event]) -> Iterator[Hashable]:
-        """What a game could notice of a step, in terms that two versions of the asset share."""
+        """Yields what a game could observe during a step, in a form that compares across two versions."""
         for _, kind, element, value in events:
             if kind == "log" and not isinstance(value, RoutineLine):
                 yield kind, value.level, value.message
@@ -158,7 +158,7 @@ class Explorer(ABC):
                 yield kind, self.paired(element), repr(value)
 
     def words(self, act: Any) -> str:
-        """One of `acts`, to follow "the new one"."""
+        """Describes one of `acts` as a verb phrase, such as `enters Combat`."""
         kind, subject, *details = act
         ids = {paired: own for own, paired in self.subject.names.items()}
         element = self.subject.structure.by_id.get(ids.get(subject, subject)) if kind in _OF_ELEMENTS else None
@@ -166,10 +166,11 @@ class Explorer(ABC):
         return _WORDS.get(kind, "{1} {2}").format(kind, name, *details)
 
     def _shows(self, kind: str, element: str) -> bool:
+        """Whether a game could observe an event of this kind on this element."""
         return False
 
     def outcome(self) -> Hashable:
-        """What a game could notice after a step, beside its events."""
+        """Returns what a game could observe after a step, apart from its events."""
         return None
 
     def events(self) -> list[Event]:
@@ -181,7 +182,7 @@ class Explorer(ABC):
         ]
 
     def stubs(self, moves: Sequence[GameMove]) -> dict[str, Any]:
-        """The stubs with which a scenario gives the results of these moves."""
+        """Returns the stubs that make a scenario reproduce the results of these moves."""
         results: dict[str, list[Any]] = {}
         for key, result in (each for move in moves for each in move.results):
             results.setdefault(key, []).append(result)
@@ -191,10 +192,11 @@ class Explorer(ABC):
         return {key: listed if len(listed) > 1 else listed[0] for key, listed in results.items()}
 
     def paired(self, element: str) -> str:
+        """Returns the id that the element has in both of the versions that are compared."""
         return self.subject.names.get(element, element)
 
     def pick_key(self, *what: Hashable) -> Hashable:
-        """Names the nth time in this step that this is asked, so that the other side gets the same answer."""
+        """Returns a key for `World.pick_once` that differs each time the same thing is asked in a step."""
         self._times_asked[what] += 1
         return what, self._times_asked[what]
 
@@ -202,7 +204,7 @@ class Explorer(ABC):
         return self.world
 
     def _create(self, plan: BasePlan[Any, Any], **options: Any) -> Agent[Any]:
-        """An agent whose events and draws come here."""
+        """Creates an agent that sends its events here, and takes its draws from here."""
         self._trace = plan.play({})[0]
         given: AgentOptions = {"random": self.random, "max_calls": MAX_CALLS, "listener": lambda kind, subject: None}
         agent: Agent[Any] = plan.create(**given, **options)
@@ -210,7 +212,7 @@ class Explorer(ABC):
         return agent
 
     def _result(self, element: str, key: str, results: Sequence[str]) -> str:
-        """What a class gives whose code is not run. The first result is the one that changes nothing."""
+        """Picks the result of a class whose code is not run. The first result must be the one that is idle."""
         result = self.world.pick_once(self.pick_key(self.paired(element)), results)
         self.move.results.append((key, result))
         self.move.is_idle &= result == results[0]
@@ -221,6 +223,7 @@ class Explorer(ABC):
         return Interval.around(self.get_world, ("kept", self.world.number_of(term_of(number))), number)
 
     def may_run_all_below(self, element: str) -> None:
+        """Notes that a composite of the project's own may have run any element under this one."""
         below: dict[str, list[str]] = {}
         for edge in self.subject.structure.edges:
             below.setdefault(edge.source, []).extend(filter(None, [edge.target]))

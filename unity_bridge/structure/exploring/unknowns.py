@@ -1,4 +1,4 @@
-"""Values that a runner computes with before anyone knows them. Each comparison that could go both ways is a fork."""
+"""Symbolic values for the runners to compute with. A comparison that could go either way forks the search."""
 
 import math
 import operator
@@ -32,6 +32,7 @@ class FreeVariable:
         self._world, self.variable, self._axis = world, variable, world.axis(variable)
 
     def where(self, operation: Operation, constant: Any) -> Box:
+        """Returns the values of the variable for which the comparison holds."""
         if not self._axis.is_split_at(constant):
             self._world.learn(self.variable, constant)
             self._world.doubt(f"{self.variable.name!r} is compared with ever more values")
@@ -48,7 +49,7 @@ class FreeVariable:
         return all(box.values()) and self._world.decide([box])
 
     def pinned(self) -> Any:
-        """One value, for code that does more than compare it. Only a Bool has so few that all are tried."""
+        """Picks one value, for code that does more than compare. Only for a Bool are all values tried."""
         if self.variable.type != ValueType.BOOL:
             self._world.doubt(f"{self.variable.name!r} is used in more than comparisons with constants")
         return self._world.pin(self.variable)
@@ -77,12 +78,12 @@ def pinned(value: Any) -> Any:
 
 
 class Interval:
-    """In a proof, a time or a draw of which only bounds are known. Two with the same term are the same number."""
+    """In a proof, a time or a draw of which only the bounds are known. Equal terms mean the same number."""
 
     def __init__(
         self, world: Callable[[], World], term: Hashable, low: float = 0.0, high: float = math.inf, nan: bool = False
     ) -> None:
-        """The world comes from a function, since a checkpoint copies all else."""
+        """`world` is a function so that a checkpoint, which copies this object, does not copy the world."""
         self._world, self.term, self.limits = world, term, (low, high, nan)
 
     @classmethod
@@ -91,7 +92,7 @@ class Interval:
 
     @classmethod
     def around(cls, world: Callable[[], World], term: Hashable, *numbers: "Interval | float") -> "Interval":
-        """Keeps only whether they are all from 0 up, so that a search meets few different spans."""
+        """Returns an interval that keeps only whether all the numbers are at least 0, to limit the states."""
         limits = [number.limits if isinstance(number, Interval) else (number, number, False) for number in numbers]
         is_positive = all(low >= 0 and not nan for low, _, nan in limits)
         return cls(world, term) if is_positive else cls.anything(world, term)
@@ -102,7 +103,7 @@ class Interval:
     __radd__ = __add__
 
     def __sub__(self, earlier: "Interval | float") -> "Interval | float":
-        """For two readings of a clock, which never runs backwards."""
+        """Subtracts an earlier reading of a clock, so the result is never negative."""
         if not isinstance(earlier, Interval):
             return Interval.anything(self._world, ("-", self.term, term_of(earlier)))
         return 0.0 if earlier.term == self.term else Interval(self._world, ("-", self.term, earlier.term))
@@ -147,7 +148,7 @@ class Interval:
 
 
 def term_of(number: Any) -> Hashable:
-    """Equal for the same number, even NaN."""
+    """Returns a key that is equal for equal numbers, even for NaN."""
     return (number.term, number.limits) if isinstance(number, Interval) else repr(number)
 
 
@@ -162,7 +163,7 @@ class LazyTime:
 
 
 class Rounder:
-    """Takes the place of an agent's `rounder`, and lets unknown numbers through."""
+    """Replaces an agent's `rounder`. It rounds real numbers to float32, and leaves symbolic ones as they are."""
 
     def __setitem__(self, index: int, number: Any) -> None:
         self._number = float32(number) if isinstance(number, int | float) else number

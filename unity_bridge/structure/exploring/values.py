@@ -13,13 +13,16 @@ from pyruntime.vars.model import Operation, ValueType
 NUMBER_TYPES = (ValueType.INTEGER, ValueType.FLOAT)
 
 Box = dict[Any, int]
-"""For some variables, the pieces of their axes that are allowed, one bit each. The other variables are free."""
+"""A set of values of the variables: for each, a bit mask of its `Axis`. A variable that is left out can be anything."""
 Clause = Sequence[Box]
 """Holds if any of its boxes does."""
 
 
 class Axis:
-    """One value for each set of values that no comparison with the constants can tell apart. Bit n is `values[n]`."""
+    """A variable's values, split into pieces that no comparison with the constants can tell apart.
+
+    `values` has one sample from each piece. In a mask of pieces, bit n stands for `values[n]`.
+    """
 
     def __init__(self, value_type: ValueType, constants: Iterable[Any]) -> None:
         self._is_ordered = value_type in NUMBER_TYPES
@@ -38,7 +41,7 @@ class Axis:
         self._count = len(self.values)
         self._places = {value: place for place, value in enumerate(self.values)}
         self.usual = (1 << self._count) - 1
-        """All but NaN."""
+        """The mask of all pieces except NaN."""
         if value_type == ValueType.FLOAT:
             self.values.append(math.nan)
         self.whole = (1 << len(self.values)) - 1
@@ -79,7 +82,7 @@ def _other_texts() -> Iterator[str]:
 
 
 def _one_of_each_piece(points: list[float], value_type: ValueType) -> list[Any]:
-    """The plainest value at each point and in each gap, if the type has one there."""
+    """Returns the simplest value at each point and in each gap between them, if the type has one there."""
     finite = [point for point in points if math.isfinite(point)]
     candidates: Iterable[float]
     if value_type == ValueType.INTEGER:
@@ -172,7 +175,7 @@ def solve(
 
 
 def _first_fit(box: Box, clauses: Sequence[Clause]) -> Box | None:
-    """Takes from each clause the first box that fits, and never goes back. That solves most."""
+    """Solves greedily, taking from each clause the first box that fits. That is enough for most cases."""
     box = box.copy()
     for clause in clauses:
         for each in clause:

@@ -1,4 +1,4 @@
-"""All that the game could do in one step. Nothing is decided until a runner asks for it."""
+"""The inputs that a game could give in one step. Each is decided only when a runner reads it."""
 
 import math
 from collections import defaultdict
@@ -21,15 +21,15 @@ class Variable(NamedTuple):
     name: str
     type: ValueType
     version: int = 0
-    """Goes up within a step each time that the project's own code may have set it."""
+    """Increases within a step each time that the project's own code may have set the variable."""
 
 
 class ImpossibleError(Exception):
-    """The picks so far lead to no step of a run."""
+    """No real run could make the picks that were made so far."""
 
 
 class World:
-    """Serves one search, of one asset or of two that get the same inputs.
+    """The inputs of one search. Its `sides` are the explorers of one asset, or of two versions that are compared.
 
     A search for scenarios picks real times, draws and results. A proof lets each be anything, so it finds all that a
     game can do, and perhaps more.
@@ -38,12 +38,12 @@ class World:
     def __init__(
         self, constants: dict[Variable, set[Any]], effort: int | None, check_budget: Callable[[], None]
     ) -> None:
-        """`constants` grows with what the search learns, for the next one. A proof has no `effort`."""
+        """`constants` collects what this search learns, for the next one. `effort` is None for a proof."""
         self.is_proof, self.effort, self.check_budget = effort is None, effort or 0, check_budget
         self.constants = constants
         self.sides: list[Explorer] = []
         self.doubts: dict[str, None] = {}
-        """Why a game might do what this search does not."""
+        """The reasons why the search may have missed something that a game can do."""
         self.has_learned = False
         self.wholes: dict[Variable, int] = {}
         self._axes: dict[tuple[str, ValueType], Axis] = {}
@@ -72,7 +72,7 @@ class World:
         return axis
 
     def learn(self, variable: Variable, constant: Any) -> None:
-        """Has the next search split a variable's values there too."""
+        """Makes the next search split the variable's values at this constant too."""
         known = self.constants.setdefault(Variable(*variable[:2]), set())
         if constant not in known and constant == constant:
             known.add(constant)
@@ -82,24 +82,24 @@ class World:
         self.doubts[reason] = None
 
     def pick_once(self, key: Hashable, options: Sequence[OptionT] | Callable[[], Sequence[OptionT]]) -> OptionT:
-        """A pick that is made once in a step, whichever side asks."""
+        """Picks an option once in a step for each key, so that both compared versions get the same one."""
         if key not in self._picked:
             self._picked[key] = self.pick(options)
         picked: OptionT = self._picked[key]
         return picked
 
     def prune_if_seen(self, situation: Callable[[], Hashable]) -> None:
-        """Stops branching if another way through this step has been in the same situation, with the same future."""
+        """Stops branching if another path through this step has already been in the same situation."""
         if len(self.sides) == 1 and self._choices.branches and not self._choices.is_repeating:
             self._choices.branches = (key := situation()) not in self._situations
             self._situations.add(key)
 
     def number_of(self, term: Hashable) -> int:
-        """The same small number for equal terms, in order of asking."""
+        """Numbers terms in the order in which they are first seen in a step."""
         return self._names.setdefault(term, len(self._names))
 
     def decide(self, boxes: Sequence[Box]) -> bool:
-        """Whether the variables are in any of these boxes. If both can be so, each is a way."""
+        """Whether the variables are in any of these boxes. If both answers are possible, the search forks."""
         box, wholes = self.box, self.wholes
         possible = [each for each in boxes if overlap(each, box)]
         if not possible or any(contains(each, box, wholes) for each in possible):
@@ -122,7 +122,7 @@ class World:
         return outcome
 
     def pin(self, variable: Variable, first: Any = math.nan) -> Any:
-        """Gives the variable one value. Each that it can still have is a way."""
+        """Gives the variable one value, and forks for each other value that it can still have."""
         axis = self.axis(variable)
 
         def pieces() -> list[int]:

@@ -1,4 +1,4 @@
-"""The rules that there are. A rule is a function whose annotations say what it wants to look at."""
+"""Declares rules and keeps their registry. A rule is a function whose annotations say what it looks at."""
 
 import re
 import typing
@@ -15,6 +15,8 @@ ClassT = TypeVar("ClassT", bound=type)
 
 
 class Rule(NamedTuple):
+    """A declared rule: the arguments of `rule`, and the function as `check`."""
+
     code: str
     name: str
     severity: Severity
@@ -23,26 +25,33 @@ class Rule(NamedTuple):
 
     @property
     def documentation(self) -> str:
+        """The function's docstring, which `--explain` prints."""
         from inspect import cleandoc
 
         return cleandoc(self.check.__doc__ or "")
 
     @property
     def summary(self) -> str:
+        """The first paragraph of the documentation, on one line."""
         return " ".join(self.documentation.split("\n\n")[0].split())
 
 
 declared: Registry[str, Rule] = Registry("rules")
 analyses: Registry[type, Callable[..., None]] = Registry("analyses")
-"""Each with its `__init__`."""
+"""The `__init__` of each class that is marked `@analysis`."""
 
 
 def rule(code: str, name: str, severity: Severity, *, by_name_only: bool = False) -> Callable[[CheckT], CheckT]:
-    """Declares a rule. The function yields `Finding`s, and its docstring is its reference page.
+    """Declares the decorated function as a rule. It yields `Finding`s, and `--explain` prints its docstring.
 
-    Each parameter is annotated with what it takes: a model class such as `Graph`, `UnityFile`, `Project`, `Site`,
-    or an `analysis`. The rule runs on the files that have all of them. One that is `by_name_only` shows its
-    findings only when it is selected by its name or whole code.
+    Annotate each parameter with what it takes: a model class such as `Graph`, `UnityFile`, `Project`, `Site`, or a
+    class marked `@analysis`. The rule runs on each file for which all of them exist.
+
+    Args:
+        code: Capital letters and then digits, such as `STU001`.
+        name: Lower-case words joined by hyphens, such as `debug-log`.
+        severity: The severity of its findings, unless a finding gives its own.
+        by_name_only: Shows its findings only when it is selected by its name or its whole code.
     """
 
     def declare(check: CheckT) -> CheckT:
@@ -59,13 +68,18 @@ def rule(code: str, name: str, severity: Severity, *, by_name_only: bool = False
 
 
 def analysis(cls: ClassT) -> ClassT:
-    """Marks a class that holds facts for several rules. It is made once for a file; `__init__` asks as a rule does."""
+    """Declares the decorated class as facts that several rules share. It is created once for each file.
+
+    Args:
+        cls: A class whose `__init__` is annotated as a rule's parameters are.
+    """
     analyses.add(cls, cls.__init__, cls.__module__)  # type: ignore[misc]
     return cls
 
 
 @lru_cache(maxsize=1024)
 def wants(function: Callable[..., Any]) -> tuple[type, ...]:
+    """Returns the classes with which the parameters of a rule, or of an analysis's `__init__`, are annotated."""
     hints = typing.get_type_hints(function)
     hints.pop("return", None)
     if not hints or not all(isinstance(hint, type) for hint in hints.values()):

@@ -31,7 +31,7 @@ def items(model: Behavior3Model) -> Items:
 
 
 def facts(model: Behavior3Model) -> Iterator[Fact]:
-    """A line about a node's children stands for the whole list, so the ids in it that name no node need their own."""
+    """Adds a fact for child ids that name no node, which the fact about the order of the children would hide."""
     yield from facts_of(describe(model))
     for tree in model.as_document().trees:
         for key, node in (nodes := tree.nodes).items():

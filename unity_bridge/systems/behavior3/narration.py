@@ -1,4 +1,4 @@
-"""Tells each tick whose outcome differs from the agent's last, and the faults of behavior3js that the run met."""
+"""Reports each tick whose outcome differs from the agent's last, and the bugs of behavior3js that the run met."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import takewhile

@@ -38,7 +38,7 @@ def keep_places(tree: TreeSpec, old: TreeSpec, counterparts: Mapping[str, NodeSp
 
 
 def _put_in_order(children: list[NodeSpec], axis: str, movable: set[str], counterparts: Mapping[str, NodeSpec]) -> None:
-    """The editor orders children by position when it saves, so moves as few as it takes to agree with the links."""
+    """Moves as few children as possible so that their positions, by which the editor sorts, match the links."""
     settled = [child for child in children if child.key in counterparts or child.key not in movable]
     by_position = sorted({child.display[axis]: child for child in settled}.items())
     runs = SequenceMatcher(None, settled, [child for _, child in by_position], autojunk=False).get_matching_blocks()
@@ -60,7 +60,7 @@ def _put_in_order(children: list[NodeSpec], axis: str, movable: set[str], counte
 
 
 def _axis(tree: TreeSpec) -> str:
-    """That along which siblings follow each other. The editor can lay a tree out rightwards or downwards."""
+    """Returns the axis along which siblings follow each other. The editor lays trees out rightwards or downwards."""
     in_order = dict.fromkeys(("y", "x"), 0)
     for node in tree.walk():
         children = [tree.nodes[key] for key in node.links if key in tree.nodes and _is_placed(tree.nodes[key])]

@@ -23,7 +23,7 @@ _TREE_KEYS: dict[str, Any] = {
     "nodes": {},
     "custom_nodes": [],
 }
-"""Each with what its absence means."""
+"""The keys of a tree, each with the value that it has when it is left out."""
 _FILE_KEYS = {"trees", "selectedTree", "custom_nodes"}
 
 
@@ -87,7 +87,7 @@ def _node_part(node: NodeSpec, given: Set[str]) -> Part:
 
 
 def _meaning(node: NodeSpec) -> dict[str, Any]:
-    """The keys that a file may leave out, as they load."""
+    """Returns the keys that a file may leave out, with their defaults filled in."""
     cls = BUILT_IN[node.name] if node.built_in else None
     return {
         "title": node.title or (cls and cls.title) or node.name,
@@ -125,7 +125,7 @@ def _tree(tree: TreeSpec, old: TreeSpec, counterparts: Mapping[str, NodeSpec]) -
 
 
 def _respelt(entry: dict[str, Any], node: NodeSpec, counterpart: NodeSpec) -> dict[str, Any]:
-    """The node's entry, in its counterpart's words wherever those mean the same."""
+    """Returns the node's entry, spelled as in the old file wherever that means the same."""
     if node.built_in == counterpart.built_in and _can_load(counterpart):
         now, was = _meaning(node), _meaning(counterpart)
         for key in now:

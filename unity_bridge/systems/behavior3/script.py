@@ -33,7 +33,7 @@ _AS_DRAWN = (
 
 
 class _Code(str):
-    """Python that stands in a JSON value."""
+    """Python source that is written as it is, in place of a JSON value."""
 
 
 @collector_paused()
@@ -99,7 +99,7 @@ def _write_tree(source: Source, tree: TreeSpec, ids: dict[str, _Code]) -> _Code:
 
 
 def _write_entries(source: Source, name: str, nodes: list[NodeSpec], built: dict[str, dict[str, Any]]) -> None:
-    """Makes up for what the built entries lack, such as positions. Both have parents first."""
+    """Writes the code that adds what the built entries lack, such as positions. Both list parents first."""
     new_keys = dict(zip((node.key for node in nodes), built, strict=True))
     table = {}
     for node, (key, entry) in zip(nodes, built.items(), strict=True):

@@ -82,7 +82,7 @@ def items(dialog: Dialog) -> Items:
 
 
 def _diff_ids(dialog: Dialog) -> list[str]:
-    """An option's index shifts, so across versions it goes by the first object that it holds."""
+    """Identifies each option across versions by the first object that it holds, since its index can shift."""
     ids: dict[str, None] = {}
     for index, option in enumerate(dialog.options):
         first = next(filter(None, [*option.actions, *option.conditions]), None)
@@ -92,7 +92,7 @@ def _diff_ids(dialog: Dialog) -> list[str]:
 
 
 def _class_name(action: Action) -> str:
-    """Its own name does not help, as the editor names every action Boolean."""
+    """Returns the script's class. The object's own name is no use, as the editor names every action Boolean."""
     return action.script.short_name or "unknown action"
 
 

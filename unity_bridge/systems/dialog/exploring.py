@@ -19,7 +19,7 @@ from unity_bridge.systems.vars.exploring import ComponentExplorer, settings_of, 
 
 
 class DialogExplorer(ComponentExplorer, Host):
-    """The game plays the first eligible option. As the package leaves that to it, it may also pick any other."""
+    """Plays the first eligible option, and also each other one, since the package lets the game choose."""
 
     plan_class, extensible = Plan, (Action,)
 
@@ -89,7 +89,7 @@ class DialogExplorer(ComponentExplorer, Host):
 
     @cached_property
     def _by_content(self) -> dict[Hashable, int]:
-        """Options go by what they do, so that one is the same in two versions wherever it stands."""
+        """Each option's index, keyed by its actions, which identify it across two versions."""
         seen, found = Counter[Hashable](), dict[Hashable, int]()
         for number, option in enumerate(self.model.options):
             seen[content := tuple(action and settings_of(action) for action in option.actions)] += 1

@@ -84,7 +84,7 @@ class _RemoteSpeaker(Speaker):
 
 class _RemoteAction(Action, abstract=True):
     _place: tuple[int, int]
-    """The numbers of its option, and of itself in that."""
+    """The index of its option, and its index within that option."""
 
     @classmethod
     def of(cls, original: Any, place: tuple[int, int]) -> Action:

@@ -70,7 +70,7 @@ class DialogNarrator(Narrator[DialogTrace]):
         return _eligible(events)
 
     def change_lines(self, before: Mapping[str, Any], after: Mapping[str, Any], events: Sequence[Event]) -> list[str]:
-        """The action that sets a variable tells of it."""
+        """Returns nothing, since the transcript shows a change at the action that makes it."""
         return []
 
     def _event_line(self, kind: str, value: Any) -> str:

@@ -105,7 +105,7 @@ class GraphExplorer(LayerExplorer):
         return event.kind == "start" and name in self._branching and name not in self._pinned
 
     def _pin_read_at(self, at: int) -> bool:
-        """Tells whether the run must be made again, with another value."""
+        """Picks a value for the variable that an event read. Returns whether to run again with it."""
         name = self._readers[self._events[at].element or ""]
         if not self.world.is_proof and self.world.effort == 0:
             self.world.prune_if_seen(
@@ -148,7 +148,7 @@ class GraphExplorer(LayerExplorer):
 
     @cached_property
     def _beyond_proof(self) -> str | None:
-        """Why all that can be said is which tasks are linked."""
+        """The reason, if any, why a proof can only tell which tasks are linked to Start."""
         if any(task in self._linked for task in self.own):
             return "a task of the project's own decides what runs"
         read = [self.variables[name] for name in self._readers.values() if name in self.variables]

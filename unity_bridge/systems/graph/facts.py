@@ -64,7 +64,7 @@ class _Describer:
                 yield self._leading(task, output)
 
     def entry(self, graph: Graph) -> Fact:
-        """Which Start runs is all that the order of nodes decides."""
+        """Returns the fact of which Start runs, which is the only effect of the order of the nodes."""
         starts = [task] if (task := start_task(graph)) else []
         firsts = [self._leading(start, port).text for start in starts for port in start.outputs if port]
         return Fact(graph, graph.name, "".join(firsts), "entry", "starts with", things=starts)

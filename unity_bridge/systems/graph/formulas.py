@@ -1,4 +1,4 @@
-"""Words a graph's tasks and the values that they pull: `Set hp = hp - 12.5 * 2`."""
+"""Describes a graph's tasks and the values that they pull: `Set hp = hp - 12.5 * 2`."""
 
 import re
 from functools import cache
@@ -50,7 +50,7 @@ class Formulas:
         return self._phrases[output].text
 
     def _word_all(self, stack: list[Output]) -> None:
-        """Operands first, and without recursion, as chains can be long."""
+        """Describes these outputs, operands first. It does not recurse, as chains can be long."""
         opened: set[Output] = set()
         while stack:
             output = stack[-1]
@@ -132,7 +132,7 @@ def _settings(task: Task) -> list[tuple[str, str]]:
 
 
 def _sources(task: Task, template: str) -> dict[str, Output | None]:
-    """The far end of each value input that the template words; of them all if there is no template."""
+    """Returns the output linked to each value input that the template names, or to all if there is no template."""
     linked = {port.title: port.output for port in sorted(task.value_inputs, key=lambda port: port.output is not None)}
     if not template:
         return linked

@@ -47,7 +47,7 @@ class _Playback(Playback[GraphTrace]):
         self.emit("start", self._open[-1], Call(kind, task, method, caller, port, link))
 
     def on_end(self, depth: int, pulled: list[Any] | None) -> None:
-        """The depth passes over the calls whose exception a task caught."""
+        """Ends the call at this depth, and drops deeper ones, whose exception a task caught."""
         self.emit("end", self._open[depth], content_of(pulled))
         del self._open[depth:]
 

@@ -1,4 +1,4 @@
-"""What a graph's file holds only for the Graph Window. No script says it, so it outlasts a replacement."""
+"""Keeps the Graph Window's own state when a built graph replaces a file, since a script does not contain it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -52,7 +52,10 @@ def _uses(nodes: dict[Node, Node | None]) -> dict[Output, list[Input]]:
 def _release_misapplied_places(
     nodes: dict[Node, Node | None], old: dict[Node, Node | None], counterparts: Counterparts
 ) -> None:
-    """`arrange` numbers nodes that look alike, so after an edit a row can land on the wrong one. Its fileID tells."""
+    """Lets the layout move a node that `arrange` gave the position of a similar node.
+
+    `arrange` tells nodes that look alike apart by number, which an edit can shift. The fileID shows when it has.
+    """
     owners = {(node.task.file_id, node.rect.x, node.rect.y): node for node in old if node.task}
     staying = set(counterparts.values())
     for node in nodes:

@@ -8,7 +8,7 @@ from pyruntime.trees import descend
 from unity_bridge.structure.elements import Edge, Element, Structure
 from unity_bridge.structure.looks import Look
 from unity_bridge.structure.wording import class_name, literal, with_settings
-from unity_bridge.systems.vars.description import add_services, conditions_text, with_variables
+from unity_bridge.systems.vars.description import add_services, conditions_text, ticking_text, with_variables
 
 _ROLE_STYLES = {"default": "entry", "any": "control", "exit": "exit"}
 _INDEXES = " ".join(IComposedState.fields()[index].key for index in ROLES.values())
@@ -78,9 +78,7 @@ def state_text(state: IBaseState | None) -> str:
 
 
 def service_text(service: IService | None) -> str:
-    if service is None:
-        return "(a null entry)"
-    return f"{with_settings(class_name(service), service, but='ticksPerSecond')} at {service.ticks_per_second}/s"
+    return ticking_text(class_name(service), service) if service else "(a null entry)"
 
 
 def _add_roles(structure: Structure, group: Node, group_id: str) -> dict[Node, list[str]]:

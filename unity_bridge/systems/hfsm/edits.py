@@ -67,7 +67,7 @@ class Editor(LayerEditor[Layer]):
         return self._node(parent).group().nodes if element.kind == "state" else super().siblings(element, parent)
 
     def move(self, element: Element, parent: Element, index: int | None) -> None:
-        """The roles are saved as indexes, so they are given to their nodes again."""
+        """Roles are saved as indexes, so after moving a state this assigns them again."""
         if element.kind != "state":
             return super().move(element, parent, index)
         node, old, new = element.source, self._node(self.element(element.parent)), self._node(parent)

@@ -63,7 +63,11 @@ class MachineExplorer(ComponentExplorer):
         return tuple((self._lazy(edge.transition.conditions, test), at, edge) for test, at, edge in tests)
 
     def _emit_with_stale_ends(self, event: tuple[str, Any, Any]) -> None:
-        """A group that starts ends its last node again. The key leaves out which, so it may be one of the project's."""
+        """Forgets the variables whenever a group is entered.
+
+        A group that starts again ends its last node again. The state's key does not say which node that was, so it may
+        run the project's own code.
+        """
         self.emitted.append(event)
         if event[0] == "enter" and self.agent.started:
             self._forget_variables()

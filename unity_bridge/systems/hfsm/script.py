@@ -37,7 +37,7 @@ def _write_layer(source: Source, layer: Layer) -> None:
 
 
 def _ready_made(group: Node, roles: list[str]) -> dict[Node, str]:
-    """The children that a new group comes with, each with its role. Empty unless the group starts with just those."""
+    """Returns the children that the builder creates with a group, by role. Empty if the group's own differ."""
     first = group.children[: len(roles)]
     is_usual = type(group.state) is IComposedState and first == [getattr(group, role) for role in roles]
     return dict(zip(first, roles, strict=True)) if is_usual else {}

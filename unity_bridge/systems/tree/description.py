@@ -10,7 +10,7 @@ from pyruntime.trees import descend
 from unity_bridge.structure.elements import Edge, Element, Structure
 from unity_bridge.structure.looks import Look
 from unity_bridge.structure.wording import literal, with_settings
-from unity_bridge.systems.vars.description import add_services, with_variables
+from unity_bridge.systems.vars.description import add_services, ticking_text, with_variables
 
 
 def describe(tree: Tree) -> Structure:
@@ -75,9 +75,7 @@ def service_text(service: IService | None) -> str:
     if type(service) is Timeout:
         bounds = " to ".join(dict.fromkeys(map(literal, (service.timeout_time_min, service.timeout_time_max))))
         return f"Timeout {bounds} s at {service.ticks_per_second}/s"
-    return (
-        f"service {with_settings(class_name(service), service, but='ticksPerSecond')} at {service.ticks_per_second}/s"
-    )
+    return f"service {ticking_text(class_name(service), service)}"
 
 
 def _pitfalls(node: Node) -> list[str]:

@@ -78,7 +78,7 @@ class TreeExplorer(ComponentExplorer):
 
 
 class _AnyRandom(Random, abstract=True):
-    """Forgets its last child, which would multiply the states. With restarts, a Random does get to each child."""
+    """A Random that does not remember its last child. That saves states, and restarts reach every child anyway."""
 
     def _choose(self, run: TaskRun, last: int | None) -> int:
         return run.random.range_int(0, len(self.nodes))

@@ -23,7 +23,7 @@ class TreeNarrator(Narrator[TreeTrace]):
         return super().end_lines(frame, events, before) + self._root_lines(frame)
 
     def beats(self, frame: Frame | None, events: Sequence[Event], before: Frame | None) -> Iterator[Beat]:
-        """A result, with those that it causes further up, is one beat. It stays on show until its node runs anew."""
+        """A result and those that it causes in ancestors are one beat. It shows until its node runs again."""
         yield from super().beats(frame, events, before)
         told = [(position, event) for position, event in enumerate(events) if event.kind in ("start", "result")]
         for kind, group in groupby(told, lambda entry: entry[1].kind):

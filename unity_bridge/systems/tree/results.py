@@ -21,6 +21,7 @@ _RESULTS: dict[type, set[State]] = {
 
 
 def results_of_class(part: Task | IService | None) -> frozenset[State]:
+    """Returns the results that a leaf task or a service can give. A user's own class can give any."""
     return frozenset(_RESULTS.get(type(part), ANY_RESULT)) if is_predictable(part) else ANY_RESULT
 
 
@@ -44,7 +45,7 @@ def composite_results(node: Node, children: list[Set[State]]) -> frozenset[State
 
 
 def passed_on(parent: Node, index: int, result: State) -> State | None:
-    """What a built-in composite makes of a child's result. None if it ends the child and goes on."""
+    """Returns a built-in composite's result for a child's result. None if it ends the child and continues."""
     task, is_last = parent.task, index == len(parent.children) - 1
     if isinstance(task, trees.Convert):
         return task.to_state if result == task.from_state else result

@@ -57,7 +57,7 @@ class TreeCriteria(Criteria):
         return results_of_class(part)
 
     def _of_own_class(self, part: Task | IService) -> set[State]:
-        """What its C# returns or, without that source, its Python twin. All results, where neither spells them out."""
+        """Reads the results from the C# or else the Python twin. If neither shows them, any can occur."""
         scripts = self.project.scripts if self.project else None
         if scripts and (declaration := scripts.by_guid(part.script.guid)):
             return _of_csharp(scripts.lineage(declaration))

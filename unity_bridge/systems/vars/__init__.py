@@ -1,1 +1,1 @@
-"""What the four systems that stand on Behaviour Vars share."""
+"""What the four Unity systems share, since all of them are built on the Behaviour Vars package."""

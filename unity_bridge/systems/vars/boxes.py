@@ -9,7 +9,7 @@ from unity_bridge.structure.exploring.values import Axis, Box, boxes_of
 
 
 def is_sound(condition: Condition | None, variables: Mapping[str, Value]) -> TypeGuard[Condition]:
-    """Whether it compares a listed variable with its own constant. Other rules report those that do not."""
+    """Whether the condition compares a listed variable in a valid way. Rules report those that do not."""
     if condition is None or condition.value is None or condition.value.unknown:
         return False
     variable = variables.get(condition.value.name)

@@ -31,7 +31,7 @@ def null_entry(place: Place, message: str, help: str = "remove the entry") -> Fi
 def repeats(
     entries: Iterable[EntryT | None], key: Callable[[EntryT], Hashable]
 ) -> Iterator[tuple[int, EntryT, EntryT]]:
-    """Each entry whose key an earlier one has, as its index, itself and the first with that key."""
+    """Yields each entry whose key was seen before: its index, the entry, and the first entry with that key."""
     first: dict[Hashable, EntryT] = {}
     for index, entry in enumerate(entries):
         if entry is not None:
@@ -41,7 +41,7 @@ def repeats(
 
 
 def add_or_pick(name: str, variables: Collection[str]) -> str:
-    """The help for an unknown variable. A guess among very many, for each of many findings, would be quadratic."""
+    """Returns the help for an unknown variable. It suggests a name only if there are few enough to be quick."""
     guess = f"; {did_you_mean(name, variables)}" if len(variables) <= _MOST_NAMES_TO_GUESS_AMONG else ""
     return f"add the variable, or pick a listed one{guess}"
 

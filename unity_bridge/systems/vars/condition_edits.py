@@ -1,4 +1,4 @@
-"""Reads conditions as `conditions_text` words them, and puts them in the place of old ones."""
+"""Parses conditions in the form that `conditions_text` writes, and assigns them to a transition or an option."""
 
 import json
 import re
@@ -34,7 +34,7 @@ def parse_conditions(layer: AuthoredLayer, text: str) -> Expression | None:
 
 
 def set_conditions(layer: AuthoredLayer, owner: Any, when: Expression | None, name: str) -> None:
-    """The old objects are used again where only this list has them, so that a changed number is one changed line."""
+    """Replaces the conditions. Unshared old objects are reused, so a changed number is one changed line."""
     old, new = owner.conditions, layer.conditions(when, name)
     uses = Counter(condition for each in layer.condition_lists() for condition in each.conditions)
     for position, (kept, wanted) in enumerate(zip(old, new, strict=False)):

@@ -21,7 +21,7 @@ class Conditions:
     def __init__(self, layer: AuthoredLayer) -> None:
         self.lists = list(layer.condition_lists())
         self.variables: dict[str, Value] = {value.name: value for value in layer.values if value and not value.unknown}
-        """The one that each name binds to."""
+        """The variable that each name binds to."""
         self.complete = not any(value and value.unknown for value in layer.values)
         self.uses = [
             VariableUse(condition, condition.value.name, listed.label)

@@ -13,7 +13,7 @@ from unity_bridge.structure.elements import Element
 def copy_elements(
     elements: Sequence[Element], others: Iterable[Element]
 ) -> tuple[list[Record], Collection[Serialized]]:
-    """A copy of each element's source, and all the new objects. They still refer to what belongs to the `others`."""
+    """Returns a copy of each element's source, and all new objects. Objects of the `others` are not copied."""
     shared = {part for each in others for part in (each.source, *each.parts) if isinstance(part, Serialized)}
     originals: list[Record] = [element.source for element in elements]
     copies = {entry: shallow_copy(entry) for entry in originals if isinstance(entry, Serialized)}
@@ -31,7 +31,7 @@ def copy_elements(
 
 
 def list_holding(asset: Asset, element: Element) -> list[Any]:
-    """The list to which a copy of the element belongs. A variable has none, as its name would be taken."""
+    """Returns the list that holds the element. It refuses a variable, whose copy would have the same name."""
     records = (record for entry in asset.owned_objects() for record in with_structs(entry))
     for record in records if element.kind != "variable" else ():
         for declared in record.reference_fields():

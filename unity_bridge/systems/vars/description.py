@@ -7,7 +7,7 @@ from pyruntime.vars import Condition, ILayer, Operation, ValueType
 from pyruntime.vars.conditions import split
 from unity_bridge.structure.elements import Element, Structure
 from unity_bridge.structure.looks import WireDirection
-from unity_bridge.structure.wording import class_name, literal
+from unity_bridge.structure.wording import class_name, literal, with_settings
 
 UNTITLED = ("", "Node")
 """The titles of a node that nobody has named. Unity's editors call every new node "Node"."""
@@ -40,6 +40,11 @@ def add_services(structure: Structure, node: Any, node_id: str, node_name: str, 
         structure.add(
             element._replace(holder=(node.element_id, "services"), name=f"service on {node_name}", pitfalls=pitfalls)
         )
+
+
+def ticking_text(name: str, service: Any) -> str:
+    """Describes a service with its settings and its rate: `Scan (range 5) at 2/s`."""
+    return f"{with_settings(name, service, but='ticksPerSecond')} at {service.ticks_per_second}/s"
 
 
 def condition_text(condition: Condition | None) -> str:

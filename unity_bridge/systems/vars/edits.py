@@ -44,7 +44,7 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
 
     @abstractmethod
     def part_additions(self, parent: Element) -> Iterator[Addition]:
-        """All but variables that can be added to the element."""
+        """Yields what can be added to the element, other than variables."""
 
     def replace_part(self, element: Element, class_name: str) -> None:
         """Gives a node a new state or task, of that class."""
@@ -119,7 +119,7 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
         return [self.id_of_copy(element, copy) for element, copy in zip(outermost, tops, strict=True)]
 
     def id_of_copy(self, element: Element, copy: Any) -> str:
-        """A graph's node goes by the id of its task."""
+        """Returns the element id of a copy. For a graph's node, that is the id of its task."""
         return self.id_of(copy if element.id == element.source.element_id else copy.task)
 
     @abstractmethod

@@ -104,11 +104,11 @@ class ComponentExplorer(LayerExplorer):
 
     @abstractmethod
     def _stub(self, part: Serialized) -> Any:
-        """In a search for scenarios, the behaviour of a class that has no twin."""
+        """Returns the stub for a class that has no Python twin, in a search for scenarios."""
 
     @abstractmethod
     def _stand_in(self, part: Serialized) -> Serialized:
-        """In a proof, what does all that a class of the project's own could."""
+        """Returns an object that can do anything that the project's class could, for a proof."""
 
     def _advance(self) -> None:
         """Makes the step, once the variables are in place. By default a step is one frame."""
@@ -122,10 +122,10 @@ class ComponentExplorer(LayerExplorer):
         return self.own
 
     def _prepare(self) -> None:
-        """Fits a new agent for the search."""
+        """Adapts a newly created agent to the search."""
 
     def _deadlines(self) -> Iterable[tuple[float, float]]:
-        """Each running timer, with a time at which something happens."""
+        """Yields each running timer's value, with a value at which something happens."""
         return ()
 
     def step(self) -> None:
@@ -214,7 +214,7 @@ class ComponentExplorer(LayerExplorer):
         return all(is_sound(condition, self.variables) for condition in conditions)
 
     def _boxes(self, conditions: Sequence[Condition | None], slots: Slots) -> list[Box]:
-        """They are worked out again only once a slot that they read holds something else."""
+        """Returns where the conditions hold. It is cached until a slot that they read changes."""
         read, values, boxes = self._known_boxes.get(id(conditions), _NOT_KNOWN)
         if boxes is not None and all(map(is_, map(slots.__getitem__, read), values)):
             return boxes
@@ -272,7 +272,7 @@ class ComponentExplorer(LayerExplorer):
         return tuple([(self._timer(run, "timer"), self._memory(run)) for run in runs])
 
     def _memory(self, run: HookRun) -> Hashable:
-        """In a proof, widens what a built-in class counts with."""
+        """In a proof, widens the numbers in a built-in class's memory, and returns them as a key."""
         memory = run._memory or {}
         memory.update({key: self._widened(each) for key, each in memory.items() if isinstance(each, float | Interval)})
         return tuple([(key, term_of(each)) for key, each in memory.items()])
@@ -317,7 +317,7 @@ def _jump(timer: float, mark: float, digits: int) -> float:
 
 
 def _pinning(table: VariableTable) -> VariableTable:
-    """A twin that reads a variable gets a plain value."""
+    """Returns a copy of the table through which a user's Python class reads plain values, not symbolic ones."""
     twin = copy(table)
     vars(twin)["get"] = lambda slots, name: pinned(table.get(slots, name))
     return twin

@@ -58,7 +58,7 @@ class LayerGenerator(Generator):
         return super().setting(field)
 
     def settings(self, cls: type[Serialized], fields: Iterable[Field]) -> dict[str, Any]:
-        """A class that names a variable seldom runs without one."""
+        """Also fills in a variable's name, since a class that takes one seldom runs without it."""
         settings = super().settings(cls, fields)
         for field in cls.settings():
             if field.key == ILayer.variable_key and field.kind is kinds.STRING:
@@ -87,7 +87,7 @@ class LayerGenerator(Generator):
         )
 
     def sets(self, count: int) -> dict[str, Any]:
-        """Finite numbers only, since a recording has the others as text, which a step would take for a String."""
+        """Returns random values to set. They are finite, as a recording would store any others as text."""
         values = {name: self.value(_VARIABLES[name]) for name in self.random.sample(list(_VARIABLES), count)}
         return {name: value for name, value in values.items() if type(value) is not float or math.isfinite(value)}
 

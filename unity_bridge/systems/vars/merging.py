@@ -1,4 +1,4 @@
-"""What all four Unity systems mean to `merge`: who holds what, and that a variable's name is a link to it."""
+"""The merge rules that all four Unity systems share: who owns what, and that a variable's name is a link to it."""
 
 from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar
@@ -20,7 +20,7 @@ _SHARED: Mapping[type[Serialized], Traits] = {
 
 class LayerRules(MergeRules):
     traits: ClassVar[Mapping[type[Serialized], Traits]]
-    """A class has those of its bases too. A script without a Python class counts as the base that its use implies."""
+    """By class, and inherited. A script without a Python class counts as the base that its use implies."""
 
     root = str(MAIN_FILE_ID)
 

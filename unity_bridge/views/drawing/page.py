@@ -16,7 +16,7 @@ from unity_bridge.views.replay import Replay
 
 SHARED_SCRIPTS = ("dom.js", "canvas.js", "lists.js", "trail.js", "player.js", "search.js", "address.js", "keys.js")
 SHARED_STYLES = ("page.css", "diagram.css", "player.css")
-"""What the editor's page has too."""
+"""The editor's page uses these scripts and styles too."""
 
 
 def page(diagram: Diagram, replay: Replay) -> str:

@@ -1,4 +1,4 @@
-"""Fits users' text into a space, and keeps it text."""
+"""Measures, clips, wraps and escapes users' text."""
 
 import re
 import unicodedata
@@ -46,7 +46,7 @@ def clip(text: str, room: float, size: float) -> str:
 
 
 def wrap(text: str, room: float, size: float, indent: str = "") -> Iterator[str]:
-    """Rows that `clip` leaves whole. They end at spaces, between full-width characters, or where a word is too long."""
+    """Yields rows that fit in `room`. They break at spaces, between full-width characters or inside a long word."""
     lead, text = "", text.rstrip()
     while text:
         end = _row_end(text, room - 1 - width_of(lead, size), size)
@@ -79,5 +79,5 @@ def _advance(character: str) -> float:
 
 
 def static(name: str) -> str:
-    """One of the viewer's own files. Git may have given it Windows line ends."""
+    """Reads one of the viewer's static files, with Unix line ends even in a Windows checkout."""
     return files.read_text(Path(__file__).with_name("static") / name).replace("\r\n", "\n")

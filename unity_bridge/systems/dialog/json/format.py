@@ -13,7 +13,7 @@ from unity_bridge.systems.dialog.json.newtonsoft import dumps
 
 
 def recognises(data: object) -> bool:
-    """The importer takes any object at all. Here one with other keys has to look like a dialog."""
+    """Whether the JSON looks like a dialog. The package's own importer would take any object at all."""
     if not isinstance(data, dict):
         return False
     options = data.get("options")

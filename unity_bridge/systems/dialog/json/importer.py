@@ -53,7 +53,7 @@ class UnlinkedPath(NamedTuple):
 
 
 class Import:
-    """The dialog that the package makes of some JSON. It stays with the dialog, and guards each save."""
+    """The dialog that the package's importer makes of some JSON. Before each save it checks for losses."""
 
     def __init__(self, document: JsonDocument) -> None:
         self.document, repeats = document, document.repeated_keys()

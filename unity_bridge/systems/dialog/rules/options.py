@@ -37,7 +37,7 @@ def shadowed_option(dialog: Dialog, regions: Regions) -> Iterator[Finding]:
 def unreached_option(dialog: Dialog, regions: Regions, walk: Walk) -> Iterator[Finding]:
     """No series of answers leads to an option, so it plays only if the game sets a variable.
 
-    A dialog with actions of the project's own, or with tens of thousands of states, is not judged.
+    The rule skips a dialog with actions of the project's own, or with tens of thousands of states.
     """
     explained = walk.played | {number for number, _ in regions.shadowed}
     for number, boxes in enumerate(regions.boxes) if walk.is_complete else ():

@@ -22,7 +22,7 @@ class Regions:
 
     @cached_property
     def shadowed(self) -> list[tuple[int, list[int]]]:
-        """Each option that is never eligible without one before it, and those. Gives up on a very large dialog."""
+        """Each option that is eligible only when an earlier one is, with those. It stops early in a huge dialog."""
         found: list[tuple[int, list[int]]] = []
         earlier: list[tuple[int, Box]] = []
         reach: Box | None = None  # The smallest box around the earlier options. Most options lie outside it.

@@ -19,7 +19,7 @@ _WORK_PER_TURN = 40  # A turn takes as long as testing this many options.
 
 @analysis
 class Walk(Host):
-    """Plays every answer. It knows nothing if an action is the project's own, or if there are too many states."""
+    """Plays every series of answers. It is not complete if an action is the project's own, or if there are too many."""
 
     def __init__(self, dialog: Dialog) -> None:
         self.played: set[int] = set()

@@ -1,4 +1,4 @@
-"""Words values as Python. A short form is tried on the builder itself, and kept only if it makes the same nodes."""
+"""Writes values as Python expressions. A short form is used only if the builder makes the same nodes from it."""
 
 import operator
 from collections.abc import Callable
@@ -103,7 +103,7 @@ def _as_expression(phrase: Phrase) -> Phrase:
 
 
 def _makes(exact: Expression, make: Callable[..., Any], *values: Any) -> tuple[Expression] | None:
-    """What `make` gives, if that has the nodes of `exact`. It is in a tuple, as an expression has no truth value."""
+    """Returns `make(*values)` if it has the nodes of `exact`. It is in a tuple, as an expression has no truth value."""
     try:
         made = make(*values)
     except BridgeError:

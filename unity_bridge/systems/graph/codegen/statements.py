@@ -1,4 +1,4 @@
-"""Words the nodes of one Composite. A node gets a name only where something has to refer to it."""
+"""Writes the Python for the nodes of one Composite. A node gets a variable only if something refers to it."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -32,6 +32,8 @@ class PortUse(NamedTuple):
 
 
 class PulledValue(NamedTuple):
+    """The type of value that a pull gives, or the reason why it gives null."""
+
     type: ValueType | None = None
     """None if it is not known."""
     null_because: str = ""

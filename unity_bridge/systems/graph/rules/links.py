@@ -34,8 +34,8 @@ class OneSided:
 def chain_stops(wiring: Wiring) -> Iterator[Finding]:
     """Execution is linked to an input that has no method of the same name, so the chain stops before that node.
 
-    Set-up logs an error. If, Delay, End, SetVar and a nested Composite all lack theirs. A task of your own is checked
-    against its C#, and needs a non-public instance method named exactly as the input is.
+    Set-up logs an error. The package's If, Delay, End, SetVar and nested Composite all lack such a method. A task of
+    your own is checked against its C#, and needs a non-public instance method named exactly as the input is.
     """
     for link in wiring.faults[Fault.NO_HANDLER]:
         if isinstance(link.far, Input) and (task := link.far.task):
@@ -47,8 +47,8 @@ def chain_stops(wiring: Wiring) -> Iterator[Finding]:
 def output_gives_nothing(wiring: Wiring) -> Iterator[Finding]:
     """A value is taken from an output that has no method of the same name, so it is null.
 
-    Set-up logs an error. Random's `result`, Spawn's `gameObject` and a Composite's `Result` all lack theirs. A task of
-    your own is checked against its C#.
+    Set-up logs an error. The package has no method for Random's `result`, Spawn's `gameObject` or a Composite's
+    `Result`. A task of your own is checked against its C#.
     """
     for link in wiring.faults[Fault.NO_HANDLER]:
         if isinstance(far := link.far, Output) and not far.is_execution and far.task:
@@ -115,8 +115,9 @@ def value_used_twice(one_sided: OneSided) -> Iterator[Finding]:
 def one_sided_link(one_sided: OneSided) -> Iterator[Finding]:
     """Only one of a link's two ports names the other.
 
-    Execution follows the output, and a value follows the input. If the end that counts is lacking, the link does
-    nothing. If the other is, it works, and this is a note. `--unsafe-fixes` fills in an end that is empty.
+    Execution follows what the output names, and a value follows what the input names. If that end is empty, the link
+    does nothing. If only the other end is empty, the link works, and this is a note. `--unsafe-fixes` fills in the
+    empty end.
     """
     remedy = "draw the link again"
     for output, port in one_sided.on_output:
@@ -182,7 +183,7 @@ def endless_cycle(flow: Flow) -> Iterator[Finding]:
     """Nodes run or read each other in a circle with no way out, so the stack overflows.
 
     A circle that no run reaches is a warning, as is a circle of values through a task of your own. One that passes
-    through an arm of a Branch, or through the execution ports of your own task, is a loop and no finding.
+    through an arm of a Branch, or through the execution ports of your own task, may end, and is not reported.
     """
     for first, calls in flow.cycles.items():
         names = [named(task) for task, _ in calls[:_LONGEST_CYCLE_SHOWN]]

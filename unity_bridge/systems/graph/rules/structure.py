@@ -77,7 +77,7 @@ def node_listed_twice(wiring: Wiring) -> Iterator[Finding]:
 
 @rule("GRF007", "empty-node", Severity.NOTE)
 def empty_node(wiring: Wiring) -> Iterator[Finding]:
-    """A node has no script. A run passes over it."""
+    """A node has no script, so a run ignores it."""
     for node in wiring.nodes:
         if node.task is None and not node.external_ref:
             yield Finding(at(node, "task"), f"{node_words(node)} has no task", "set its script, or delete it")
@@ -127,7 +127,7 @@ def stale_back_reference(graph: Graph) -> Iterator[Finding]:
 def enabled_ignored(graph: Graph) -> Iterator[Finding]:
     """The graph's `enabled` is off, but it runs all the same: nothing reads that field.
 
-    The editor makes every graph so, and `--notes` therefore leaves this out. Select it by name to see it.
+    The editor turns it off in every new graph, so `--notes` leaves this rule out. Select it by name to see it.
     """
     if not graph.enabled:
         remedy = "to stop a graph, disable its Flowgraph component"

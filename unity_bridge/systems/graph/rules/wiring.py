@@ -42,7 +42,7 @@ class Wiring(LinkChecker):
         """The tasks whose script is missing. They load as null."""
         self.scripts = {task: script for task in custom if (script := self._script(task))}
         self.tasks = {task: None for task in listed if task not in self.scriptless}
-        """The members. Only they are bound."""
+        """The top-level tasks whose script exists. Only their ports are bound."""
         self.links: list[Link] = []
         self.faults: dict[Fault, list[Link]] = defaultdict(list)
         self.fires: dict[tuple[Task, str], Call] = {}
@@ -57,7 +57,7 @@ class Wiring(LinkChecker):
         return not port.external_ref and (port.task is None or self._is_gone(port.task))
 
     def has_handler(self, task: Task, name: str) -> bool:
-        """The C# decides, where there is any. A task of which nothing is known gets the benefit of the doubt."""
+        """Looks in the task's C#, if there is any. An unknown task is assumed to have every handler."""
         if script := self.scripts.get(task):
             return name in script.methods or not script.complete
         return task.unknown or name in task.handlers

@@ -1,4 +1,4 @@
-"""Nodes and ports as a designer sees them."""
+"""Names nodes and ports in findings, and holds the advice that several rules give."""
 
 from pyruntime.graph.model import Node, Port, Task
 from pyruntime.graph.tasks import Composite, Delay, Div, End, ForEach, If, Random, SetVar, Spawn

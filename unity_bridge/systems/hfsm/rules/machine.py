@@ -1,4 +1,4 @@
-"""What can happen in a state machine, whatever the game sets. A user's own class is taken to be able to do anything."""
+"""What can happen in a state machine, whatever the game sets. A user's own class is assumed to do anything."""
 
 from collections.abc import Iterator
 from enum import Enum, auto

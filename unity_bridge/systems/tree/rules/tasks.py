@@ -151,7 +151,7 @@ def zero_probability(flow: Flow) -> Iterator[Finding]:
 
 @rule("TRE019", "unchecked-variable", Severity.NOTE)
 def unchecked_variable(tree: Tree, flow: Flow) -> Iterator[Finding]:
-    """No task of a tree checks a variable. A tree with tasks or services of the project's own is not judged."""
+    """No task of a tree checks a variable. A tree with the project's own tasks or services is skipped."""
     if all(is_predictable(part) for node in tree.nodes() for part in (node, node.task, *node.services)):
         checked = {task.var_name for _, task in flow.tasks(CheckBool)}
         for value in tree.values:
