@@ -7,12 +7,7 @@ from posixpath import basename, splitext
 from pyruntime.errors import BridgeError
 from unity_bridge import files
 from unity_bridge.project.components import COMPONENTS
-from unity_bridge.project.instances import (
-    file_id,
-    guid,
-    mapping,
-    mappings,
-)
+from unity_bridge.project.instances import file_id, guid, mapping, mappings
 from unity_bridge.project.project import Project
 from unity_bridge.structure.package_scripts import PACKAGE_SCRIPTS
 from unity_bridge.unityyaml import Fields, UnityFile

@@ -81,8 +81,8 @@ class Set(NamedTuple):
         element: The element's id.
         field: The field's Python name, or its key in the file. `when` is a transition's or option's conditions.
             `default`, `any` and `exit` are a group's roles. `class` is the script of a state or of a tree's node.
-        value: The new value. `when` takes an expression such as `hp < 10`, a role takes the id of a state or None, and
-            `class` takes a class name.
+        value: The new value. `when` takes an expression such as `model.var("hp") < 10`, a role takes the id of a
+            state or None, and `class` takes a class name.
     """
 
     element: str

@@ -23,7 +23,7 @@ class Element(NamedTuple):
         id: The fileID as text, a Behavior3 node's id, or `option 0` and so on for a dialog's options.
         kind: What it is. See `Kind`.
         parent: The id of the element that holds it. None for an asset.
-        label: Its title, its name or else its class.
+        label: Its title or name. For an action, a service, a graph's task or an untitled tree node, its class.
         text: What it does, in a designer's words.
         source: The model's own object.
         parts: The objects whose settings `text` describes. `fields` are those of the first.
