@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyruntime.dotnet import KeyNotFoundException, NullReferenceException, TargetParameterCountException
 from pyruntime.graph.graph import Graph
@@ -10,16 +10,12 @@ from pyruntime.graph.handlers import Handler
 from pyruntime.graph.model import Input, Output, Port, Task
 from pyruntime.graph.tasks import Composite
 from pyruntime.running import Level, LogLine
+from pyruntime.running.trace import RoutineLine
 
 
-class Target(NamedTuple):
-    task: Task
-    handler: Handler
-
-
-class Bindings(NamedTuple):
-    outputs: dict[str, Target]
-    inputs: dict[str, Target]
+Target = tuple[Task, Handler]
+Bindings = tuple[dict[str, Target], dict[str, Target]]
+"""Where the outputs and the inputs of a task lead, by their titles."""
 
 
 class Fault(Enum):
@@ -68,18 +64,18 @@ class Binder(LinkChecker):
         if None in root.nodes:
             raise NullReferenceException("the list of nodes has a null entry")
         tasks = [node.task for node in root.nodes if node and node.task]
-        self.members = dict.fromkeys(tasks, Bindings({}, {}))
+        self.members = dict.fromkeys(tasks, ({}, {}))
         self.entry = start.task if (start := root.start_node) else None
         for task in tasks:
             self.members[task] = self._bind(task)
 
     def _bind(self, task: Task) -> Bindings:
-        bindings, title = Bindings({}, {}), task.title
+        title, outputs, inputs = task.title, {}, {}
         for output in task.outputs:
             if output is None:
                 self._say("error", f"Task {title} has a NULL output")
             elif (far := output.followed) and (target := self._target(title, output, far)):
-                bindings.outputs[output.title] = target
+                outputs[output.title] = target
         for port in task.inputs:
             if port is None:
                 self._say("error", f"Task {title} has a NULL input")
@@ -88,16 +84,16 @@ class Binder(LinkChecker):
             elif (source := port.followed) is None:
                 self._say("log", f"{title}:: Skipping Input named {port.title} as it is of Type None")
             elif target := self._target(title, port, source):
-                bindings.inputs[port.title] = target
-                found = f"Task {target.task.title} has func {source.title}"
+                inputs[port.title] = target
+                found = f"Task {target[0].title} has func {source.title}"
                 self._say("log", f"{title}:: {found} for input {title}::{port.title}")
-        return bindings
+        return outputs, inputs
 
     def _target(self, title: str, near: Port, far: Port) -> Target | None:
         """Follows a link of the task with this title. If it is at fault, logs or throws as the C# does."""
         fault = self.fault(near, far, self.members)
         if fault is None and far.task:
-            return Target(far.task, far.task.handler(far.title) or INHERITED[far.title])
+            return far.task, far.task.handler(far.title) or INHERITED[far.title]
         near_task, far_task = (port.task.title if port.task else "" for port in (near, far))
         match fault, near:
             case Fault.NO_TASK_AT_EITHER_END, _:
@@ -117,7 +113,7 @@ class Binder(LinkChecker):
         return None
 
     def _say(self, level: Level, message: str) -> None:
-        self.log.append(LogLine(level, message))
+        self.log.append((RoutineLine if level == "log" else LogLine)(level, message))
 
 
 def _takes_no_argument(task: Task, run: Any) -> None:

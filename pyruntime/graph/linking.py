@@ -75,7 +75,8 @@ def link(members: "Mapping[Task, Bindings]", start: Task | None) -> Wiring | Non
 
     def wiring_of(target: "Target") -> Wiring:
         if (found := by_target.get(target)) is None:
-            found = by_target[target] = Wiring(*target, slots[target.task])
+            task, handler = target
+            found = by_target[target] = Wiring(task, handler, slots[task])
             wirings.append(found)
         return found
 

@@ -10,7 +10,6 @@ from pyruntime.graph.state import GraphRun
 from pyruntime.graph.stubs import stub_for
 from pyruntime.graph.trace import GraphTrace
 from pyruntime.running import AgentOptions, PlanOptions, Scenario
-from pyruntime.running.trace import RoutineLine
 from pyruntime.vars.plan import LayerPlan
 from pyruntime.vars.scenario import FrameReader
 
@@ -54,7 +53,7 @@ class Plan(LayerPlan[Graph, GraphRun, GraphTrace]):
 
     def _new_trace(self, options: AgentOptions) -> GraphTrace:
         trace = GraphTrace(self._variable_ids, self.notes)
-        trace.set_up_log = [RoutineLine(*line) if line.level == "log" else line for line in self._binder.log]
+        trace.set_up_log = self._binder.log.copy()
         return trace
 
     def _new_agent(self, trace: GraphTrace | None, options: AgentOptions) -> GraphRun:

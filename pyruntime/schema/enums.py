@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pyruntime.dotnet import CSharpEnum
 from pyruntime.schema import kinds
-from pyruntime.schema.records import Record, Serialized, per_class
+from pyruntime.schema.records import Record, RecordT, Serialized, per_class
 from pyruntime.schema.scripts import is_built_in
 
 Steps = tuple[str | int, ...]
@@ -24,25 +24,21 @@ class UnknownEnumValue(NamedTuple):
 
 
 def unknown_enum_values(objects: Iterable[Serialized]) -> list[UnknownEnumValue]:
-    return [
-        UnknownEnumValue(entry, *found)
-        for entry in objects
-        if _enum_fields(type(entry))
-        for found in _inside(entry, ())
-    ]
+    return [UnknownEnumValue(*found) for found in _inside(objects)]
 
 
-def _inside(record: Record, above: Steps) -> Iterator[tuple[Steps, CSharpEnum]]:
-    for name, key in _enum_fields(type(record)):
-        value = getattr(record, name)
-        if isinstance(value, CSharpEnum) and value.is_member:
-            continue
-        for index, item in enumerate(value if isinstance(value, list) else [value]):
-            steps = (*above, key, index) if isinstance(value, list) else (*above, key)
-            if isinstance(item, Record):
-                yield from _inside(item, steps)
-            elif isinstance(item, CSharpEnum) and not item.is_member and not _may_be_flags(item):
-                yield steps, item
+def _inside(records: Iterable[RecordT]) -> Iterator[tuple[RecordT, Steps, CSharpEnum]]:
+    for record in records:
+        for name, key in _enum_fields(type(record)):
+            value = getattr(record, name)
+            if isinstance(value, CSharpEnum) and value.is_member:
+                continue
+            for index, item in enumerate(value if isinstance(value, list) else [value]):
+                steps = (key, index) if isinstance(value, list) else (key,)
+                if isinstance(item, Record):
+                    yield from ((record, steps + below, stray) for _, below, stray in _inside([item]))
+                elif isinstance(item, CSharpEnum) and not item.is_member and not _may_be_flags(item):
+                    yield record, steps, item
 
 
 @per_class

@@ -238,6 +238,9 @@ class Serialized(Record):
         return f"<{kind}{f' {title!r}' if title else ''}{f' &{self.file_id}' if self.file_id else ''}>"
 
 
+_set_attributes = vars(Record)["__dict__"].__set__  # Goes past `Record.__setattr__`.
+
+
 def per_class(function: FunctionT) -> FunctionT:
     """`functools.cache`, whose own type takes a class for unhashable."""
     return typing.cast(FunctionT, cache(function))
@@ -246,7 +249,7 @@ def per_class(function: FunctionT) -> FunctionT:
 def shallow_copy(record: RecordT) -> RecordT:
     """As `copy.copy`, without its detour through the pickle protocol."""
     twin = object.__new__(type(record))
-    twin.__dict__.update(record.__dict__)
+    _set_attributes(twin, record.__dict__.copy())
     return twin
 
 

@@ -87,7 +87,7 @@ class _Copier:
         self._unused = dict.fromkeys(key for key in stubs if key != "*")
         self._planned_ids: Mapping[Serialized, int] = {}
         self._unfinished: list[Serialized] = []
-        self._back_references: list[tuple[dict[str, Any], str]] = []
+        self._back_references: list[tuple[dict[str, Any], list[str]]] = []
 
     def copy_all(self, asset: AssetT) -> AssetT:
         if any(isinstance(key, str) and key.startswith("&") for key in self._stubs):
@@ -96,11 +96,11 @@ class _Copier:
         copy.stored, copy.origin = (), None
         copy.forget_caches()
         self._fill(self._unfinished)
-        for values, name in self._back_references:
-            if isinstance(value := values[name], list):
-                values[name] = [self.copies.get(item, item) for item in value]
-            else:
-                values[name] = self.copies.get(value, value)
+        twin_of = self.copies.get
+        for values, names in self._back_references:
+            for name in names:
+                value = values[name]
+                values[name] = [*map(twin_of, value, value)] if isinstance(value, list) else twin_of(value, value)
         return copy
 
     def refuse_unused_stubs(self, asset: Asset) -> None:
@@ -114,8 +114,7 @@ class _Copier:
             raise unused_stub(key, filter(None, names)).at(asset.path)
 
     def _object(self, original: Serialized) -> Serialized | None:
-        if original in self.copies:
-            return self.copies[original]
+        """Copies one that has not been met before."""
         twin = self._stub(original) if self._stubs else None
         if twin is None and not original.unknown:
             twin = shallow_copy(original)
@@ -145,33 +144,30 @@ class _Copier:
 
     def _fill(self, twins: Iterable[Record]) -> None:
         """Gives shallow copies their own parts. A plain reference, or a list of them, is by far the most common."""
-        copies, copy_of = self.copies, self._object
+        copies = self.copies
         for twin in twins:
             values = twin.__dict__
             owning, back = _fields_to_fill(type(twin))
-            for name, declared, item_class in owning:
+            for name, declared, is_reference, item_class in owning:
                 if (value := values[name]) is None:
                     continue
-                if isinstance(value, Serialized):
-                    values[name] = copies.get(value) or copy_of(value)
+                if is_reference:
+                    values[name] = copies[value] if value in copies else self._object(value)
                 elif isinstance(value, list):
                     items = values[name] = []
                     for item in value:
                         if isinstance(item, item_class):
-                            items.append(copies.get(item) or copy_of(item))
+                            items.append(copies[item] if item in copies else self._object(item))
                         else:  # Assignments are checked as they happen, but appends are not.
                             items += map(self._value, twin.checked(declared, [item]))
                 else:
                     values[name] = self._value(value)
-            for name in back:
-                if not isinstance(value := values[name], list) and value in copies:
-                    values[name] = copies[value]
-                elif value is not None:
-                    self._back_references.append((values, name))
+            if back:
+                self._back_references.append((values, back))
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, Serialized):
-            return self._object(value)
+            return self.copies[value] if value in self.copies else self._object(value)
         if self._is_gone and isinstance(value, AssetRef) and value.guid:
             if value not in self.absent:
                 self.absent[value] = self._is_gone(value)
@@ -184,11 +180,11 @@ class _Copier:
 
 
 @per_class
-def _fields_to_fill(cls: type[Record]) -> tuple[list[tuple[str, Field, Any]], list[str]]:
+def _fields_to_fill(cls: type[Record]) -> tuple[list[tuple[str, Field, bool, Any]], list[str]]:
     """Those whose values a shallow copy would share with its original: the owning ones, and the back-references."""
     compound = (Reference, Inline, ListOf)
     fields = [each for each in cls.fields().values() if isinstance(each.kind, compound) or each.kind is EXTERNAL]
-    owning = [(each.name, each, _item_class(each)) for each in fields if not each.back]
+    owning = [(each.name, each, type(each.kind) is Reference, _item_class(each)) for each in fields if not each.back]
     return owning, [each.name for each in cls.fields().values() if each.back]
 
 

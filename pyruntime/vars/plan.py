@@ -50,8 +50,9 @@ class LayerPlan(BasePlan[AgentT, TraceT], Generic[LayerT, AgentT, TraceT]):
 
     def _build(self, model: LayerT) -> None:
         self._model, self.notes = model, model.run_notes
-        self._types = {name: value.type for name, value in model.bound_variables().items()}
-        self._variable_ids = {name: value.element_id for name, value in model.bound_variables().items()}
+        variables = model.bound_variables().items()
+        self._types = {name: value.type for name, value in variables}
+        self._variable_ids = {name: value.element_id for name, value in variables}
         try:
             self._compile(model)
         except DotNetException as thrown:

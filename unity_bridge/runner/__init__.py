@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from pyruntime.allocation import collector_paused
@@ -78,9 +79,11 @@ def run(
     """
     subject = runnable(model, csharp=options.get("csharp", False))
     try:
-        with collector_paused():  # Most of what a run allocates comes with its set-up.
+        # Most of what a run allocates comes with its set-up. If it ends after one step, one collection frees all that.
+        with collector_paused():
             trace, steps = play(subject, as_scenario(scenario), missing_scripts, options)
-            next(steps, None)
+            for _ in islice(steps, 3):
+                pass
         for _ in steps:
             pass
     except BridgeError as error:
