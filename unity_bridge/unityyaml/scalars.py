@@ -20,7 +20,8 @@ _ESCAPE_OR_FOLD = (
     r"(?a)\\(?:(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|\r?\n(\s*)|(.))"
     r"|(?:(?<![ \t\r])|(?<=\\ ))[ \t\r]*+\n\s*"
 )
-_SIMPLE_MAP = re.compile(r"\{\w++: [\w.+-]*+(?:, \w++: [\w.+-]*+)*+\}", re.ASCII)
+_ENTRY = r"(\w++): ([\w.+-]*+)"
+_SIMPLE_MAP = re.compile(rf"\{{{_ENTRY}(?:, {_ENTRY}(?:, {_ENTRY}(?:, {_ENTRY})?)?)?\}}", re.ASCII)
 _FLOW_KEY = rf"\s*+({QUOTED}|(?:[^:,{{}}]|:(?![\s,}}]))*+):"
 _FLOW_VALUE = rf"\s*+([{{\[]|{QUOTED}|(?!['\"])[^,{{}}\[\]]*+)"
 _FLOW_SEPARATOR = r"\s*+([,}\]])"
@@ -36,10 +37,6 @@ def decode(text: str) -> Any:
     """The value that `text` spells. It may span lines, and has no space at either end."""
     if text == "[]":
         return []
-    if _SIMPLE_MAP.fullmatch(text):
-        parts = iter(text[1:-1].replace(": ", ", ").split(", "))
-        if len(mapping := dict(zip(parts, parts, strict=True))) == text.count(":"):
-            return mapping
     if text.startswith(("{", "[")):
         value, end = _flow(text, 0, depth=1)
         if end < len(text):
@@ -48,6 +45,18 @@ def decode(text: str) -> Any:
     if text.startswith(("'", '"')) and not _compiled(QUOTED).fullmatch(text):
         raise UnclosedValueError("the quoted text is not closed, or something follows its closing quote")
     return scalar(text)
+
+
+def simple_map(text: str) -> dict[str, str] | None:
+    """A reference, a vector or a colour, spelt as Unity spells it. Of the lines that differ, most have one."""
+    if not (found := _SIMPLE_MAP.fullmatch(text)):
+        return None
+    key1, value1, key2, value2, key3, value3, key4, value4 = found.groups()
+    if key2 is None:
+        return {key1: value1}
+    mapping = {key1: value1, key2: value2, key3: value3, key4: value4}
+    mapping.pop(None, None)
+    return mapping if 2 * len(mapping) == found.lastindex else None  # Keys may repeat.
 
 
 def scalar(text: str) -> str:

@@ -33,7 +33,7 @@ class Scanner:
         root: Fields = {}
         block: Any = root  # The map or list that is being filled. It is a list if its level has the DASH bit.
         block_level = 0
-        enclosing: list[tuple[int, Any]] = []  # The level and the block of each one around it.
+        enclosing: Any = None  # The level, the block and the `enclosing` of the one around it.
         last: Any = None  # The key or index of the value that was stored last.
         with_repeats: dict[int, Fields] = {}
         for level, key, value, shape in map(self.tokens.__getitem__, self._unread):
@@ -41,7 +41,7 @@ class Scanner:
                 # 1. A shallower line closes blocks.
                 if level < block_level:
                     while level < block_level:
-                        block_level, block = enclosing.pop()
+                        block_level, block, enclosing = enclosing
                     if level != block_level:
                         raise BridgeError("this line is not indented like any line above it")
                 elif not block:
@@ -53,21 +53,21 @@ class Scanner:
                     if shape == STRAY or block[last] != "":
                         block[last] = self._continued(block[last], column=block_level // 2)
                         continue
-                    enclosing.append((block_level, block))
+                    enclosing = block_level, block, enclosing
                     child: Any = [] if level & DASH else {}
                     block[last] = child
                     block_level, block = level, child
-                    if len(enclosing) > MAX_NESTING:
-                        raise too_deep()
+                    if level > MAX_NESTING:
+                        _check_nesting(enclosing)
             if shape:  # Any but TEXT, which is ready as it is.
                 # 3. A key or a dash that follows a dash opens a block on the same line.
                 while shape == NESTED:
-                    enclosing.append((block_level, block))
+                    enclosing = block_level, block, enclosing
                     block_level, key, value, shape = value
                     block.append(child := [] if block_level & DASH else {})
                     block = child
-                    if len(enclosing) > MAX_NESTING:
-                        raise too_deep()
+                    if block_level > MAX_NESTING:
+                        _check_nesting(enclosing)
                 # 4. Finish the value.
                 if shape == FLAT:
                     value = value.copy()
@@ -142,6 +142,15 @@ class Scanner:
 def continues(line: str, column: int) -> bool:
     """Whether a line belongs to the key or dash in `column` above it. Unity may put a closing quote in column 0."""
     return line.startswith(" " * (column + 1)) or line.strip() in ("", "'")
+
+
+def _check_nesting(enclosing: Any) -> None:
+    """A block has no more blocks around it than its level says, so only those of a high level need counting."""
+    for _ in range(MAX_NESTING + 1):
+        if enclosing is None:
+            return
+        _, _, enclosing = enclosing
+    raise too_deep()
 
 
 def _stray(content: str) -> BridgeError:

@@ -1,6 +1,7 @@
 """What one line says by itself. Most lines of a Unity file repeat, so each distinct line is worked out once."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from pyruntime.errors import BridgeError
@@ -26,13 +27,7 @@ Token = tuple[int, Any, Any, int]
 _MOST_SHARED_BYTES = 2**24
 _MOST_SHARED_LINES = 2**15
 
-_QUOTED_KEY = re.compile(rf"({scalars.QUOTED}):(?: |$)")
-# A shortcut for the lines that differ most often: those with a simple key and a plain value or a reference.
-_usual_line = re.compile(
-    r"( *+)(- )?+(?:(\w++): |(?<=- )(?=\{))"
-    r"(?:(-?\w.*+(?<=\S))|\{fileID: (-?\d++)(?:, guid: (\w++), type: (\d))?\})",
-    re.ASCII,
-).fullmatch
+_QUOTED_KEY = rf"({scalars.QUOTED}):(?: |$)"
 
 
 class Tokens(dict[str, Token]):
@@ -43,22 +38,8 @@ class Tokens(dict[str, Token]):
         """What has been learned about whole objects. It is kept, and shared, for as long as the tokens are."""
 
     def __missing__(self, line: str) -> Token:
-        usual = _usual_line(line.removesuffix("\r"))
-        if usual is None:
-            content = line.lstrip(" ")
-            token = self[line] = _token(len(line) - len(content), content.rstrip(" \t\r"), 0)
-            return token
-        indent, dash, key, text, file_id, guid, kind = usual.groups()
-        value = text or ({"fileID": file_id, "guid": guid, "type": kind} if guid else {"fileID": file_id})
-        level, shape = 2 * len(indent), TEXT if text else FLAT
-        if not dash:
-            token = level, key, value, shape
-        elif key:
-            after_dash = level + 4, key, value, shape  # The key is two columns further in.
-            token = level + DASH, None, after_dash, NESTED
-        else:
-            token = level + DASH, None, value, shape
-        self[line] = token
+        content = line.lstrip(" ")
+        token = self[line] = _token(len(line) - len(content), content.rstrip(" \t\r"), 0)
         return token
 
 
@@ -84,33 +65,32 @@ shared_tokens = _SharedTokens()
 
 
 def _token(column: int, content: str, dashes: int) -> Token:
-    if not content:
-        return BLANK_LEVEL, None, "", STRAY
-    level = 2 * column
-    if content[0] == "-" and content[1:2] in " ":
+    level, first = 2 * column, content[:1]
+    key: str | None
+    # 1. Take the key or the dash off.
+    if first not in "-'\"{[#\t" or (first == "-" and content[1:2] not in " "):
+        key, colon, text = content.partition(": ")
+        if not colon:
+            return (level, content[:-1], "", TEXT) if content[-1] == ":" else (level, None, content, STRAY)
+        text = text.lstrip(" ")
+    elif first == "-":
         if dashes > MAX_NESTING:
             raise too_deep()
-        rest = content[1:].lstrip(" ")
-        _, _, _, shape = after_dash = _token(column + len(content) - len(rest), rest, dashes + 1)
-        return _with_value(level + DASH, None, rest) if shape == STRAY else (level + DASH, None, after_dash, NESTED)
-    if content[0] in "'\"{[#\t":
-        if quoted := _QUOTED_KEY.match(content):
-            try:
-                return _with_value(level, scalars.scalar(quoted[1]), content[quoted.end() :].lstrip(" "))
-            except BridgeError:
-                pass  # Not a key after all: the line may be part of a longer text.
+        level, key, text = level + DASH, None, content[1:].lstrip(" ")
+        _, _, _, shape = after_dash = _token(column + len(content) - len(text), text, dashes + 1)
+        if shape != STRAY:
+            return level, None, after_dash, NESTED
+    elif not first:
+        return BLANK_LEVEL, None, "", STRAY
+    elif quoted := _quoted_key(content):
+        key, text = quoted
+    else:
         return level, None, content, STRAY
-    key, colon, rest = content.partition(": ")
-    if colon:
-        return _with_value(level, key, rest.lstrip(" "))
-    if content[-1] == ":":
-        return level, content[:-1], "", TEXT
-    return level, None, content, STRAY
-
-
-def _with_value(level: int, key: str | None, text: str) -> Token:
+    # 2. Decode the value, if it ends on this line and does not nest.
     if not text or text[0] not in "'\"{[":
         return level, key, text, TEXT
+    if mapping := scalars.simple_map(text):
+        return level, key, mapping, FLAT
     if text[-1] in "'\"}]" and "{" not in text[1:] and "[" not in text[1:]:
         try:
             value = scalars.decode(text)
@@ -119,3 +99,11 @@ def _with_value(level: int, key: str | None, text: str) -> Token:
         else:
             return level, key, value, TEXT if isinstance(value, str) else FLAT
     return level, key, text, UNDECODED
+
+
+def _quoted_key(content: str) -> tuple[str, str] | None:
+    """The key and the rest of the line. None if it is not a key after all: the line may be part of a longer text."""
+    if content[0] in "'\"" and (quoted := re.match(_QUOTED_KEY, content)):
+        with suppress(BridgeError):
+            return scalars.scalar(quoted[1]), content[quoted.end() :].lstrip(" ")
+    return None
