@@ -19,6 +19,7 @@ Watcher = Callable[[Hook, "BaseNode", Status | None], None]
 """Hears of each hook before it runs, overridden or not. With `exit` comes the status of the visit."""
 
 _SHALLOW_DEPTH = 128  # Python's own recursion limit is enough for this many nodes.
+_SHALLOW_CALLS = _SHALLOW_DEPTH * len(HOOKS)
 
 
 class Tick:
@@ -36,7 +37,7 @@ class Tick:
         self.compiled = {} if self.watcher else tree.program.functions
         self.open_nodes: list[BaseNode] = []
         self.node_count = 0
-        self.next_check = _SHALLOW_DEPTH if tree.max_calls >= _SHALLOW_DEPTH * len(HOOKS) else 0
+        self.next_check = _SHALLOW_DEPTH if tree.max_calls >= _SHALLOW_CALLS else 0
         """Up to this node count, no limit can have been passed."""
 
     def now(self) -> float:

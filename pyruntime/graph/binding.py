@@ -12,7 +12,6 @@ from pyruntime.graph.tasks import Composite
 from pyruntime.running import Level, LogLine
 from pyruntime.running.trace import RoutineLine
 
-
 Target = tuple[Task, Handler]
 Bindings = tuple[dict[str, Target], dict[str, Target]]
 """Where the outputs and the inputs of a task lead, by their titles."""
