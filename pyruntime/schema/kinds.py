@@ -1,6 +1,6 @@
 """The types that a serialized field can have. `check` gives a value as the C# field would hold it."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from numbers import Real
 from os import PathLike
@@ -41,7 +41,9 @@ class AssetRef(NamedTuple):
         return self.guid or self.path, self.file_id, self.type
 
 
-class Kind(ABC):
+class Kind:
+    """Not an `ABC`, which would make each `isinstance` of a kind several times slower."""
+
     name: str
     holds_references = holds_structs = False
 

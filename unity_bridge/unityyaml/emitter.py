@@ -37,15 +37,17 @@ class Emitter:
         lines: list[str] = []
         for key, item in entries:
             # Most entries of a file repeat: the header fields, and references to the same object.
-            text = (
-                item if isinstance(item, str) else item.get("fileID") if type(item) is dict and len(item) == 1 else None
-            )
-            if not isinstance(text, str):
-                lines += self.entry(key, item, column)
-            elif known := self._emitted.get(seen := (key, text, text is item, column)):
-                lines += known
+            if isinstance(item, str):
+                seen: tuple[object, ...] = key, column, item
+            elif isinstance(item, dict) and "fileID" in item:
+                seen = key, column, *item.items()
             else:
-                lines += self._emitted.setdefault(seen, self.entry(key, item, column))
+                lines += self.entry(key, item, column)
+                continue
+            try:
+                lines += self._emitted.get(seen) or self._emitted.setdefault(seen, self.entry(key, item, column))
+            except TypeError:  # It only looks like a reference, and holds a map or a list.
+                lines += self.entry(key, item, column)
         return lines
 
     def entry(self, key: str | None, value: Any, column: int, *, flow: bool = False) -> list[str]:
@@ -63,14 +65,14 @@ class Emitter:
         return [head + first[column + 2 :], *rest]
 
     def _flow_map(self, head: str, mapping: Fields, indent: int) -> list[str]:
-        first, *rest = (f"{_quoted(key, in_flow=True)}: {_quoted(item, in_flow=True)}" for key, item in mapping.items())
-        lines = [f"{head}{{{first}"]
-        for entry in rest:
-            lines[-1] += ","
-            if len(lines[-1]) > WIDTH and self._wraps():
-                lines.append(" " * indent + entry)
+        lines, opening = [head], "{"
+        for key, item in mapping.items():
+            entry = f"{_quoted(key, in_flow=True)}: {_quoted(item, in_flow=True)}"
+            if opening == ", " and len(lines[-1]) >= WIDTH and self._wraps():
+                lines[-1:] = lines[-1] + ",", " " * indent + entry
             else:
-                lines[-1] += " " + entry
+                lines[-1] += opening + entry
+            opening = ", "
         lines[-1] += "}"
         return lines
 
@@ -80,16 +82,15 @@ def as_text(value: object, old: Any = None, depth: int = 0) -> Any:
     if depth > MAX_NESTING:
         raise too_deep()
     match value:
+        case dict() | Mapping():
+            texts = {}
+            for key, item in value.items():
+                if not isinstance(item, str):
+                    item = as_text(item, old.get(key) if isinstance(old, dict) else None, depth + 1)  # noqa: PLW2901
+                texts[key if isinstance(key, str) else as_text(key)] = item
+            return texts
         case str():
             return value
-        case dict() | Mapping():
-            known = old if isinstance(old, dict) else {}
-            return {
-                key if isinstance(key, str) else as_text(key): (
-                    item if isinstance(item, str) else as_text(item, known.get(key), depth + 1)
-                )
-                for key, item in value.items()
-            }
         case int():
             return str(int(value))
         case float():

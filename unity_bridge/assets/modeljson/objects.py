@@ -77,9 +77,10 @@ class Objects:
             if cls and "script" not in described:
                 guid = script_to_save(cls.script, self._project).guid
             header = _header(cls, guid, described.get("name", ""))
-            header |= inside("header", self._values.fields_from_json, None, unusual)
-            if clash := header.keys() & fields.keys():
-                raise FieldError(f"{min(clash)} belongs in `header`", "fields")
+            if unusual:
+                header |= inside("header", self._values.fields_from_json, None, unusual)
+            if not header.keys().isdisjoint(fields):
+                raise FieldError(f"{min(header.keys() & fields.keys())} belongs in `header`", "fields")
             fields = header | fields
         elif "name" in described:
             raise FieldError("an object without a header has its name in `fields`, as m_Name", "name")

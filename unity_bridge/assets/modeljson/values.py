@@ -10,7 +10,7 @@ from pyruntime.dotnet import INT64_RANGE, float_to_json, non_finite_text
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema import AssetRef, kinds
 from pyruntime.schema.kinds import Kind
-from unity_bridge.assets.decoding import FieldError, decoder, located, packed_code, read_asset_ref
+from unity_bridge.assets.decoding import decoder, located, packed_code, read_asset_ref
 from unity_bridge.assets.encoding import reference_fields, spell_scalar, with_guid
 from unity_bridge.assets.references import path_of_reference
 from unity_bridge.project.project import Project
@@ -48,13 +48,16 @@ class Values:
         declared, version = _schema(cls)
         entries = [(_VERSION_KEY, version)] if version and _VERSION_KEY not in given else []
         for key, value in given.items():
-            if key in declared:
-                entries.append((key, inside(key, self._from_json, declared[key], value)))
-            elif declared and not isinstance(value, (str, list, dict)):
-                raise FieldError(f"there is no such field; {did_you_mean(key, declared)}", key)
-            else:
-                numbered = _NUMBERED_KEY.fullmatch(key)
-                entries.append((numbered[1] if numbered else key, inside(key, self._text_from_json, value)))
+            try:
+                if key in declared:
+                    entries.append((key, self._from_json(declared[key], value)))
+                elif declared and not isinstance(value, (str, list, dict)):
+                    raise BridgeError(f"there is no such field; {did_you_mean(key, declared)}")
+                else:
+                    numbered = _NUMBERED_KEY.fullmatch(key)
+                    entries.append((numbered[1] if numbered else key, self._text_from_json(value)))
+            except BridgeError as error:
+                raise located(key, error) from None
         fields = dict(entries)
         return fields if len(fields) == len(entries) else mapping_of(entries)
 
