@@ -125,6 +125,22 @@ def first_ticks(tree):
     return best(lambda: tree.tick(None, blackboard), number=100)
 
 
+def hooks_alone(tree):
+    """The least that a tick could take: the hooks of the leaves that it visits, called from a bare loop."""
+    counts, leaves = dict.fromkeys(("opened", "ticked", "closed"), 0), []
+    tree.watcher = lambda hook, node, _: hook == "tick" and isinstance(node, Count) and leaves.append(node)
+    tree.tick(counts, b3.Blackboard())
+    tick = b3.Tick(tree, counts, b3.Blackboard())
+
+    def call_all():
+        for leaf in leaves:
+            leaf.open(tick)
+            leaf.tick(tick)
+            leaf.close(tick)
+
+    return Row(f"those hooks alone, for the {len(leaves)} leaves of a tick", best(call_all, number=1000))
+
+
 def has_behavior3js():
     ask = ["node", "-e", "require.resolve('behavior3js')"]
     return bool(shutil.which("node")) and not subprocess.run(ask, capture_output=True, cwd=ROOT).returncode
@@ -156,6 +172,7 @@ def measure(scale, scratch):
     yield race("one tick of bench-100", bench.build(), number=1000, target=10)
     custom = bench.build(names=LEAVES["counting"])
     yield race("one tick of bench-100, with leaves that have three hooks", custom, number=1000, target=2)
+    yield hooks_alone(bench.build(names=LEAVES["counting"]))
     yield race("one tick for each of 1,000 agents on bench-100", bench.build(), agents=1000, number=1, target=2)
     small = b3.BehaviorTree(b3.Sequence([b3.Succeeder(), b3.Runner()]))
     yield race("one tick of a 3-node tree", small, number=10_000, target=2)

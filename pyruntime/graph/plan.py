@@ -7,9 +7,9 @@ from pyruntime.graph.binding import Binder
 from pyruntime.graph.graph import Graph
 from pyruntime.graph.program import LinkedGraph, Program
 from pyruntime.graph.state import GraphRun
-from pyruntime.graph.stubs import stub_for
 from pyruntime.graph.trace import GraphTrace
 from pyruntime.running import AgentOptions, PlanOptions, Scenario
+from pyruntime.schema import Serialized
 from pyruntime.vars.plan import LayerPlan
 from pyruntime.vars.scenario import FrameReader
 
@@ -23,7 +23,7 @@ class _Reader(FrameReader):
 
 
 class Plan(LayerPlan[Graph, GraphRun, GraphTrace]):
-    _reader, _stub_for = _Reader, staticmethod(stub_for)
+    _reader = _Reader
     _pickled = (*LayerPlan._pickled, "_record_calls")
 
     def __init__(self, model: Graph, *, record_calls: bool = False, **options: Unpack[PlanOptions]) -> None:
@@ -44,6 +44,12 @@ class Plan(LayerPlan[Graph, GraphRun, GraphTrace]):
     def source(self) -> str:
         """The Python that agents without a trace or a listener run, once the graph is compiled."""
         return "# Setting the graph up fails, so nothing runs.\n" if self._failure else self._programs[False].source
+
+    @staticmethod
+    def _stub_for(original: Serialized, behaviour: Any) -> Serialized | None:
+        from pyruntime.graph.stubs import stub_for  # Most runs have no stubs.
+
+        return stub_for(original, behaviour)
 
     def _compile(self, model: Graph) -> None:
         self._binder = Binder()

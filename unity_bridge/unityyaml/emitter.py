@@ -86,7 +86,7 @@ def as_text(value: object, old: Any = None, depth: int = 0) -> Any:
             texts = {}
             for key, item in value.items():
                 if not isinstance(item, str):
-                    item = as_text(item, old.get(key) if isinstance(old, dict) else None, depth + 1)  # noqa: PLW2901
+                    item = as_text(item, old.get(key) if isinstance(old, dict) else None, depth + 1)
                 texts[key if isinstance(key, str) else as_text(key)] = item
             return texts
         case str():

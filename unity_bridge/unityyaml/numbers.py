@@ -2,7 +2,6 @@
 
 import math
 import re
-import struct
 from collections.abc import Sequence
 
 from pyruntime.dotnet import float32, non_finite_text, shortest
@@ -49,6 +48,8 @@ def read_int(text: str) -> int:
 
 def pack(items: Sequence[int], code: str = "i") -> str:
     """A list of integers as one run of hex digits. `code` is the element's `struct` format: `?`, `B`, `i` or `q`."""
+    import struct  # Few assets have a packed list.
+
     try:
         return struct.pack(f"<{len(items)}{code}", *items).hex()
     except struct.error:
@@ -56,6 +57,8 @@ def pack(items: Sequence[int], code: str = "i") -> str:
 
 
 def unpack(text: str, code: str = "i") -> list[int]:
+    import struct
+
     try:
         return [item for (item,) in struct.iter_unpack(f"<{code}", bytes.fromhex(text))]
     except (ValueError, struct.error):
