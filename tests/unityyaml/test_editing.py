@@ -191,3 +191,16 @@ def test_an_edit_never_reaches_another_file_with_the_same_lines():
     data = (FIXTURE / "Assets/Graphs/Damage.asset").read_bytes()
     UnityFile.from_bytes(data)[11400000].fields["m_Script"]["guid"] = "edited"
     assert UnityFile.from_bytes(data)[11400000].fields["m_Script"]["guid"] != "edited"
+
+
+@pytest.mark.parametrize("keys", ["a", "ab", "abc", "abcd", "abcde", "aa", "aba", "abcb"])
+def test_a_flow_map_keeps_every_entry_in_order(keys):
+    entries = [(key, str(number)) for number, key in enumerate(keys)]
+    text = "map: {" + ", ".join(map(": ".join, entries)) + "}\n"
+    assert list(UnityFile.from_bytes(text.encode())[0].fields["map"].items()) == entries
+
+
+def test_new_maps_that_begin_like_the_same_reference_are_each_written_whole():
+    values = [{"fileID": "1"}, {"fileID": "1", "guid": GUID, "type": "3"}, {"fileID": "1", "more": ["a"]}, "1"]
+    data = UnityFile([UnityObject(1, 1, "GameObject", {"values": values})]).to_bytes()
+    assert UnityFile.from_bytes(data)[1].fields["values"] == values
