@@ -3,9 +3,12 @@
 import contextlib
 import os
 import stat
+import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from pathlib import Path
+from typing import BinaryIO
 
 from pyruntime.errors import BridgeError, LimitError, StrPath
 
@@ -13,6 +16,8 @@ MAX_FILE_SIZE = 2**30
 _LOCK_SECONDS = 60
 
 _IN_USE = (5, 32)  # The errors of Windows for replacing a file that is open: access denied, sharing violation.
+_locks_held = ContextVar[Mapping[Path, int]]("locks_held")
+"""Each file that this thread has locked, and a number made from its path."""
 
 # The methods of `Path` raise for a name that is too long or a folder that cannot be entered. These say no.
 exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
@@ -141,19 +146,65 @@ def write_bytes(path: StrPath, data: bytes) -> None:
             f"this is a link to {target}, which is not there", path=path, help="restore or delete the link"
         )
     # Unity skips names that start with a dot, so an open editor never imports the half-written file.
-    temporary = target.parent / f".{os.urandom(8).hex()}.tmp"
-    with os_errors(path, "write the file"):
+    # Under a lock the name is always the same, so that the next write clears what a killed one has left.
+    temporary = target.parent / f".{_locks_held.get({}).get(target) or int.from_bytes(os.urandom(8)):x}.tmp"
+    with os_errors(path, "write the file"), uninterrupted():
         mode = _mode_to_keep(target, path)
         try:
-            with temporary.open("xb") as stream:
-                if mode is not None:
-                    temporary.chmod(mode)
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
+            temporary.unlink(missing_ok=True)
+            if not _create_whole(temporary, data, mode):
+                with temporary.open("xb") as stream:
+                    if mode is not None:
+                        temporary.chmod(mode)
+                    _write_through(stream, data)
             _replace(temporary, target, path)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+def _create_whole(path: Path, data: bytes, mode: int | None) -> bool:
+    """Names the file only once it is written, so that a kill leaves nothing. False if the system cannot do that."""
+    if sys.platform != "linux":
+        return False
+    try:
+        descriptor = os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    except OSError:
+        return False
+    with os.fdopen(descriptor, "wb") as stream:
+        if mode is not None:
+            os.fchmod(descriptor, mode)
+        _write_through(stream, data)
+        try:  # Python follows the link only if it is given a `src_dir_fd`, which a whole path ignores.
+            os.link(f"/proc/self/fd/{descriptor}", path, src_dir_fd=descriptor)
+        except OSError:
+            return False
+    return True
+
+
+def _write_through(stream: BinaryIO, data: bytes) -> None:
+    stream.write(data)
+    stream.flush()
+    os.fsync(stream.fileno())
+
+
+@contextlib.contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Puts off Ctrl-C and a request to terminate until the block has ended. Only the main thread can."""
+    import signal
+
+    def deliver() -> None:
+        for number in received:
+            signal.raise_signal(number)
+
+    received: list[int] = []
+    with contextlib.ExitStack() as stack:
+        stack.callback(deliver)
+        for number in (each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")):
+            if (handler := signal.getsignal(number)) is not None:  # Otherwise a host program has set it, in C.
+                with contextlib.suppress(ValueError):
+                    signal.signal(number, lambda number, _: received.append(number))
+                    stack.callback(signal.signal, number, handler)
+        yield
 
 
 def _replace(temporary: Path, target: Path, path: StrPath) -> None:
@@ -191,7 +242,9 @@ def locked(*paths: StrPath) -> Iterator[None]:
 
     # In the temporary folder, where neither Unity nor Git sees it. Files share a few locks, which stay there.
     user = os.getuid() if hasattr(os, "getuid") else ""
-    numbers = {zlib.crc32(os.fsencode(real_path(path)).lower()) % 64: path for path in paths}
+    targets = {real_path(path): path for path in paths}
+    checksums = {target: zlib.crc32(os.fsencode(target).lower()) for target in targets}
+    numbers = {checksums[target] % 64: path for target, path in targets.items()}
     with contextlib.ExitStack() as stack:
         for number, path in sorted(numbers.items()):  # In one order, so that no two processes wait for each other.
             with os_errors(path, "lock the file"):
@@ -200,6 +253,7 @@ def locked(*paths: StrPath) -> Iterator[None]:
                     stack.enter_context(lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.005))
                 except Timeout:
                     raise BridgeError("another process is still saving; nothing was written", path=path) from None
+        stack.callback(_locks_held.reset, _locks_held.set(checksums))
         yield
 
 

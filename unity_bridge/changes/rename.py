@@ -28,7 +28,17 @@ class Renaming(NamedTuple):
 
 
 def rename(old: str, new: str, paths: StrPath | Iterable[StrPath], *, write: bool = True) -> Renaming:
-    """Renames a variable in each asset under the paths that has it. All the files are written, or none."""
+    """Renames a variable in each asset that has it. All the files are written, or none.
+
+    If the process is killed outright, each file is still whole, and the same call renames the rest.
+
+    Args:
+        old: The variable's name now. Case counts.
+        new: Its new name, which none of those assets may have already.
+        paths: The files and folders in which to rename, all in one project. The rest of that project is only searched
+            for strings that may need the new name.
+        write: With False, the result is worked out and no file changes.
+    """
     if not all(isinstance(name, str) and name for name in (old, new)):
         raise BridgeError("a variable's name must be text, and not empty")
     if old == new or new != new.strip() or not new.isprintable():
@@ -90,4 +100,5 @@ def _write(rewrites: list[Rewrite]) -> None:
             if files.existing_bytes(path) != before:
                 raise BridgeError("the file changed during the rename; nothing was written", path=path)
             changes.add(path, after, replace=True)
-        changes.write()
+        with files.uninterrupted():
+            changes.write()
