@@ -1,8 +1,10 @@
 """A scenario is read the same way for every system, and a mistake in it has its line."""
 
 import json
+from random import Random
 
 import pytest
+import yaml
 
 import unity_bridge as ub
 from pyruntime.behavior3.scenario import TickReader
@@ -12,6 +14,8 @@ from support import FIXTURE, cli
 DAMAGE = FIXTURE / "Assets/Graphs/Damage.asset"
 GUARD = FIXTURE / "Assets/Machines/Guard.asset"
 INNKEEPER = FIXTURE / "Assets/Dialogs/Innkeeper.asset"
+CHEST = FIXTURE / "Assets/Graphs/Chest.asset"
+SENTRY = FIXTURE / "Assets/Trees/Sentry.asset"
 BEHAVIOR3 = FIXTURE / "Assets/Behavior3/Guard.b3"
 
 
@@ -27,7 +31,7 @@ def test_a_scenario_may_be_a_path_or_a_bare_list(tmp_path):
 @pytest.mark.parametrize(("text", "message"), [("sett: {a: 1}", "did you mean 'set'"), ("version: 2", "only 1 can")])
 def test_a_mistake_in_a_scenario_has_its_line_for_every_system(tmp_path, asset, text, message):
     (tmp_path / "s.yaml").write_text(f"note: x\n{text}\n", encoding="utf-8")
-    stderr = cli("run", asset, "--scenario", tmp_path / "s.yaml").stderr
+    stderr = cli("run", asset, "--scenario", tmp_path / "s.yaml", "--missing-scripts", "null").stderr
     assert "s.yaml:2: " in stderr and message in stderr
 
 
@@ -56,3 +60,74 @@ def test_a_tab_in_a_scenario_is_named(tmp_path):
 def test_a_time_that_no_clock_shows_is_refused(time):
     with pytest.raises(ub.BridgeError, match="`time_ms` must be a number"):
         TickReader({"scenario": [{"time_ms": time}]})
+
+
+@pytest.mark.parametrize(
+    ("asset", "text", "cause"),
+    [
+        (GUARD, "stubs:\n  Search: finished\n  Aim: finishd\n  Patrol: finishd", "not a result"),
+        (GUARD, "stubs:\n  Search: finished\n  Aimm: finished", "matches nothing"),
+        (CHEST, "stubs:\n  Compare: true\n  Add: much", "not of the type Float"),
+        (BEHAVIOR3, "stubs:\n  '*': success\n  Attack: -1", "cannot last"),
+        (CHEST, "note: x\nset: {}\ndraws: [1]", "not a draw"),
+        (CHEST, "note: x\nset: {}\ndraws: []", "random draw 1"),
+        (INNKEEPER, "- set met to false\n- play\n- play option 9", "not eligible"),
+        (BEHAVIOR3, "stubs: {'*': success}\nscenario: []\nticks: 1", "not both"),
+        (BEHAVIOR3, "stubs: {'*': success}\nnote: x\nticks: -1", "from 0"),
+    ],
+)
+def test_a_mistake_that_shows_only_with_the_asset_has_its_line(tmp_path, asset, text, cause):
+    (path := tmp_path / "s.yaml").write_text(text, encoding="utf-8")
+    with pytest.raises(ub.BridgeError, match=cause) as raised:
+        ub.run(asset, path)
+    assert (raised.value.path, raised.value.line) == (path, 3)
+
+
+def test_a_wrong_stub_of_the_callers_is_not_blamed_on_the_scenario(tmp_path):
+    (path := tmp_path / "s.yaml").write_text("stubs: {Search: finished, Aim: finished}", encoding="utf-8")
+    with pytest.raises(ub.BridgeError, match="not a result") as raised:
+        ub.run(GUARD, path, stubs={"Aim": "finishd"})
+    assert raised.value.path == GUARD
+
+
+def test_behavior3_reads_its_steps_once(monkeypatch):
+    reads, read = [], TickReader.read_cues
+    monkeypatch.setattr(TickReader, "read_cues", lambda *given: reads.append(given) or read(*given))
+    ub.run(BEHAVIOR3, {"tree": "Patrol", "ticks": 2}, stubs={"*": None})
+    assert len(reads) == 1
+
+
+ODD = [None, True, 0, -1, 0.5, 1e39, 10**400, float("nan"), "", "all", "²", "1 s", "success", "\0", [], [[]], [1], {}]
+KEYS = "set stubs dt draws externals choose play tree ticks step_ms trigger call run cancelAtWait agent time_ms"
+VERBS = "set trigger run pause restart start play choose set_int"
+
+
+def random_scenario(random, names):
+    keys, verbs = KEYS.split(), VERBS.split()
+
+    def value(depth=0):
+        if depth > 1 or random.random() < 0.5:
+            return random.choice(random.choice([ODD, ODD, names, verbs]))
+        return random.choice([[value(depth + 1), value(depth + 1)], {random.choice(names): value(depth + 1)}])
+
+    def step():
+        sentences = [f"{random.choice(verbs)} {value()}", f"set {random.choice(names)} to {value()}"]
+        return random.choice([*sentences, {random.choice(keys): value()}])
+
+    return random.choice([{random.choice(keys): value()}, {"stubs": {random.choice(names): value()}}, [step(), step()]])
+
+
+@pytest.mark.parametrize("asset", [CHEST, GUARD, SENTRY, INNKEEPER, BEHAVIOR3])
+def test_any_scenario_runs_or_is_refused_with_its_file_and_line(tmp_path, asset):
+    model, runs = ub.load(asset), 0
+    names = [element.label for element in ub.describe(model).elements]
+    for seed in range(120):
+        scenario, path = random_scenario(Random(seed), names), tmp_path / ("s.json" if seed % 2 else "s.yaml")
+        path.write_text((json.dumps if seed % 2 else yaml.safe_dump)(scenario), encoding="utf-8")
+        try:
+            runs += bool(ub.run(model, path, "null").to_dict())
+        except ub.BridgeError as error:
+            place = error.path, bool(error.line)
+            # What a stub gives as the run goes on is refused by the asset, as a script's result would be.
+            assert place == (path, True) or ("stubs" in scenario and place == (asset, False)), scenario
+    assert runs

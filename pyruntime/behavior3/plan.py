@@ -8,7 +8,7 @@ from pyruntime.behavior3.agent import TreeAgent
 from pyruntime.behavior3.document import Document
 from pyruntime.behavior3.errors import BrokenLinkError, LoadError
 from pyruntime.behavior3.program import Program
-from pyruntime.behavior3.scenario import TickReader
+from pyruntime.behavior3.scenario import TickReader, tree_of
 from pyruntime.behavior3.stubs import stubbed
 from pyruntime.behavior3.trace import Behavior3Trace
 from pyruntime.behavior3.tree import BehaviorTree, wall_clock
@@ -56,7 +56,7 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
 
     @classmethod
     def _for_scenario(cls, model: Any, scenario: Scenario, options: PlanOptions) -> Self:
-        if (tree := TickReader(scenario).tree) is not None and isinstance(model, Document):
+        if (tree := tree_of(scenario)) is not None and isinstance(model, Document):
             with error_location(scenario, "tree"):
                 model.tree(tree)
         if "load_error" in scenario:  # The game that this was recorded from had no class to supply either.

@@ -10,6 +10,7 @@ from pyruntime.errors import BridgeError, LimitError
 from pyruntime.running import Agent, Scenario
 from pyruntime.running.cues import Command, Cue, InputName, ScenarioReader, Where, frame_count
 from pyruntime.running.limits import MAX_FRAMES
+from pyruntime.running.scenario import error_location
 from pyruntime.schema.kinds import from_numpy
 
 DEFAULT_STEP_MS = 100
@@ -32,14 +33,16 @@ class TickReader(ScenarioReader):
 
     def __init__(self, scenario: Scenario, foreign: Container[InputName] = ()) -> None:
         super().__init__(scenario, foreign, results=("load_error", "error"))
-        self.tree: str | None = self._value(scenario, "tree", None)
-        count = None if isinstance(scenario.get("ticks"), list) else self._value(scenario, "ticks", None)
+        self.tree = tree_of(scenario)
+        count = None if isinstance(scenario.get("ticks"), list) else _value(scenario, "ticks")
         if self.entries is not None and count is not None:
-            raise BridgeError("give a list of ticks in `scenario` or a number in `ticks`, not both")
+            with self.at("ticks"):
+                raise BridgeError("give a list of ticks in `scenario` or a number in `ticks`, not both")
         if count is not None and not 0 <= count <= MAX_FRAMES:
-            raise LimitError(f"`ticks` must be from 0 to the limit of {MAX_FRAMES:,}")
+            with self.at("ticks"):
+                raise LimitError(f"`ticks` must be from 0 to the limit of {MAX_FRAMES:,}")
         self._ends_with_root = self.entries is None and count is None
-        self._step_ms = self._value(scenario, "step_ms", DEFAULT_STEP_MS)
+        self._step_ms = _value(scenario, "step_ms", DEFAULT_STEP_MS)
         self._time_ms = -self._step_ms
         default = [{"run": f"{DEFAULT_TICKS if count is None else count} ticks"}]
         self._cues = self.read_cues(default if self.entries is None else self.entries)
@@ -51,8 +54,11 @@ class TickReader(ScenarioReader):
                 return
 
     def _steps(self, entry: Scenario, where: Where) -> list[Cue]:
-        agent, cues = self._value(entry, "agent", 0, *where), list[Cue]()
-        given_ms = self._value(entry, "time_ms", None, *where)
+        with self.at(*where, "agent"):
+            agent = _checked(entry, "agent", 0)
+        with self.at(*where, "time_ms"):
+            given_ms = _checked(entry, "time_ms")
+        cues: list[Cue] = []
         for _ in range(frame_count(entry["run"], self._step_ms / 1000) if "run" in entry else 1):
             self._time_ms = self._time_ms + self._step_ms if cues or given_ms is None else given_ms
             cues.append(Cue((), Command("tick", (self._time_ms,)), agent))
@@ -61,12 +67,23 @@ class TickReader(ScenarioReader):
     def _set(self, name: str, value: Any, *, is_before_start: bool) -> Command:
         return super()._set(name, deepcopy(value), is_before_start=is_before_start)
 
-    def _value(self, mapping: Mapping[str, Any], key: str, default: Any, *at: str | int) -> Any:
-        if (value := from_numpy(mapping.get(key))) is None:
-            return default
-        kind, wanted = _KINDS[key]
-        is_off_the_clock = key.endswith("_ms") and isinstance(value, kind) and not abs(value) < 1e300
-        if not isinstance(value, kind) or isinstance(value, bool) or is_off_the_clock:
-            with self.at(*at, key):
-                raise BridgeError(f"`{key}` must be {wanted}, not {value!r}")
-        return value
+
+def tree_of(scenario: Scenario) -> str | None:
+    """The title or the id of the tree that it is for."""
+    tree: str | None = _value(scenario, "tree")
+    return tree
+
+
+def _value(scenario: Scenario, key: str, default: Any = None) -> Any:
+    with error_location(scenario, key):
+        return _checked(scenario, key, default)
+
+
+def _checked(mapping: Mapping[str, Any], key: str, default: Any = None) -> Any:
+    if (value := from_numpy(mapping.get(key))) is None:
+        return default
+    kind, wanted = _KINDS[key]
+    is_off_the_clock = key.endswith("_ms") and isinstance(value, kind) and not abs(value) < 1e300
+    if not isinstance(value, kind) or isinstance(value, bool) or is_off_the_clock:
+        raise BridgeError(f"`{key}` must be {wanted}, not {value!r}")
+    return value

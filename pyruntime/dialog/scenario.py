@@ -4,10 +4,11 @@ from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from pyruntime.dialog.context import External
-from pyruntime.dialog.speaker import Speaker
+from pyruntime.dialog.speaker import NotEligibleError, Speaker
 from pyruntime.errors import BridgeError
 from pyruntime.running import Scenario
 from pyruntime.running.cues import Command, Cue, InputName, Where, listed, unquoted, value_of
+from pyruntime.running.scenario import blame
 from pyruntime.schema import kinds
 from pyruntime.vars import ValueType
 from pyruntime.vars.scenario import VariableReader
@@ -26,6 +27,9 @@ class DialogReader(VariableReader):
         with self.at("play"):
             if scenario.get("play", "all") != "all":
                 raise BridgeError("beside the steps, `play` can only be `all`")
+        self._places: list[Where] = []
+        """Where each step is written."""
+        self._current: Where = ()
         self._cues = None if self.entries is None else self.read_cues(self.entries)
         with self.at("externals"):
             if not isinstance(given := scenario.get("externals") or {}, Mapping):
@@ -34,10 +38,19 @@ class DialogReader(VariableReader):
 
     def cues(self, agent: Speaker) -> Iterator[Cue]:
         agent.answers += self._answers
-        yield from self._until_it_repeats(agent) if self._cues is None else self._cues
+        if self._cues is None:
+            yield from self._until_it_repeats(agent)
+        for cue, where in zip(self._cues or (), self._places, strict=False):
+            self._current = where
+            yield cue
         agent.trace.saved = agent.saved()
         if agent.answers:
             self.notes[f"no question was left for the answers {list(agent.answers)}"] = None
+
+    def locate(self, error: BridgeError) -> None:
+        if isinstance(error, NotEligibleError):
+            blame(error, self.scenario, *self._current)
+        super().locate(error)
 
     def _until_it_repeats(self, speaker: Speaker) -> Iterator[Cue]:
         """Goes on until no option is eligible, or the variables come round again with no answer given since."""
@@ -64,6 +77,7 @@ class DialogReader(VariableReader):
         if wait is not None and (type(wait) is not int or wait < 0):
             raise BridgeError(f"`cancelAtWait` must be a whole number from 0, not {wait!r}")
         answers = self._checked_answers(entry.get("choose"), (*where, "choose"))
+        self._places.append(where)
         return [
             Cue((), Command("take_turn", (answers, self.scenario.get("play", True) if play is True else play, wait)))
         ]

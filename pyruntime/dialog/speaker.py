@@ -21,6 +21,10 @@ FindExternal = Callable[[str], External | None]
 Pick = int | Literal["all"] | None
 
 
+class NotEligibleError(BridgeError):
+    """The option that was asked for cannot play now."""
+
+
 class CompiledOption(NamedTuple):
     subject: Subject
     test: Test
@@ -65,7 +69,7 @@ class Speaker(Component[DialogTrace]):
         """
         eligible = self.eligible()
         if option not in (None, "all", *eligible):
-            raise BridgeError(f"option {option} is not eligible now; these are: {eligible}")
+            raise NotEligibleError(f"option {option} is not eligible now; these are: {eligible}")
         picked: Iterable[int] = [option] if isinstance(option, int) else eligible[:1]
         if option == "all":
             picked = (index for index, each in enumerate(self._options) if each.test(self.slots))

@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from pyruntime.errors import BridgeError, LimitError, did_you_mean
+from pyruntime.randomness import DrawMismatchError
 from pyruntime.running.limits import MAX_FRAMES
-from pyruntime.running.scenario import Scenario, check_entry, check_scenario, error_location
+from pyruntime.running.scenario import Scenario, blame, check_entry, check_scenario, error_location
 from pyruntime.schema.kinds import from_numpy
 
 SET = "__setitem__"
@@ -77,6 +78,11 @@ class ScenarioReader(ABC):
                 cues += [steps[0]._replace(inputs=waiting), *steps[1:]]
                 waiting = []
         return [*cues, self._last_step()._replace(inputs=waiting)] if waiting else cues
+
+    def locate(self, error: BridgeError) -> None:
+        """Gives an error of the run its line in the scenario, if the mistake is there."""
+        if isinstance(error, DrawMismatchError) and "draws" in self.scenario:
+            blame(error, self.scenario, "draws")
 
     @abstractmethod
     def cues(self, agent: Any) -> Iterable[Cue]:

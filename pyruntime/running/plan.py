@@ -11,9 +11,9 @@ from pyruntime.randomness import ReplayedDraws
 from pyruntime.running.agent import Agent, AgentOptions, TraceT
 from pyruntime.running.cues import Command, InputName, ScenarioReader
 from pyruntime.running.observing import Sink, Tap
-from pyruntime.running.scenario import Scenario, error_location
+from pyruntime.running.scenario import Scenario, blame, error_location
 from pyruntime.running.trace import Trace
-from pyruntime.schema import AssetRef, MissingScripts, Stubs
+from pyruntime.schema import AssetRef, MissingScriptError, MissingScripts, Stubs
 from pyruntime.schema.snapshot import check_stand_ins
 
 AgentT = TypeVar("AgentT", bound=Agent[Any])
@@ -52,21 +52,44 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
     @classmethod
     def for_scenario(cls, model: Any, scenario: Scenario, **options: Unpack[PlanOptions]) -> Self:
         """The plan that a scenario is meant for, where a file holds several, and with the scenario's stubs."""
+        given = options.get("stubs")
         if (stubs := scenario.get("stubs")) is not None:
             with error_location(scenario, "stubs"):
                 if not isinstance(stubs, Mapping):
                     raise BridgeError(
                         "`stubs` must map names to what they do", help="write `stubs: {Patrol: finished}`"
                     )
-            check_stand_ins("error", options.get("stubs"))
-            options["stubs"] = {**stubs, **(options.get("stubs") or {})}
-        plan = cls._for_scenario(model, scenario, options)
+            check_stand_ins("error", given)
+            options["stubs"] = {**stubs, **(given or {})}
+        try:
+            plan = cls._for_scenario(model, scenario, options)
+        except BridgeError as error:
+            own = [key for key in stubs or () if key not in (given or ())]
+            if (key := cls._stub_at_fault(error, own, model, scenario, options)) is not None:
+                blame(error, scenario, "stubs", key)
+            raise
         plan._scenario_stubs = stubs
         return plan
 
     @classmethod
     def _for_scenario(cls, model: Any, scenario: Scenario, options: PlanOptions) -> Self:
         return cls(model, **options)
+
+    @classmethod
+    def _stub_at_fault(
+        cls, error: BridgeError, keys: Sequence[str], model: Any, scenario: Scenario, options: PlanOptions
+    ) -> str | None:
+        """Each system checks stubs its own way, so they are left out one after another until the error goes."""
+        stubs = dict(options.get("stubs") or {})
+        for key in () if error.line or isinstance(error, MissingScriptError) else keys:
+            del stubs[key]
+            try:
+                cls._for_scenario(model, scenario, {**options, "stubs": stubs})
+            except BridgeError as other:
+                if other.message == error.message:
+                    continue
+            return key
+        return None
 
     def create(self, variables: Mapping[str, Any] | None = None, **options: Unpack[AgentOptions]) -> AgentT:
         """An agent that has yet to start, with these variables set. Raises what the original throws as it builds."""
@@ -97,7 +120,8 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
                 None
             )
         if (draws := scenario.get("draws")) is not None and not options.get("random"):
-            options["random"] = ReplayedDraws(draws)
+            with error_location(scenario, "draws"):
+                options["random"] = ReplayedDraws(draws)
         options = self._options_from(reader, options)
         trace = self._new_trace(options)
         steps = self._steps(reader, trace, options)
@@ -158,6 +182,9 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
         except self._thrown as thrown:
             phase = "create" if agent is None else "update" if agent.started else "start"
             trace.end_with(thrown, phase, agent.frame if agent else -1)
+        except BridgeError as error:
+            reader.locate(error)
+            raise
         trace.notes += reader.notes
 
     def _begin(self, agent: AgentT, reader: Any) -> None:

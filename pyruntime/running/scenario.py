@@ -19,13 +19,18 @@ class ScenarioFile(dict[str, Any]):
         return error
 
 
+def blame(error: BridgeError, scenario: Scenario, *keys: str | int) -> BridgeError:
+    """Gives the error the place of this entry, if the scenario is from a file."""
+    return scenario.blame(error, keys) if isinstance(scenario, ScenarioFile) else error
+
+
 @contextmanager
 def error_location(scenario: Scenario, *keys: str | int) -> Iterator[None]:
     """Gives an error that is raised inside it the place of this entry of the scenario."""
     try:
         yield
     except BridgeError as error:
-        raise scenario.blame(error, keys) if isinstance(scenario, ScenarioFile) else error from None
+        raise blame(error, scenario, *keys) from None
 
 
 def check_scenario(scenario: Scenario, allowed: Collection[str], what: str) -> Scenario:

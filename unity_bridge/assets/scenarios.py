@@ -30,7 +30,12 @@ class _LoadedScenario(ScenarioFile):
 
 
 def load_scenario(path: StrPath) -> dict[str, Any]:
-    """A `.json` file is JSON, and any other is YAML. A list stands for `{"scenario": [...]}`."""
+    """Reads a scenario for `run`, which checks it against the asset and gives each mistake its line in this file.
+
+    Args:
+        path: A file that ends in `.json` is read as JSON, and any other as YAML. It holds a mapping, or a list of
+            steps, which stands for `{"scenario": [...]}`.
+    """
     source = files.read_bytes(path)
     if not source.strip():
         raise _no_scenario(path)
