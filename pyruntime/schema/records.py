@@ -75,7 +75,7 @@ class Record:
         """The fields as the file has them, as text. Those that the class does not declare are saved from here."""
         return self.deferred_raw.fields() if self.deferred_raw else self.raw_as_loaded
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, /, **values: Any) -> None:
         vars(self).update({name: declared.new_default() for name, declared in self.fields().items()})
         for name, value in values.items():
             setattr(self, name, value)

@@ -191,6 +191,11 @@ def test_copied_nodes_are_linked_only_to_each_other(project):
     assert ub.run(project / VOLLEY).to_dict()["calls"] == before
 
 
+def test_a_field_called_self_is_refused_as_any_unknown_one_is(project):
+    with editing(project, VOLLEY) as tab, pytest.raises(RefusedError, match="self"):
+        tab.edit("Add", kind="task", class_name="Float", fields={"self": 1})
+
+
 def random_call(tab, rng):
     ids = [element.id for element in tab.elements]
     one, other = rng.choice(ids), rng.choice(ids)

@@ -11,6 +11,7 @@ from editor.client import GUARD, INNKEEPER, RefusedError, Tab, editing
 
 import unity_bridge as ub
 from unity_bridge import files
+from unity_bridge.editor import drafts, open_asset
 
 from support import changed_lines, contents
 
@@ -123,6 +124,31 @@ def test_unsaved_work_outlasts_a_killed_server(project):
         tab.call("save")
         assert not any(each["unsaved"] for each in tab.call("assets")["assets"])
     assert "Dead" in ub.show(project / GUARD) and durations(project) == (9, 2)
+
+
+def test_a_save_that_was_killed_before_it_dropped_the_draft_counts_as_saved(project, monkeypatch):
+    with editing(project, GUARD) as tab, monkeypatch.context() as patch:
+        tab.set("Search", "duration", "3")
+        patch.setattr(drafts.Draft, "keep", lambda draft, version: None)
+        tab.call("save")
+    with editing(project, GUARD) as tab:
+        assert not (tab.state["unsaved"] or tab.state["changed_on_disk"])
+
+
+def test_a_draft_that_cannot_be_locked_is_a_clear_error(project):
+    drafts.Draft(project / GUARD).path.with_suffix(".lock").mkdir()
+    with pytest.raises(ub.BridgeError, match="cannot keep a draft"):
+        ub.edit(project / GUARD, browser=False)
+
+
+@pytest.mark.parametrize("named", [GUARD, "Assets"])
+def test_each_load_of_the_page_reads_the_asset_once(project, monkeypatch, named):
+    reads, read = [], open_asset.from_bytes
+    monkeypatch.setattr(open_asset, "from_bytes", lambda *given: reads.append(given) or read(*given))
+    with ub.edit(project / named, browser=False) as server:
+        for loads in (1, 2):
+            Tab(server, GUARD).call("open")
+            assert len(reads) == loads
 
 
 def test_on_a_full_disk_neither_an_edit_nor_a_save_is_half_made(project, monkeypatch):

@@ -19,10 +19,15 @@ def edit(
     missing_scripts: MissingScripts = "error",
     **options: Unpack[RunOptions],
 ) -> "EditorServer":
-    """Starts the editor for an asset, or for a folder of them, and returns while it runs.
+    """Starts the editor, and returns while it runs. The server's `close`, or the end of a `with` block, stops it.
 
-    `port` is by default any free one. `browser` says whether to open the server's `url`. The other options are those
-    of `unity_bridge.run`, and apply to Play.
+    Args:
+        path: The asset to open, or a folder whose assets to list.
+        port: The port on 127.0.0.1. With 0 it is any free one.
+        browser: Whether to open the server's `url` in the default browser.
+        missing_scripts: What Play does with a script that has no Python class: "error" names it, and "null" runs as
+            Unity does when a script is gone.
+        **options: Those of `unity_bridge.run`, such as `stubs`, `seed` and `csharp`. They apply to Play.
     """
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise BridgeError("the editor needs Starlette and uvicorn", help='install the extra: pip install ".[edit]"')

@@ -32,10 +32,9 @@ class Calls:
         return {"root": self.workspace.root.name, "assets": self.workspace.listing()}
 
     def open(self, body: Json) -> Json:
-        """A page that has no revision yet has just been loaded, which is the time to see new scripts."""
-        asset, notices = self._asset(body), []
-        if not body.get("revision"):
-            self.workspace.refresh(asset)
+        """A page that has just been loaded has no revision."""
+        asset = self._asset(body) if body.get("revision") else self.workspace.load_page(argument(body, "asset", str))
+        notices = []
         try:
             asset.follow_disk()
         except BridgeError as error:

@@ -31,11 +31,12 @@ class Draft:
 
     def claim(self) -> None:
         """Two servers would write over each other's draft, so only one can have an asset open."""
-        try:
-            self._lock.acquire(timeout=0)
-        except Timeout:
-            hint = "use that editor's address, or stop it"
-            raise BridgeError("another `unity-bridge edit` has this open", path=self._asset, help=hint) from None
+        with files.os_errors(self.path.parent, "keep a draft"):
+            try:
+                self._lock.acquire(timeout=0)
+            except Timeout:
+                hint = "use that editor's address, or stop it"
+                raise BridgeError("another `unity-bridge edit` has this open", path=self._asset, help=hint) from None
 
     def release(self) -> None:
         self._lock.release()

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
 
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset
@@ -13,7 +12,7 @@ from unity_bridge.assets.origin import Model
 from unity_bridge.assets.references import name_references
 from unity_bridge.assets.script_resolver import with_csharp_fields
 from unity_bridge.changes.diff import diff
-from unity_bridge.changes.merge import merge
+from unity_bridge.changes.merge import Side, merge
 from unity_bridge.editor.drafts import Draft, Version
 from unity_bridge.project.project import Project
 from unity_bridge.storage.io import from_bytes, to_bytes, with_baseline
@@ -33,7 +32,10 @@ class OpenAsset:
         self._editor: BaseEditor | None = None
         self._draft.claim()
         try:
-            self._go_to(self._draft.read() or Version(data := files.read_bytes(path), data))
+            draft = self._draft.read()
+            if not draft or draft.data == files.read_or_empty(path):  # A save may have been killed as it ended.
+                draft = Version(data := files.read_bytes(path), data)
+            self._go_to(draft)
         except BridgeError:
             self.close()
             raise
@@ -94,7 +96,7 @@ class OpenAsset:
     def changes(self) -> list[str]:
         return [change.message for change in diff(self._load(self._version.base), self._load(self._version.data))]
 
-    def save(self, prefer: Literal["ours", "theirs"] | None = None) -> list[str]:
+    def save(self, prefer: Side | None = None) -> list[str]:
         """Merges with what is on disk by now. If there are conflicts, it gives them and writes nothing.
 
         `prefer` settles only the conflicts that the call before gave.
@@ -122,7 +124,7 @@ class OpenAsset:
         self._go_to(Version(data, data), self.model)
         return []
 
-    def _merged(self, theirs: bytes, prefer: Literal["ours", "theirs"] | None) -> tuple[bytes, list[str]]:
+    def _merged(self, theirs: bytes, prefer: Side | None) -> tuple[bytes, list[str]]:
         ours, base = self._version
         try:
             result = merge(base, ours, theirs, path=self.path, prefer=prefer)

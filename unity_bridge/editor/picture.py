@@ -15,7 +15,9 @@ from unity_bridge.views.replay import Replay
 _ARROW_STRETCH = 1.5, 1.5
 """Room for the labels of arrows. The viewer's stretch depends on the places, so here a move would shift every box."""
 _CHILD_KINDS: dict[Kind, Kind] = {"asset": "node", "node": "node", "task": "task", "option": "action"}
+"""In a hierarchy, the kind of box that can be dropped or added under each kind."""
 _LINKED_KINDS = "asset", "node", "task", "state"
+"""The boxes from which a designer can draw a wire."""
 
 
 def picture(structure: Structure) -> dict[str, Any]:

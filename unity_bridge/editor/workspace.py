@@ -25,6 +25,7 @@ class Workspace:
         self.root = find_root(self._folder) or self._folder
         self.project = Project.find(self.root)
         self.open_assets: dict[Path, OpenAsset] = {}
+        self._is_project_fresh = not is_folder  # An asset that is named is read now, for the first page.
         self.first = None if is_folder else files.relative(path, self.root)
         """The asset that was named, if any."""
         if self.first:
@@ -43,10 +44,14 @@ class Workspace:
             self.open_assets[key] = OpenAsset(path, self.project)
         return self.open_assets[key]
 
-    def refresh(self, asset: OpenAsset) -> None:
-        """Reads the project's scripts and files afresh."""
-        self.project = Project.find(self.root)
-        asset.refresh(self.project)
+    def load_page(self, name: str) -> OpenAsset:
+        """The asset for a page that has just been loaded, which is the time to see the project's new scripts."""
+        if not self._is_project_fresh:
+            self.project = Project.find(self.root)
+        self._is_project_fresh = False
+        if (asset := self.asset(name)).project is not self.project:
+            asset.refresh(self.project)
+        return asset
 
     def listing(self) -> list[dict[str, Any]]:
         """The assets under the folder that was named, or under the root."""
