@@ -109,6 +109,9 @@ def test_two_new_objects_with_one_file_id_are_told_apart(tmp_path):
         ("a", "b", "c", None),
         ("-", "b", "c", None),
         ("ab", "ba", "ac", None),
+        ("ab", "a", "ac", None),
+        ("ab", "cb", "b", None),
+        ("ab", "cb", "c", "c"),
     ],
 )
 def test_references_merge_by_target_and_slots_stay_slots(base, ours, theirs, merged):
@@ -125,6 +128,9 @@ def test_an_edit_follows_its_item_when_the_list_shifts():
     base, shifted = items("110", "210"), items("250", "310")
     assert clean(base, shifted, items("110", "211")) == items("251", "310")
     disputed(base, shifted, items("170", "210"))
+    for other in (items("210"), items("210", "410", "111")):
+        sides = items("210", "170", "410"), other
+        assert disputed(items("110", "210", "410"), *sides)[1:] == sides
 
 
 def test_new_named_items_both_stay_unless_they_share_an_id():
@@ -201,10 +207,12 @@ def test_crlf_and_a_bom_on_one_side_are_an_edit_like_any_other():
     disputed(*(windows(script(f"  a: {value}\n")) for value in "123"))
 
 
-def test_an_object_that_one_side_changed_is_not_parsed(monkeypatch):
-    monkeypatch.delattr(TextPart, "body")
+def test_only_the_objects_that_a_side_changed_are_parsed(monkeypatch):
+    parsed, parse = set(), TextPart.body.func
+    monkeypatch.setattr(TextPart, "body", property(lambda part: parsed.add(part.text) or parse(part)))
     versions = [scene({0: [1, 2]}, names=names) for names in ({}, {1: "A"}, {2: "B"}, {1: "A", 2: "B"})]
     assert clean(*versions[:3]) == versions[3]
+    assert sorted(text[-1:] for text in parsed) == [b"A", b"B"]
 
 
 @pytest.mark.parametrize(
@@ -217,6 +225,8 @@ def test_an_object_that_one_side_changed_is_not_parsed(monkeypatch):
         (b'{"a": 1}', "not a model"),
         (script("<<<<<<< HEAD\n  a: 2\n=======\n  a: 3\n>>>>>>> b\n"), "markers"),
         (script("  a: {x: 1\n"), "not closed"),
+        (script("  a: 1\n    b: 2\n"), "indented"),
+        (script("  a: 1\n  - b: 2\n"), "indented"),
         (script("  a: 1\n--- !u!114 &1\nMonoBehaviour:\n  a: 1\n"), "repeated"),
         (script("  a: ") + b"\xff\n", "UTF-8"),
     ],

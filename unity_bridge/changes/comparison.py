@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from unity_bridge.changes.change import Change
-from unity_bridge.changes.fields import NameOf, cut, field_changes, worded
+from unity_bridge.changes.fields import NameOf, field_changes, trimmed, worded
 from unity_bridge.changes.matching import match
 from unity_bridge.structure.facts import Fact, Thing, id_of
 from unity_bridge.structure.items import Items, Ref, refs, renamed
@@ -72,7 +72,7 @@ class Comparison:
             elif was and (id, aspect) in new and not self._same(was, fact):
                 self._tell(id, was, fact)
                 if not fact.is_cosmetic:
-                    texts = cut(was.text, fact.text if fact.text != was.text else f"another {fact.text}")
+                    texts = trimmed(was.text, fact.text if fact.text != was.text else f"another {fact.text}")
                     yield Change("changed", fact.subject, *texts, aspect, fact.verb, self._object(id))
                 elif not self._same(was, fact, self._recreated):
                     yield Change("moved", f"{fact.subject}: {aspect} changed", object=id)

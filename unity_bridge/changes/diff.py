@@ -30,7 +30,12 @@ _CLASS_IDENTIFIER = "m_EditorClassIdentifier"
 
 @collector_paused()
 def diff(old: Subject | StrPath, new: Subject | StrPath) -> list[Change]:
-    """The differences between two files, models or `UnityFile`s. The list is empty only if no field differs."""
+    """The differences between two versions of a file. The list is empty only if no field differs.
+
+    Args:
+        old: The earlier version: a path, a model or a `UnityFile`. A model counts with its unsaved edits.
+        new: The later version, in any of those forms.
+    """
     before, after = _up_to_date(old), _up_to_date(new)
     old_root, new_root = (side.path and find_root(side.path) for side in (before, after))
     # A copy that lies outside any project is taken for a file of the other side's.

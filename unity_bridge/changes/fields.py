@@ -105,7 +105,7 @@ def worded(change: FieldChange, old_name_of: NameOf, new_name_of: NameOf) -> tup
     if old == new:  # Two references have one name.
         old = value_text(change.old, lambda found: f"{old_name_of(found)} {_raw(found)}")
         new = value_text(change.new, lambda found: f"{new_name_of(found)} {_raw(found)}")
-    old, new = cut(old, new)
+    old, new = trimmed(old, new)
     return shortened(old), shortened(new)
 
 
@@ -114,7 +114,7 @@ def _raw(reference: Any) -> str:
     return "{" + ", ".join(f"{key}: {value}" for key, value in fields.items()) + "}"
 
 
-def cut(old: str, new: str) -> tuple[str, str]:
+def trimmed(old: str, new: str) -> tuple[str, str]:
     """Long texts lose what they have in common at either end, but for some context."""
     if max(len(old), len(new)) <= _LONGEST_WHOLE:
         return old, new

@@ -43,10 +43,16 @@ def merge(
     prefer: Side | None = None,
     marker_size: int = 7,
 ) -> Merge:
-    """Merges two versions of a file that come from `base`. Each is a path, or the file's bytes.
+    """Merges two versions of a Unity text file or a Behavior3 file. A conflict is in the result, and is not raised.
 
-    The result is written to `output`, if there is one, in one step. `path` is where the file belongs, by default that
-    of `ours`; the project there names scripts and prefabs. `prefer` settles every conflict in favour of that side.
+    Args:
+        base: The version that both sides come from, as a path or as bytes. It is empty if both have added the file.
+        ours: Our version, likewise. Where both sides insert at one place, its items come first.
+        theirs: Their version, likewise.
+        output: Where to write the result, in one step. It may be `ours`. By default nothing is written.
+        path: Where the file belongs, by default where `ours` is. The project there has its scripts and prefabs.
+        prefer: The side that wins each conflict, so that the result has no markers.
+        marker_size: How many characters a conflict marker has.
     """
     if prefer not in (None, "ours", "theirs"):
         raise BridgeError(f"expected 'ours' or 'theirs' to prefer, but got {prefer!r}")

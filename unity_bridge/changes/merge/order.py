@@ -51,7 +51,7 @@ def merge_order(
 
     def fill(gap: Hashable) -> None:
         if gap in our_runs or gap in their_runs:
-            items.extend(_woven(our_runs[gap], their_runs[gap], in_both))
+            items.extend(_interleaved(our_runs[gap], their_runs[gap], in_both))
             rivals.extend(_rivals(our_runs[gap], their_runs[gap], positions, in_both))
 
     fill(_FIRST)
@@ -103,22 +103,22 @@ def _runs(
     return runs
 
 
-def _woven(ours: list[Run[KeyT]], theirs: list[Run[KeyT]], in_both: set[KeyT]) -> list[KeyT]:
+def _interleaved(ours: list[Run[KeyT]], theirs: list[Run[KeyT]], in_both: set[KeyT]) -> list[KeyT]:
     """A run that replaces items stands where they stood. An item that both sides have is listed once."""
 
     def placed(runs: list[Run[KeyT]]) -> list[tuple[float, KeyT]]:
         return [(run.after + (1 if run.before > run.after + 1 else 0.5), key) for run in runs for key in run.items]
 
     mine, other = placed(ours)[::-1], placed(theirs)[::-1]
-    woven: dict[KeyT, None] = {}
+    joined: dict[KeyT, None] = {}
     while mine and other:
         waits = (
-            mine[-1][1] in in_both and mine[-1][1] not in woven,
-            other[-1][1] in in_both and other[-1][1] not in woven,
+            mine[-1][1] in in_both and mine[-1][1] not in joined,
+            other[-1][1] in in_both and other[-1][1] not in joined,
         )
         is_our_turn = waits[1] if any(waits) else mine[-1][0] <= other[-1][0]
-        woven.setdefault((mine if is_our_turn else other).pop()[1])
-    return list(woven | {key: None for _, key in reversed(mine or other)})
+        joined.setdefault((mine if is_our_turn else other).pop()[1])
+    return list(joined | {key: None for _, key in reversed(mine or other)})
 
 
 def _rivals(

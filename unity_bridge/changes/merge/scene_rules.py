@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any, ClassVar
 
-from unity_bridge.changes.list_keys import ItemKey, keyed
+from unity_bridge.changes.list_keys import ItemKey
+from unity_bridge.changes.merge.removals import OVERRIDES, Removals, overrides
 from unity_bridge.changes.merge.unity_text import is_stripped, type_name
 from unity_bridge.project.instances import HEADER, mapping, mappings
 from unity_bridge.structure.merging import Knot, MergeRules, Part, Parts, Sides, Trait, Traits
@@ -60,7 +61,6 @@ _INDEXED_DATA = {
     "Tilemap": ("the tiles", "m_Tile|m_AnimatedTiles|m_Origin|m_Size"),
 }
 """For each type, the values that count or index each other or are one shape, and how their keys start."""
-_OVERRIDES = "m_Modification", "m_Modifications"
 _NAMING_KEYS = ("m_Script", "m_Name", "m_GameObject", "m_SourcePrefab", "m_CorrespondingSourceObject")
 
 
@@ -72,11 +72,14 @@ class SceneRules(MergeRules):
     words: ClassVar = {"m_Father": "the parent", "m_TransformParent": "the parent", "guid": "the GUID"}
     is_read_whole = False
 
+    def __init__(self, removals: Removals) -> None:
+        self._removals = removals
+
     def identity(self, id: str, part: Part) -> Hashable | None:
         is_placed = part.targets(Trait.NEEDS | Trait.PARENT) or part.fields.keys() & {"m_Modification", "m_Roots"}
         if not (is_placed or part.fields.get("m_Name")):
             return None
-        names = [str(item.get("value")) for key, item in _overrides(part).items() if key.identity[-1] == "m_Name"]
+        names = [str(item.get("value")) for key, item in overrides(part).items() if key.identity[-1] == "m_Name"]
         return part.kind, *(str(part.fields.get(key)) for key in _NAMING_KEYS), *names
 
     def unique(self, part: Part) -> tuple[Hashable, str] | None:
@@ -98,7 +101,7 @@ class SceneRules(MergeRules):
         for id, part in list(merged.items()) if dropped else ():
             if part.text is None or id not in sides.base or part.text != sides.base[id].text:
                 for _, target in part.links:
-                    if target in dropped and not _is_taken_out(dropped[target], merged):
+                    if target in dropped and not self._removals.is_taken_out(dropped[target], merged):
                         merged[target] = sides.ours.get(target) or sides.theirs.get(target) or dropped[target]
 
     def knots(self, base: Part, ours: Part, theirs: Part) -> Iterator[Knot]:
@@ -110,6 +113,7 @@ class SceneRules(MergeRules):
                 yield Knot(words, [(key,) for key in keys])
         if "m_Modification" in ours.fields:
             yield from _override_knots(base, ours, theirs)
+            yield from self._removals.knots(base, ours, theirs)
         yield from managed_knots(base, ours, theirs)
 
 
@@ -145,7 +149,7 @@ def managed_knots(base: Part, ours: Part, theirs: Part) -> Iterator[Knot]:
 
 
 def _override_knots(base: Part, ours: Part, theirs: Part) -> Iterator[Knot]:
-    was, mine, other = versions = [_overrides(part) for part in (base, ours, theirs)]
+    was, mine, other = versions = [overrides(part) for part in (base, ours, theirs)]
     groups: dict[tuple[str, ...], list[ItemKey]] = defaultdict(list)
     for key in was | mine | other:
         if whole := re.match(r"(.*Rotation)\.[xyzw]$|(.*?)\.Array\.", key.identity[-1]):
@@ -155,15 +159,7 @@ def _override_knots(base: Part, ours: Part, theirs: Part) -> Iterator[Knot]:
             size = ItemKey("override", (*target, f"{name}.Array.size"))
             is_array = ".Array." in keys[0].identity[-1]
             if not is_array or _edits_past(size, keys, was, mine, other) or _edits_past(size, keys, was, other, mine):
-                yield Knot(f"the override of {name}", [(*_OVERRIDES, key) for key in keys])
-    for remover, editor, edits in (ours, theirs, other), (theirs, ours, mine):
-        for listing, removed in _removed(remover) - _removed(base) - _removed(editor):
-            keys = [key for key in was | mine | other if key.identity[:2] == removed.identity]
-            if any(key in edits and edits[key] != was.get(key) for key in keys):
-                paths = [(*_OVERRIDES, key) for key in keys] + [(_OVERRIDES[0], listing, removed)]
-                yield Knot(
-                    f"the prefab's object &{removed.identity[0]}, which one side removes and one edits,", list(paths)
-                )
+                yield Knot(f"the override of {name}", [(*OVERRIDES, key) for key in keys])
 
 
 def _edits_past(size: ItemKey, keys: list[ItemKey], base: dict[ItemKey, Any], resizer: Any, editor: Any) -> bool:
@@ -173,23 +169,6 @@ def _edits_past(size: ItemKey, keys: list[ItemKey], base: dict[ItemKey, Any], re
     indexes = (re.search(r"\[(\d{1,9})\]", key.identity[-1]) for key in keys if editor.get(key) != base.get(key))
     length = str(resizer[size].get("value"))
     return any(index and length.isdecimal() and int(index[1]) >= int(length[:10]) for index in indexes)
-
-
-def _overrides(part: Part) -> dict[ItemKey, Any]:
-    return keyed(mapping(part.fields.get(_OVERRIDES[0])).get(_OVERRIDES[1])) or {}
-
-
-def _removed(instance: Part) -> set[tuple[str, ItemKey]]:
-    lists = mapping(instance.fields.get(_OVERRIDES[0]))
-    return {
-        (name, key) for name in ("m_RemovedComponents", "m_RemovedGameObjects") for key in keyed(lists.get(name)) or ()
-    }
-
-
-def _is_taken_out(stripped: Part, parts: Parts) -> bool:
-    """Whether the instance has removed the object that this one stands for."""
-    source = mapping(stripped.fields.get("m_CorrespondingSourceObject")).get("fileID")
-    return any(key.identity[0] == source for _, id in stripped.links for _, key in _removed(parts[id]))
 
 
 def _all_differ(versions: list[Any]) -> bool:

@@ -41,22 +41,22 @@ def settle(sides: Sides, rules: MergeRules, check: Check, *, ours_win: bool) -> 
         culprit = changed[bisect_left(range(len(changed) - 1), True, key=is_cured) :][:1]
         return withdraw(base, side, rules, culprit)
 
-    told: list[Dispute] = []
+    reported: list[Dispute] = []
     for round in range(_MOST_ROUNDS):
         merge = merged_with(loser)
         if round == 0:  # Later rounds find only what follows from taking edits back.
-            told += merge.disputes
-        if (yielded := _yielded(base, winner, loser, merge.disputes, rules, ours_win)) is not loser:
-            loser = yielded
+            reported += merge.disputes
+        if (reduced := _without_disputed_edits(base, winner, loser, merge.disputes, rules, ours_win)) is not loser:
+            loser = reduced
         elif found := faults(merge):
-            told += found if not told or found[0].kind == "error" else []
+            reported += found if not reported or found[0].kind == "error" else []
             loser = without_cause_of(found[0], loser)
         else:
-            return Settled(merge.merged, told)
-    return Settled(winner, told)
+            return Settled(merge.merged, reported)
+    return Settled(winner, reported)
 
 
-def _yielded(
+def _without_disputed_edits(
     base: Parts, winner: Parts, loser: Parts, disputes: list[Dispute], rules: MergeRules, ours_win: bool
 ) -> Parts:
     """The loser without its share of the disputes. A clash of plain values needs nothing: the winner's is taken."""

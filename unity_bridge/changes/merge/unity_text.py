@@ -19,11 +19,6 @@ _HEADER = re.compile(rb"(-?\d{1,10}) &(-?\d{1,20})( stripped)?[ \t\r]*\n(\w+):")
 _START = b"\n--- !u!"
 _LINK = re.compile(rb"\n[ -]*+(?:(\w++):[ \r]*+(?=\n|\{fileID: -?\d++\}))?(?:(?<!\n)\{fileID: (-?\d++)\}|(?=\n *+- ))")
 _LINK_TARGET = re.compile(rb"(?<=[:-] \{fileID: )-?\d+(?=\}[ \r]*(?:\n|\Z))")
-# A line that is not simply `key:`, `key: value`, `- {...}` or a wrapped reference.
-_UNUSUAL_LINE = re.compile(
-    rb"""\n(?!(?:  )++(?:- )?+(?:[\w ]++:(?: (?:\{[^{}\n]*+(?:\}|,\r?\n [^{}\n]*+\})|\[\]|[^'"{\[\n]*+))?+"""
-    rb"""|(?<=- )\{[^{}\n]*+\}|type: \d\})\r?+(?:\n|\Z))"""
-)
 
 
 class TextPart(Part):
@@ -67,10 +62,6 @@ class TextPart(Part):
     def with_text(self, text: bytes) -> "TextPart":
         return TextPart(self.kind, text, self.traits)
 
-    def refuse_if_unreadable(self) -> None:
-        if not self.kind or _UNUSUAL_LINE.search(self.text):
-            _ = self.body
-
 
 def type_name(part: Part) -> str:
     return part.kind.partition(" ")[2].removesuffix(" stripped")
@@ -97,7 +88,7 @@ class Style(NamedTuple):
         return cls(codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b"", newline, data.endswith(b"\n"))
 
 
-def cut(data: bytes, newline: bytes, traits_of: Callable[[str], Traits]) -> tuple[bytes, Parts]:
+def split_objects(data: bytes, newline: bytes, traits_of: Callable[[str], Traits]) -> tuple[bytes, Parts]:
     """The directives and the objects, with this line ending. An unusual file is parsed, as a check."""
     style = Style.of(data)
     text = data.removeprefix(style.bom)
@@ -118,7 +109,7 @@ def cut(data: bytes, newline: bytes, traits_of: Callable[[str], Traits]) -> tupl
             kinds[key] = (b"%b %b%b" % (key[0], key[1], key[2] or b"")).decode(), traits_of(key[1].decode())
         kind, traits = kinds[key]
         parts[header[2].decode()] = TextPart(kind, section[header.start(4) :], traits)
-    if len(parts) < len(sections) or any(line.strip()[:1] not in b"%" for line in directives.split(b"\n")):
+    if len(parts) < len(sections) or any(line.rstrip()[:1] not in b"%" for line in directives.split(b"\n")):
         UnityFile.from_bytes(data)
     return directives[1:], parts
 
@@ -145,7 +136,7 @@ class _Block(NamedTuple):
     is_base: bool
 
 
-class Weaver:
+class ObjectWriter:
     """Writes a merged object. Each value that some version has keeps the lines that it has there."""
 
     def __init__(self, newline: bytes, wraps: Callable[[], bool]) -> None:
@@ -186,7 +177,7 @@ class Weaver:
         edited = [entry for text, found in entries.items() if text not in wanted for entry in found]
         for key, item in steps:
             known = entries.get(repr(item) if key is None else str(key))
-            lines += self._entry(known or (_likest(edited, item) if key is None else []), key, item, column)
+            lines += self._entry(known or (_most_alike(edited, item) if key is None else []), key, item, column)
         return lines
 
     def _entry(self, entries: list[_Block], key: str | None, value: Any, column: int) -> list[str]:
@@ -205,7 +196,7 @@ class Weaver:
         return lines if head else [f"{' ' * column}-{lines[0][column + 1 :]}", *lines[1:]]
 
 
-def _likest(entries: list[_Block], item: Any) -> list[_Block]:
+def _most_alike(entries: list[_Block], item: Any) -> list[_Block]:
     """The versions of an item that both sides have edited."""
     if not isinstance(item, dict) or len(entries) > 1000:
         return []

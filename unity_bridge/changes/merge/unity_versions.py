@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge.changes.merge.order import merge_order
 from unity_bridge.changes.merge.parts import Dispute, PartMerge
+from unity_bridge.changes.merge.removals import Removals
 from unity_bridge.changes.merge.root_order import RootOrders, with_number
 from unity_bridge.changes.merge.scene_rules import SceneRules, traits_of
-from unity_bridge.changes.merge.unity_text import Style, TextPart, Weaver, cut, is_stripped, joined
+from unity_bridge.changes.merge.unity_text import ObjectWriter, Style, TextPart, is_stripped, joined, split_objects
 from unity_bridge.changes.merge.values import Clash
 from unity_bridge.changes.merge.versions import Source, Versions, changed_one
 from unity_bridge.project.instances import file_id, guid, instance_file_id
@@ -28,18 +29,19 @@ class UnityVersions(Versions):
     def __init__(self, sources: Sequence[Source], path: StrPath | None) -> None:
         super().__init__(sources, path)
         self.style = Style._make(map(changed_one, *(Style.of(source.data) for source in sources)))
-        cuts: list[tuple[bytes, Parts]] = []
+        splits: list[tuple[bytes, Parts]] = []
         for source in sources:
             with source.blamed():
-                cuts.append(self._cut(source.data, cuts[0][1] if cuts else None))
-        self._directives = changed_one(*(directives for directives, _ in cuts))
-        self.texts = Sides(*(parts for _, parts in cuts))
+                splits.append(self._split(source.data, splits[0][1] if splits else None))
+        self._directives = changed_one(*(directives for directives, _ in splits))
+        self.texts = Sides(*(parts for _, parts in splits))
         """The objects as the files spell them."""
         self._root_orders: RootOrders | None = None
+        self._removals = Removals(path)
         self.lift()
 
     def lift(self) -> None:
-        self.rules = SceneRules()
+        self.rules = SceneRules(self._removals)
         if any(b" m_RootOrder" in source.data for source in self.sources):
             self._root_orders = RootOrders(self.texts)
         self.sides = self.texts
@@ -62,17 +64,18 @@ class UnityVersions(Versions):
     def render(self, parts: Parts, *, ours_win: bool = True) -> bytes:
         numbers = self._root_orders.numbers(parts, ours_win=ours_win)[0] if self._root_orders else {}
         parts = self.rules.lower(parts)
-        weaver = Weaver(self.style.newline, cache(lambda: wraps_references(self.sources[1].data)))
+        writer = ObjectWriter(self.style.newline, cache(lambda: wraps_references(self.sources[1].data)))
         texts = {}
         for id in self._in_file_order(parts):
             part = parts[id]
-            text = part.text or weaver.text(part, [side.get(id) for side in self.texts])
+            text = part.text or writer.text(part, [side.get(id) for side in self.texts])
             texts[id] = part.kind, with_number(text, numbers[id]) if id in numbers else text
         return joined(self._directives, texts, self.style)
 
     def check(self, merge: PartMerge) -> list[Dispute]:
         """The merge itself keeps links and the hierarchy sound, so the validator is needed for little else."""
         found = super().check(merge) if self._has_component_that_may_throw(merge) else []
+        found += self._removals.new_uses(merge)
         roots = len(_roots(merge.merged, merge.touched))
         if roots > max(1, *(len(_roots(side, merge.touched)) for side in self.sides[1:])) and self._is_prefab:
             found.append(Dispute("error", "", "roots", "each side gives the prefab another top object"))
@@ -96,13 +99,13 @@ class UnityVersions(Versions):
 
         return ObjectNames(self.sides[version], assets)
 
-    def _cut(self, data: bytes, base: Parts | None) -> tuple[bytes, Parts]:
+    def _split(self, data: bytes, base: Parts | None) -> tuple[bytes, Parts]:
         try:
-            directives, parts = cut(data, self.style.newline, traits_of)
+            directives, parts = split_objects(data, self.style.newline, traits_of)
             for id, part in parts.items():
                 assert isinstance(part, TextPart)
                 if not part.kind or (base is not None and not same(base.get(id), part)):
-                    part.refuse_if_unreadable()
+                    _ = part.body  # Damage that a side brings in must not pass for an edit.
         except BridgeError:
             UnityFile.from_bytes(data)  # For its error, which has the line and the cause.
             raise

@@ -87,9 +87,12 @@ class FieldMerge:
         (was, mine, other), has_keys, name_keys = identify(base, ours, theirs, is_unordered=is_unordered)
         if trait & Trait.FORMULA and not (was and was.keys() <= mine.keys() & other.keys()):
             return self._settle(whole)
-        is_loose = trait & (Trait.ROSTER | Trait.UNORDERED)
-        if not is_loose and (_moves_a_replaced_item(was, mine, other) or _moves_a_replaced_item(was, other, mine)):
-            return self._settle(whole)
+        is_loose, is_plain = trait & (Trait.ROSTER | Trait.UNORDERED), not trait & ~Trait.GROWS
+        for one, rival in (mine, other), (other, mine):
+            if not is_loose and _moves_a_replaced_item(was, one, rival):
+                return self._settle(whole)
+            if is_plain and _replaces_a_removed_item(was, one, rival, has_keys=has_keys):
+                return self._settle(whole)
         earlier, merged = len(self.clashes), {}
         for key in mine | other:
             value = self.value(was.get(key), mine.get(key), other.get(key), (*path, key), trait & Trait.COSMETIC)
@@ -124,6 +127,31 @@ def _is_whole(value: dict[str, Any], path: Path) -> bool:
     """Half of one reference or rotation and half of another make one that nobody chose."""
     is_rotation = value.keys() == set("xyzw") and any("rotation" in str(step).lower() for step in path)
     return is_rotation or ("fileID" in value and bool(path))
+
+
+def _replaces_a_removed_item(base: Items, replacer: Items, remover: Items, *, has_keys: bool) -> bool:
+    """Then one side has edited a slot that the other has done away with."""
+    if not has_keys:  # An item that was both moved and edited passes for a new one, wherever it now is.
+        return bool(base.keys() - replacer.keys() - remover.keys() and replacer.keys() - base.keys() - remover.keys())
+    replacements, rivals = _replacements(base, replacer), _replacements(base, remover)
+    return any(not replacements[key] <= remover.keys() for key in replacements.keys() - remover.keys() - rivals.keys())
+
+
+def _replacements(base: Items, side: Items) -> dict[Hashable, set[Hashable]]:
+    """For each item that the side lacks, the new ones that stand in its place, if there are any."""
+    gone, new = _by_gap(base, side), _by_gap(side, base)
+    return {key: new[gap] for gap in gone.keys() & new.keys() for key in gone[gap]}
+
+
+def _by_gap(items: Items, others: Items) -> dict[Hashable, set[Hashable]]:
+    """The items that `others` lacks, by the last shared one before them."""
+    found, last = defaultdict(set), None
+    for key in items:
+        if key in others:
+            last = key
+        else:
+            found[last].add(key)
+    return dict(found)
 
 
 def _moves_a_replaced_item(base: Items, mover: Any, replacer: Items) -> bool:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from unity_bridge.assets.origin import Model
-from unity_bridge.changes.fields import cut, value_text
+from unity_bridge.changes.fields import trimmed, value_text
 from unity_bridge.changes.list_keys import ItemKey
 from unity_bridge.changes.merge.parts import Dispute, holders
 from unity_bridge.changes.merge.result import Conflict
@@ -151,7 +151,7 @@ class _Wording:
             aspect = f"the override of {property_text(override.identity[-1])}"
         if clash.kind == "knot":
             return Conflict(f"{subject}: the sides' changes to {aspect} do not go together", subject, aspect, object=id)
-        ours, theirs = cut(self._names(1).value(clash.ours), self._names(2).value(clash.theirs))
+        ours, theirs = trimmed(self._names(1).value(clash.ours), self._names(2).value(clash.theirs))
         one, other = (
             words if value is None or "fileID" in mapping(value) else f"`{words}`"
             for words, value in ((ours, clash.ours), (theirs, clash.theirs))

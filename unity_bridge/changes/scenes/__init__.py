@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from unity_bridge.changes.change import Change
-from unity_bridge.changes.fields import AXES, FieldChange, cut, field_changes, worded
+from unity_bridge.changes.fields import AXES, FieldChange, field_changes, trimmed, worded
 from unity_bridge.changes.list_keys import ItemKey, is_reordered, item_key, keyed
-from unity_bridge.changes.scene_pairing import pair_objects
-from unity_bridge.changes.scene_wording import game_object_text, parent_text, position_text, settings_text, short_name
+from unity_bridge.changes.scenes.pairing import pair_objects
+from unity_bridge.changes.scenes.wording import game_object_text, parent_text, position_text, settings_text, short_name
 from unity_bridge.project.instances import (
     TRANSFORMS,
     file_id,
@@ -112,7 +112,7 @@ class SceneComparison:
         both = set(old) & set(new)
         old, new = ([id for id in side if id in both] for side in (old, new))
         if old != new:
-            texts = cut(*(", ".join(map(self._new.own_name, side)) for side in (old, new)))
+            texts = trimmed(*(", ".join(map(self._new.own_name, side)) for side in (old, new)))
             yield Change("changed", "the scene", *texts, "the order of root objects")
 
     def _new_instance(self, instance: UnityObject, components: list[UnityObject]) -> Iterator[Change]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pyruntime.errors import BridgeError
 from unity_bridge import files
-from unity_bridge.changes.worktree import ChangedFiles, StoredFile, is_within, submodule_tree
+from unity_bridge.changes.revisions.changed_files import ChangedFiles, StoredFile, is_within, submodule_tree
 from unity_bridge.project.git import Repository
 
 

@@ -10,10 +10,11 @@ from unity_bridge import files
 from unity_bridge.assets.formats import looks_like_json
 from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.changes.change import Change
-from unity_bridge.changes.commits import CommitChanges
 from unity_bridge.changes.diff import Subject, diff_loaded
-from unity_bridge.changes.revision_assets import RevisionAssets
-from unity_bridge.changes.worktree import ChangedFiles, StoredFile, WorkTreeChanges, owners
+from unity_bridge.changes.revisions.assets import RevisionAssets
+from unity_bridge.changes.revisions.changed_files import ChangedFiles, StoredFile, owners
+from unity_bridge.changes.revisions.commits import CommitChanges
+from unity_bridge.changes.revisions.worktree import WorkTreeChanges
 from unity_bridge.project.git import Repository
 from unity_bridge.project.project import Project, find_root
 from unity_bridge.storage.io import any_from_bytes
