@@ -80,8 +80,10 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
         cls, error: BridgeError, keys: Sequence[str], model: Any, scenario: Scenario, options: PlanOptions
     ) -> str | None:
         """Each system checks stubs its own way, so they are left out one after another until the error goes."""
+        if not keys or error.line or isinstance(error, MissingScriptError):
+            return None
         stubs = dict(options.get("stubs") or {})
-        for key in () if error.line or isinstance(error, MissingScriptError) else keys:
+        for key in keys:
             del stubs[key]
             try:
                 cls._for_scenario(model, scenario, {**options, "stubs": stubs})
