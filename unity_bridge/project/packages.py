@@ -12,8 +12,6 @@ from unity_bridge.project.folders import is_skipped
 TASKS_PACKAGE = "com.unity-bridge.tasks"
 MANIFEST = "Packages/manifest.json"
 _WITHOUT_FILES = ("com.unity.modules.", "com.unity.feature.")
-# The parser recurses in C. Once a run has raised the recursion limit, deep nesting would crash the process.
-_MAX_JSON_BRACKETS = 5_000
 _VERSION = r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})(?:[-+][\w.+-]*?)?"
 
 
@@ -149,11 +147,10 @@ def _get(mapping: Any, key: str) -> Any:
 
 def read_json(path: Path) -> dict[str, Any] | None:
     """The object in a JSON file, or None: one damaged file must not stop work on the rest of the project."""
-    import json  # Most small runs do without it.
+    from unity_bridge.project.json_document import parse_json  # Most small runs do without it.
 
     try:
-        text = files.read_text(path)
-        document = json.loads(text) if text.count("[") + text.count("{") <= _MAX_JSON_BRACKETS else None
-    except (BridgeError, ValueError, RecursionError):
+        document = parse_json(files.read_bytes(path)).data
+    except BridgeError:
         return None
     return document if isinstance(document, dict) else None

@@ -1,5 +1,5 @@
-"""JSON as text: `document` reads it and knows where each value is, and `editing` rewrites only what changed."""
+"""JSON as text: `parse_json` reads it and finds each value, and `editing` rewrites only what changed."""
 
-from unity_bridge.assets.jsontext.document import JsonDocument, parse_json
+from unity_bridge.project.json_document import JsonDocument, parse_json
 
 __all__ = ["JsonDocument", "parse_json"]

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from pyruntime.errors import BridgeError
-from unity_bridge.assets.jsontext.document import JsonDocument, Member, parse_json
+from unity_bridge.project.json_document import JsonDocument, Member, parse_json
 from unity_bridge.unityyaml.values import pair_up
 
 _Pair = tuple[Member | None, str | None, Any]
