@@ -10,7 +10,8 @@ from pyruntime.graph import In, Out, Task, handles
 from pyruntime.graph.working import WorkingTask
 from pyruntime.schema import Color, MissingScriptError, Vector3, field
 from pyruntime.vars import ValueType
-from unity_bridge.project.csharp.classes import mirror, serialized_fields
+from unity_bridge.project.csharp.classes import mirror
+from unity_bridge.project.csharp.serialization import serialized_fields
 
 from support import FIXTURE
 

@@ -38,7 +38,7 @@ class ScriptResolver:
     def csharp_fields(self, script: Script, keys: Keys) -> FormerNames:
         """The fields of the script's class, or of the struct that `keys` lead to. Empty without the C# source."""
         if (script, keys) not in self._fields:
-            from unity_bridge.project.csharp.classes import serialized_fields
+            from unity_bridge.project.csharp.serialization import serialized_fields
 
             scripts = self._project.scripts if self._project and script.file_id == CS_FILE_ID else None
             declaration = scripts and scripts.by_guid(script.guid)

@@ -7,7 +7,7 @@ from pathlib import Path
 from pyruntime.errors import BridgeError
 from pyruntime.schema.scripts import CS_FILE_ID, Script, class_of, is_built_in
 from unity_bridge import files
-from unity_bridge.project.csharp.classes import serialized_fields
+from unity_bridge.project.csharp.serialization import serialized_fields
 from unity_bridge.project.csharp.syntax import Declaration
 from unity_bridge.project.csharp.tasks import read_task
 from unity_bridge.project.instances import guid

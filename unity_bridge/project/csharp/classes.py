@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from pyruntime.dotnet import CSharpEnum
@@ -44,22 +44,6 @@ def mirror(scripts: Scripts, declaration: Declaration, guid: str | None = None, 
         cls.default_title, cls.ports, cls.handlers = task.title, task.ports, {}
         cls.as_step = cls.as_value = cls.pitfall = ""
     return Mirror(cls, task, maker.left_out)
-
-
-def serialized_fields(
-    scripts: Scripts, declaration: Declaration, keys: Sequence[str] = ()
-) -> dict[str, tuple[str, ...]]:
-    """The key of each field that a class adds to its root, with its former names.
-
-    With `keys`, it follows those fields to a nested type, and gives the fields of that.
-    """
-    members = list(serialized_members(scripts, scripts.lineage(declaration)))
-    if not keys:
-        return {member.name: member.former_names for member, _ in members}
-    holders = ((member, part) for member, part in members if member.name == keys[0])
-    types = (scripts.resolve_plain(field_type(member, part).item, part) for member, part in holders)
-    inner = next(types, None)
-    return serialized_fields(scripts, inner, keys[1:]) if isinstance(inner, Declaration) else {}
 
 
 def _refusal(declaration: Declaration, problem: str) -> BridgeError:

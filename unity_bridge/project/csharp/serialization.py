@@ -1,7 +1,7 @@
 """Unity's rules for which fields it saves. A field is only ruled out where the source makes that certain."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from unity_bridge.project.csharp.library import LIBRARY_TYPES, SAVED_SYSTEM_TYPES, UNSAVED_TYPES, VALUE_TYPES
@@ -34,6 +34,22 @@ def serialized_members(scripts: Scripts, lineage: Lineage) -> Iterator[tuple[Mem
     """In the order in which they are saved, each with the part that declares it."""
     for part in lineage.parts(bases_first=True):
         yield from ((member, part) for member in part.members if _is_serialized(scripts, member, part))
+
+
+def serialized_fields(
+    scripts: Scripts, declaration: Declaration, keys: Sequence[str] = ()
+) -> dict[str, tuple[str, ...]]:
+    """The key of each field that a class adds to its root, with its former names.
+
+    With `keys`, it follows those fields to a nested type, and gives the fields of that.
+    """
+    members = list(serialized_members(scripts, scripts.lineage(declaration)))
+    if not keys:
+        return {member.name: member.former_names for member, _ in members}
+    holders = ((member, part) for member, part in members if member.name == keys[0])
+    types = (scripts.resolve_plain(field_type(member, part).item, part) for member, part in holders)
+    inner = next(types, None)
+    return serialized_fields(scripts, inner, keys[1:]) if isinstance(inner, Declaration) else {}
 
 
 def storage_of(scripts: Scripts, declaration: Declaration) -> Storage:

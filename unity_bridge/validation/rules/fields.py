@@ -39,7 +39,7 @@ def twin_field_not_in_csharp(asset: Asset, project: Project) -> Iterator[Finding
     for cls, entry in {type(entry): entry for entry in reversed(asset.stored)}.items():
         if is_built_in(cls) or entry.unknown or entry.script.file_id != CS_FILE_ID:
             continue
-        from unity_bridge.project.csharp.classes import serialized_fields
+        from unity_bridge.project.csharp.serialization import serialized_fields
 
         if not (declaration := project.scripts.by_guid(entry.script.guid)):
             continue
