@@ -55,7 +55,7 @@ class Variables:
         return "use" if verdicts.get(str(steps[0]), steps[-1] == model.variable_key) else "string"
 
     def _read_fields(self, guid: str) -> dict[str, bool]:
-        from unity_bridge.usage.lookups import variable_fields  # Only a custom class needs the C# parser.
+        from unity_bridge.project.csharp.lookups import variable_fields  # Only a custom class needs the parser.
 
         return variable_fields(self.project.scripts, guid) if self.project else {}
 

@@ -113,7 +113,7 @@ class AssetVersions(UnityVersions):
 
     def _find_name_fields(self, names: list[dict[str, str]]) -> None:
         """Which fields of the user's scripts name a variable: those that the C# looks up, or that a rename changed."""
-        from unity_bridge.usage.lookups import variable_fields
+        from unity_bridge.project.csharp.lookups import variable_fields
 
         project = Project.find(self.path)
         for script in {entry.script.guid for entry in self._users_objects()}:
