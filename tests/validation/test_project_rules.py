@@ -75,7 +75,7 @@ def test_a_reported_fault_is_found_and_its_sound_twin_passes(case, expected):
 
 def test_a_package_of_scripts_counts_its_metas_and_one_of_npm_is_left_alone(tmp_path):
     shutil.copytree(CASES / "script-renamed-in-package-repository/broken", tmp_path, dirs_exist_ok=True)
-    assert "Checked 3 .meta files: 2 warnings" in cli("validate", tmp_path).stderr
+    assert "Checked the .meta of 4 paths: 2 warnings" in cli("validate", tmp_path).stderr
     (tmp_path / "package.json.meta").unlink()
     assert found(tmp_path) == []
 

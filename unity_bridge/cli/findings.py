@@ -30,8 +30,9 @@ def summary(report: Report, *, previewed: bool) -> str:
     hidden = f" ({report.accepted:,} more in the baseline)" if report.accepted else ""
     binary = f" Skipped {count(report.binary, 'binary asset')}." if report.binary else ""
     # A package of scripts has no Unity file, but its .meta files were checked.
-    metas = 0 if report.checked else sum(bool(covered.outcome.guid) for covered in report.visited.values())
-    checked = count(metas, ".meta file") if metas else count(len(report.checked), "file")
+    outcomes = () if report.checked else (covered.outcome for covered in report.visited.values())
+    metas = sum(bool(outcome.guid or outcome.diagnostics) for outcome in outcomes)
+    checked = f"the .meta of {count(metas, 'path')}" if metas else count(len(report.checked), "file")
     lines.append(f"Checked {checked}: {found}{hidden}.{binary}")
     fixes = Counter(entry.fix for entry in report.findings)
     flags = {} if previewed else {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
