@@ -1,10 +1,14 @@
-"""Which results the package's own tasks and services can give. The rules and coverage both build on this."""
+"""Which results tasks and services can give. The rules and coverage both build on this."""
 
 from collections.abc import Set
+from typing import TYPE_CHECKING
 
 from pyruntime import tree as trees
-from pyruntime.tree import FAILED, RUNNING, SUCCESS, Composite, IService, Node, State, Task
+from pyruntime.tree import FAILED, RUNNING, SUCCESS, Composite, ICondition, IService, Node, State, Task
 from unity_bridge.systems.vars.checks import is_predictable
+
+if TYPE_CHECKING:
+    from unity_bridge.project.csharp.scripts import Lineage
 
 ANY_RESULT = frozenset(State)
 _RESULTS: dict[type, set[State]] = {
@@ -23,6 +27,21 @@ _RESULTS: dict[type, set[State]] = {
 def results_of_class(part: Task | IService | None) -> frozenset[State]:
     """Returns the results that a leaf task or a service can give. A user's own class can give any."""
     return frozenset(_RESULTS.get(type(part), ANY_RESULT)) if is_predictable(part) else ANY_RESULT
+
+
+def results_of_csharp(lineage: "Lineage") -> set[State]:
+    """Returns the results that the source of a user's own task or service allows."""
+    from unity_bridge.project.csharp.returns import INHERITED, returned_members
+
+    def returned(hook: str, inherited: set[State]) -> set[State]:
+        known = {INHERITED: inherited} | {state.label: {state} for state in State}
+        return set[State]().union(*(known.get(name, State) for name in returned_members(lineage, hook, "State")))
+
+    if lineage.root is IService:
+        return returned("tick", {RUNNING})
+    if lineage.root is ICondition:
+        return returned("update", returned("check", {SUCCESS}))
+    return returned("update", {RUNNING} if lineage.root is Task else set(State))
 
 
 def live_count(node: Node, children: list[Set[State]]) -> int:

@@ -1,7 +1,6 @@
 """What to cover in a tree: its tasks, and each result that they can give."""
 
 from collections.abc import Iterator, Set
-from typing import TYPE_CHECKING
 
 from pyruntime.tree import (
     FAILED,
@@ -20,11 +19,8 @@ from pyruntime.tree.model import STATES
 from pyruntime.tree.state import RESULTS
 from unity_bridge.structure.returns import returned_results
 from unity_bridge.structure.targets import Criteria, Target, element_target, result_targets
-from unity_bridge.systems.tree.results import composite_results, results_of_class
+from unity_bridge.systems.tree.results import composite_results, results_of_class, results_of_csharp
 from unity_bridge.systems.vars.checks import is_predictable
-
-if TYPE_CHECKING:
-    from unity_bridge.project.csharp.scripts import Lineage
 
 
 class TreeCriteria(Criteria):
@@ -60,7 +56,7 @@ class TreeCriteria(Criteria):
         """Reads the results from the C# or else the Python twin. If neither shows them, any can occur."""
         scripts = self.project.scripts if self.project else None
         if scripts and (declaration := scripts.by_guid(part.script.guid)):
-            return _of_csharp(scripts.lineage(declaration))
+            return results_of_csharp(scripts.lineage(declaration))
         if part.unknown:
             return set(State)
         hook = getattr(type(part), "tick" if isinstance(part, IService) else "update")
@@ -68,17 +64,3 @@ class TreeCriteria(Criteria):
             hook = getattr(type(part), "check")  # noqa: B009 - only mypy doubts that it is there
         results = returned_results(hook)
         return set(State) if results is None else {STATES[result] for result in results}
-
-
-def _of_csharp(lineage: "Lineage") -> set[State]:
-    from unity_bridge.project.csharp.returns import INHERITED, returned_members
-
-    def returned(hook: str, inherited: set[State]) -> set[State]:
-        known = {INHERITED: inherited} | {state.label: {state} for state in State}
-        return set[State]().union(*(known.get(name, State) for name in returned_members(lineage, hook, "State")))
-
-    if lineage.root is IService:
-        return returned("tick", {RUNNING})
-    if lineage.root is ICondition:
-        return returned("update", returned("check", {SUCCESS}))
-    return returned("update", {RUNNING} if lineage.root is Task else set(State))
