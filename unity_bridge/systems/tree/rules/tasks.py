@@ -17,7 +17,7 @@ from pyruntime.tree import (
 )
 from pyruntime.tree.model import class_name
 from pyruntime.vars import ValueType
-from unity_bridge.structure.rules import Finding, Severity, at, rule
+from unity_bridge.structure.rules import Finding, Severity, Site, at, rule
 from unity_bridge.systems.tree.rules.flow import Flow
 from unity_bridge.systems.vars.checks import is_predictable, lacks_source
 
@@ -88,11 +88,14 @@ def unreachable_sibling(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE015", "guard-checked-once", Severity.NOTE)
-def guard_checked_once(flow: Flow) -> Iterator[Finding]:
+def guard_checked_once(flow: Flow, site: Site) -> Iterator[Finding]:
     """A condition in a `Sequence` is checked once, and never again while the later children run.
 
-    The branch goes on even if the condition stops holding. A service is the way to interrupt it.
+    The branch goes on even if the condition stops holding. A service is the way to interrupt it. A task of your own
+    is taken to last, unless its C# shows that it never returns Running.
     """
+    if site.project and flow.tasks(ICondition):
+        flow = flow.narrowed_by(site.project)
     for node in flow.parents:
         children = list(filter(None, node.children)) if type(node.task) is Sequence else []
         lasting = [index for index, child in enumerate(children) if RUNNING in flow.results.get(child, ())]
