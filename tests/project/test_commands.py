@@ -149,12 +149,12 @@ def test_a_skeleton_declares_what_the_script_does_and_refuses_to_run(here):
         ub.run(g)
 
 
-def test_a_skeleton_for_another_system_stays_unknown_until_it_is_written(here):
+def test_a_skeleton_of_a_class_that_overrides_nothing_is_complete(here):
     (here / "Assets/Flee.cs").write_text("namespace Behaviours.BT { class Flee : Task { public float range = 5; } }")
     assert cli("new", "task", "--from", "Assets/Flee.cs").exit_code == 0
     import_tasks("tasks/flee.py")
     flee = sys.modules["flee"].Flee()
-    assert isinstance(flee, tree.Task) and (flee.range, flee.unknown) == (5, True)
+    assert isinstance(flee, tree.Task) and (flee.range, flee.unknown) == (5, False)
 
 
 def test_convert_needs_force_to_replace_a_different_file(here):

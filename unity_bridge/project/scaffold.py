@@ -18,6 +18,7 @@ from unity_bridge.project.assemblies import (
 )
 from unity_bridge.project.changes import Changes
 from unity_bridge.project.csharp.classes import mirror, python_name
+from unity_bridge.project.csharp.hooks import overridden_hooks
 from unity_bridge.project.csharp.scripts import Scripts
 from unity_bridge.project.csharp.skeleton import skeleton
 from unity_bridge.project.csharp.syntax import Declaration
@@ -76,16 +77,22 @@ def new_twin(script: StrPath, *, python_folder: StrPath | None = None, guid: str
     if (declaration := scripts.in_file(path)) is None:
         raise BridgeError("no C# class was found in this file", path=script)
     changes, twin = Changes(project), _twin_path(declaration.short_name, project, python_folder)
-    twins = []
+    twins = _existing_twins(declaration.short_name, twin)
     if project and _lacks_meta(path, project):
-        twins = _existing_twins(declaration.short_name, twin)
         guid = changes.add_meta(path, guid=_chosen_guid(guid, project, declaration, twins))
         for folder in takewhile(project.imports, path.parents):
             changes.add_meta(folder, folder=True)
     elif guid is not None:
         raise BridgeError("--guid is for a project's script that lacks its .meta; nothing was written", path=script)
+    elif twins:
+        raise BridgeError(
+            f"a twin named {declaration.short_name} or a module of its name already exists; nothing was written",
+            path=twins[0],
+            help="edit that file or, for a fresh skeleton, give --python-folder another folder",
+        )
     if not twins:
-        changes.add_text(twin, skeleton(mirror(scripts, declaration, guid)))
+        hooks = overridden_hooks(scripts.lineage(declaration))
+        changes.add_text(twin, skeleton(mirror(scripts, declaration, guid), hooks))
     return changes.write()
 
 

@@ -1,8 +1,11 @@
 """The source of a Python twin that has a C# class's declarations, and refuses to run until it is filled in."""
 
+import inspect
 import keyword
 import re
 import sys
+from collections.abc import Mapping
+from types import FunctionType
 from typing import Any
 
 from pyruntime.dotnet import CSharpEnum
@@ -15,12 +18,14 @@ from unity_bridge.project.csharp.tasks import TaskScript
 from unity_bridge.project.pyliterals import float_literal, text_literal
 
 _CAMEL_CASE = re.compile(r"[a-z][a-z0-9]*(?:[A-Z][a-z0-9]+)*")  # Such a key follows from its Python name.
+_CLASS_NAME = re.compile(r"\b(?:([\w.]+)\.)?(?!None\b)([A-Z]\w*)")
 _ANNOTATIONS = {kinds.BOOL: "bool", kinds.INT: "int", kinds.FLOAT: "float", kinds.STRING: "str"}
 _SCHEMA_ANNOTATIONS = {kinds.LONG: "Long", kinds.DOUBLE: "Double", kinds.EXTERNAL: "AssetRef"}
 
 
-def skeleton(mirror: Mirror) -> str:
-    return _Writer(mirror).module()
+def skeleton(mirror: Mirror, hooks: Mapping[str, FunctionType]) -> str:
+    """`hooks` are the methods that the C# overrides. A graph's task has handlers in their place."""
+    return _Writer(mirror).module(hooks)
 
 
 class _Writer:
@@ -29,7 +34,7 @@ class _Writer:
         self._imports: dict[str, dict[str, None]] = {}
         self._definitions: dict[type, list[str]] = {}
 
-    def module(self) -> str:
+    def module(self, hooks: Mapping[str, FunctionType]) -> str:
         cls, task, left_out = self._mirror
         base: Any = cls.__bases__[0]
         if task and base.handlers:
@@ -39,10 +44,10 @@ class _Writer:
             keywords["title"] = task.title
         arguments = [self._name(base), *(f"{key}={text_literal(value)}" for key, value in keywords.items() if value)]
         parts = [
-            self._ports(task) if task else ["unknown = True  # Delete this line once the class does what the C# does."],
+            self._ports(task) if task else [],
             self._fields(cls, base),
             [f"# Not declared, and kept as the file has it: {member}" for member in left_out],
-            *(self._handlers(task, cls) if task else ()),
+            *(self._handlers(task, cls) if task else (self._hook(name, hook) for name, hook in hooks.items())),
         ]
         imported = {name for names in self._imports.values() for name in names}
         name = f"{cls.__name__}_" if cls.__name__ in imported or keyword.iskeyword(cls.__name__) else cls.__name__
@@ -66,13 +71,25 @@ class _Writer:
             if name in titles or (len(method.parameters) == 1 and method.parameters[0].endswith("TaskData")):
                 taken.add(function := python_name(name, taken))
                 returns = "None" if method.returns == "void" else f"{self._import('pyruntime.vars', 'Cell')} | None"
-                todo = f"write what {task.declaration.short_name}.{name} does in C#"
                 handlers.append([
                     f"@{self._import('pyruntime.graph', 'handles')}({text_literal(name)})",
                     f"def {function}(self, run: {self._import('pyruntime.graph', 'TaskRun')}) -> {returns}:",
-                    f"    raise NotImplementedError({text_literal(todo)})",
+                    self._unwritten(name),
                 ])  # fmt: skip
         return handlers
+
+    def _hook(self, csharp_name: str, hook: FunctionType) -> list[str]:
+        package = ".".join(hook.__module__.split(".")[:2])
+
+        def imported(name: re.Match[str]) -> str:
+            return self._import(package if hasattr(sys.modules[package], name[2]) else name[1], name[2])
+
+        signature = _CLASS_NAME.sub(imported, str(inspect.signature(hook)).replace("'", ""))
+        return [f"def {hook.__name__}{signature}:", self._unwritten(csharp_name)]
+
+    def _unwritten(self, method: str) -> str:
+        todo = f"write what {self._mirror.cls.__name__}.{method} does in C#"
+        return f"    raise NotImplementedError({text_literal(todo)})"
 
     def _fields(self, cls: type[Record], base: type[Record]) -> list[str]:
         return [self._field(declared) for declared in added_fields(cls, base)]
