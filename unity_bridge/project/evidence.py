@@ -24,6 +24,7 @@ from unity_bridge.project.project import Project
 
 if TYPE_CHECKING:
     from unity_bridge.project.csharp.outline import ClassOutline
+    from unity_bridge.project.csharp.variable_needs import VariableNeed
     from unity_bridge.project.expansion import Expansion
     from unity_bridge.project.history import History, Loss
 
@@ -43,6 +44,7 @@ class Guids:
         self.objects = ObjectIndex(self.path_of)
         self._names_in = cache(lambda folder: {_caseless(path.name): path.name for path in folder.glob("*")})
         self.outline = cache(self._outline)
+        self.variable_needs = cache(self._variable_needs)
         self._found: set[str] = set()
         self._survey = cache(lambda folder: PrefabSurvey(project.path_of if project else finder_in(folder)))
         self.task_script = cache(lambda guid: project.task_script(guid) if project and self._is_current(guid) else None)
@@ -130,11 +132,22 @@ class Guids:
         return History(self.project) if self.project and self._asks_git else None
 
     def _outline(self, guid: str) -> "ClassOutline | None":
-        if not self.project or not (path := self.path_of(guid)) or path.suffix != ".cs":
+        if not (self.project and self._is_own_script(guid)):
             return None
         from unity_bridge.project.csharp.outline import ClassOutline
 
         return ClassOutline.of(self.project.scripts, guid)
+
+    def _variable_needs(self, guid: str) -> "list[VariableNeed]":
+        if not (self.project and self._is_own_script(guid)):
+            return []
+        from unity_bridge.project.csharp.variable_needs import variable_needs
+
+        return variable_needs(self.project.scripts, guid)
+
+    def _is_own_script(self, guid: str) -> bool:
+        path = None if guid in WORKING_TASKS else self.path_of(guid)
+        return bool(path and path.suffix == ".cs")
 
     def _may_be_on_disk(self, guid: str) -> bool:
         return not self._is_provided(guid) and self._is_current(guid)

@@ -1,16 +1,36 @@
-"""Which string fields of the project's own C# classes are certain to name a variable of their asset."""
+"""Where the project's own C# classes are certain to look up a variable of their asset by its name."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from unity_bridge.project.csharp.scripts import Scripts
-from unity_bridge.project.csharp.syntax import parts, read_source, syntax_tree, type_name
+from unity_bridge.project.csharp.syntax import ancestors, descendants, parts, read_source, syntax_tree, type_name
 
-_LOOKUP = re.compile(r"(.+?)\??\.(?:findRuntimeValue|GetRuntimeValue|SetTrigger|[GgSs]et(?:Bool|Int|Float|String))")
-_RUNTIME_CHAIN = re.compile(r"(\w+)(?:\??\.runtime\w+)*")
-_RUNTIME_DATA = re.compile(r"(?:[\w.]+\.)?Runtime\w*Data")
+_LOOKUP = re.compile(r"(.+?)\??\.(findRuntimeValue|GetRuntimeValue|SetTrigger|[GgSs]et(?:Bool|Int|Float|String))")
+_RUNTIME_STEP = r"runtime(?:Values|Graph|Tree|Node|Task|Parent|\w+Data)|GetRuntimeValues\(\)"
+_RUNTIME_CHAIN = re.compile(rf"(\w+)(?:\??\.(?:{_RUNTIME_STEP}))*")
+_RUNTIME_DATA = re.compile(r"(?:[\w.]+\.)?(?:Runtime\w*Data|IDialogContext)")
+
+
+class Lookup(NamedTuple):
+    """A call such as `values.GetInt(stat)` on the variables of the caller's own run."""
+
+    call: Node
+    method: str
+    name: Node
+    """Its first argument."""
+
+
+def own_lookups(body: Node) -> Iterator[Lookup]:
+    """In the order in which their arguments are complete, so an inner call comes first."""
+    lists = (node for node in descendants(body) if node.type == "argument_list" and parts(node))
+    for arguments in sorted(lists, key=lambda node: node.end_byte):
+        name = next(reversed(parts(parts(arguments)[0])), None)
+        if name and arguments.parent and (call := _lookup_of(name)) and _is_own_run(call[1], name):
+            yield Lookup(arguments.parent, call[2], name)
 
 
 def variable_fields(scripts: Scripts, guid: str) -> dict[str, bool]:
@@ -23,11 +43,11 @@ def variable_fields(scripts: Scripts, guid: str) -> dict[str, bool]:
         return {}
     classes = scripts.lineage(declaration).parts()
     roots = [syntax_tree(read_source(path).encode()) for path in {part.path for part in classes}]
-    names = [node for root in roots for node in _descendants(root) if node.type == "identifier"]
+    names = [node for root in roots for node in descendants(root) if node.type == "identifier"]
     verdicts: dict[str, bool] = {}
     for member in (member for part in classes for member in part.members if member.type == "string"):
         mentions = [_with_this(node) for node in names if type_name(node) == member.name]
-        receivers = {node: receiver for node in mentions if (receiver := _looked_up_in(node))}
+        receivers = {node: call[1] for node in mentions if (call := _lookup_of(node))}
         own = [node for node, receiver in receivers.items() if _is_own_run(receiver, node)]
         if own and all(node in own or _is_harmless(node) for node in mentions):
             verdicts |= dict.fromkeys((member.name, *member.former_names), True)
@@ -36,21 +56,21 @@ def variable_fields(scripts: Scripts, guid: str) -> dict[str, bool]:
     return verdicts
 
 
-def _looked_up_in(name: Node) -> str:
-    """`data.runtimeGraph`, if the name is the first argument of a call such as `data.runtimeGraph.findRuntimeValue`."""
-    above = list(_ancestors(name))
+def _lookup_of(name: Node) -> re.Match[str] | None:
+    """The receiver and the method, if the name is the first argument of a call such as `values.GetInt`."""
+    above = list(ancestors(name))
     if [node.type for node in above[:3]] != ["argument", "argument_list", "invocation_expression"]:
-        return ""
+        return None
     call = _LOOKUP.fullmatch(type_name(above[2].child_by_field_name("function")))
-    return call[1] if call and parts(above[1])[0] == above[0] else ""
+    return call if parts(above[1])[0] == above[0] else None
 
 
 def _is_own_run(expression: str, place: Node) -> bool:
     """Whether the expression starts from the method's runtime data parameter, or from a local set once to that."""
-    if not (method := next((node for node in _ancestors(place) if node.type == "method_declaration"), None)):
+    if not (method := next((node for node in ancestors(place) if node.type == "method_declaration"), None)):
         return False
     meanings: dict[str, list[str]] = {}
-    for node in _descendants(method):
+    for node in descendants(method):
         if node.type == "parameter":
             meaning = "" if _is_runtime_data(node) else "?"
             meanings.setdefault(type_name(node.child_by_field_name("name")), []).append(meaning)
@@ -63,16 +83,16 @@ def _is_own_run(expression: str, place: Node) -> bool:
 
 
 def _is_runtime_data(parameter: Node) -> bool:
-    """Whether its type is one such as `RuntimeStateData`, or a class of the same file that derives from one."""
-    name, root = type_name(parameter.child_by_field_name("type")), list(_ancestors(parameter))[-1]
-    lists = (node for node in _descendants(root) if node.type == "base_list")
+    """Whether its type is one such as `RuntimeStateData` or `IDialogContext`, or derives from one in the same file."""
+    name, root = type_name(parameter.child_by_field_name("type")), list(ancestors(parameter))[-1]
+    lists = (node for node in descendants(root) if node.type == "base_list")
     own = (node for node in lists if node.parent and type_name(node.parent.child_by_field_name("name")) == name)
     return any(map(_RUNTIME_DATA.fullmatch, [name, *(type_name(base) for node in own for base in parts(node))]))
 
 
 def _is_harmless(name: Node) -> bool:
     """Whether it only declares the field, assigns to it, or puts it in a log."""
-    above = list(_ancestors(name))
+    above = list(ancestors(name))
     if above[0].type == "variable_declarator" and parts(above[0])[0] == name:
         return above[2].type == "field_declaration"
     if above[0].type == "assignment_expression" and parts(above[0])[0] == name:
@@ -84,15 +104,3 @@ def _is_harmless(name: Node) -> bool:
 
 def _with_this(name: Node) -> Node:
     return name.parent if name.parent and type_name(name.parent) == f"this.{type_name(name)}" else name
-
-
-def _ancestors(node: Node) -> Iterator[Node]:
-    while node.parent:
-        yield (node := node.parent)
-
-
-def _descendants(node: Node) -> list[Node]:
-    found = [node]
-    for each in found:
-        found += each.named_children
-    return found

@@ -121,6 +121,18 @@ def parts(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra]
 
 
+def ancestors(node: Node) -> Iterator[Node]:
+    while node.parent:
+        yield (node := node.parent)
+
+
+def descendants(node: Node) -> list[Node]:
+    found = [node]
+    for each in found:
+        found += each.named_children
+    return found
+
+
 @cache
 def _parser() -> Parser:
     return Parser(Language(tree_sitter_c_sharp.language()))

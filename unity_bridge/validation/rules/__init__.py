@@ -13,4 +13,5 @@ from unity_bridge.validation.rules import (  # noqa: F401
     other_files,
     references,
     subassets,
+    variables,
 )

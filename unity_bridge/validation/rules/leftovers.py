@@ -35,7 +35,8 @@ def stale_field(mentions: Mentions, file: UnityFile, site: Site) -> Iterator[Fin
     """An object has a saved field that its script no longer declares, so Unity drops the value.
 
     If the field was renamed, `[FormerlySerializedAs]` keeps the value. There is one finding for each field of a script
-    in a file. Only scripts whose bases all have their source in the project are checked, and only their top fields.
+    in a file. A script is checked if each of its bases has its source in the project, or is a class of the Behaviour
+    packages. The fields inside a field are not checked.
     """
     if not any(site.guids.outline(script.decode()) for script in mentions.guids):
         return
