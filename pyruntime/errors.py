@@ -54,3 +54,8 @@ def did_you_mean(name: str, choices: Iterable[str]) -> str:
         return "there are none"
     shown = list(map(repr, distinct))
     return "choose from " + ", ".join(shown[:12]) + (", ..." if len(shown) > 12 else "")
+
+
+def not_found(what: str, name: object, choices: Iterable[str]) -> BridgeError:
+    """The error for an unknown name, such as "there is no variable 'sped'; did you mean 'speed'?"."""
+    return BridgeError(f"there is no {what} {name!r}; {did_you_mean(str(name), choices)}")

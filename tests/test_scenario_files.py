@@ -51,6 +51,27 @@ def test_steps_under_a_result_key_are_refused():
         ub.run(GUARD, {"log": True, "steps": ["run for 1 s"]})
 
 
+@pytest.mark.parametrize(("name", "text"), [("s.yaml", "- pause\n- run\0"), ("s.json", '["pause",\n"run"\0]')])
+def test_a_nul_in_a_scenario_is_named(tmp_path, name, text):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    with pytest.raises(ub.BridgeError, match=f"{name}:2: a scenario must be text, but this file has a NUL"):
+        ub.load_scenario(tmp_path / name)
+
+
+def test_set_overrides_the_scenario_and_leaves_it_as_it_was(tmp_path):
+    (path := tmp_path / "s.yaml").write_text("set: {hp: 10, power: 1}", encoding="utf-8")
+    scenario = ub.load_scenario(path)
+    assert ub.run(DAMAGE, scenario, set={"hp": 50}).variables == {"hp": 37.5, "power": 1}
+    assert scenario == {"set": {"hp": 10, "power": 1}}
+    with pytest.raises(ub.BridgeError, match=r"Damage\.asset: there is no variable 'hq'"):
+        ub.run(DAMAGE, path, set={"hq": 50})
+    with pytest.raises(ub.BridgeError, match="`set` must map"):
+        ub.run(DAMAGE, set=["hp"])
+    path.write_text("note: x\nset: {powr: 1}", encoding="utf-8")
+    with pytest.raises(ub.BridgeError, match=r"s\.yaml:2: there is no variable 'powr'"):
+        ub.run(DAMAGE, path, set={"hp": 50})
+
+
 def test_a_tab_in_a_scenario_is_named(tmp_path):
     (tmp_path / "s.yaml").write_text("set:\n\thp: 5\n", encoding="utf-8")
     assert "not with tabs" in cli("run", DAMAGE, "--scenario", tmp_path / "s.yaml").stderr

@@ -263,6 +263,8 @@ def filled(title: str, properties: Mapping[str, Any]) -> str:
 
     def shown(match: re.Match[str]) -> str:
         value = properties.get(match[1], match[0])
+        if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:  # JavaScript prints 200.0 as 200.
+            return f"{value or 0:.0f}"
         return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=repr)
 
     return re.sub("<([^<>]+)>", shown, title) if "<" in title else title

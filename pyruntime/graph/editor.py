@@ -18,7 +18,7 @@ from pyruntime.schema import Rect, Serialized, Struct, kinds
 from pyruntime.schema.engine import suggested_rect
 from pyruntime.schema.scripts import declared_classes
 from pyruntime.vars import ValueType
-from pyruntime.vars.nodes import only_match
+from pyruntime.vars.builders import only_match
 
 Position = tuple[float, float]
 _EXIT = (540.0, 200.0)
@@ -271,7 +271,10 @@ def task_class(task: object) -> type[Task]:
         declared = [cls for cls in declared_classes() if issubclass(cls, Task)]
         named = {name: cls for cls in declared for name in (cls.script.short_name, cls.script.name)}
         if task not in named:
-            raise BridgeError(f"there is no task class {task!r}; {did_you_mean(task, named)}")
+            raise BridgeError(
+                f"there is no task class {task!r}; {did_you_mean(task, named)}",
+                help=f"for a C# task of your project, pass ub.Project().task({task!r})",
+            )
         return named[task]
     if not (isinstance(task, type) and issubclass(task, Task)):
         raise BridgeError(f"expected a task class or its name, but got {task!r}")

@@ -11,7 +11,8 @@ from pyruntime.schema import Rect
 from pyruntime.schema.engine import suggested_rect
 from pyruntime.trees import parents_from
 from pyruntime.vars.authoring import AuthoredLayer, ConditionList
-from pyruntime.vars.nodes import LabelledT, only_match
+from pyruntime.vars.builders import only_match
+from pyruntime.vars.nodes import LabelledT
 
 
 class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Behaviours.HFSM.Layer"):
@@ -46,8 +47,8 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
             for transition in filter(None, node.transitions):
                 yield ConditionList(transition.conditions, transition.label_from(node), transition)
 
-    def add(self, title: str, state: IBaseState | None = None) -> Node:
-        return self._root().add(title, state)
+    def add(self, title: str, state: IBaseState | type[IBaseState] | None = None, **fields: Any) -> Node:
+        return self._root().add(title, state, **fields)
 
     def add_group(self, title: str, default: str = "Default") -> Node:
         return self._root().add_group(title, default)

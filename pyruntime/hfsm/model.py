@@ -1,6 +1,6 @@
 """Nodes and transitions. They hold whatever a file can; their methods make edits as the editor would save them."""
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyruntime.errors import BridgeError
 from pyruntime.hfsm.states import IBaseState, IComposedState, IService
@@ -8,7 +8,7 @@ from pyruntime.schema import Rect, Serialized, field
 from pyruntime.schema.engine import suggested_rect
 from pyruntime.vars import Condition
 from pyruntime.vars.authoring import Expression
-from pyruntime.vars.nodes import adopt
+from pyruntime.vars.builders import adopt, replace_part, with_fields
 
 if TYPE_CHECKING:
     from pyruntime.hfsm.layer import Layer
@@ -97,11 +97,13 @@ class Node(Serialized, guid="a64fc689e7df4c64d9ef070d3b182c1e", csharp="Behaviou
         except ValueError:
             raise BridgeError(f"{child!r} is not in the group {self.label!r}") from None
 
-    def add(self, title: str, state: IBaseState | None = None) -> "Node":
+    def add(self, title: str, state: IBaseState | type[IBaseState] | None = None, **fields: Any) -> "Node":
         """Adds a node to this group."""
+        if isinstance(title, IBaseState | type):
+            raise BridgeError("a state machine's add takes the title first", help='write add("Title", state)')
         nodes = self.group().nodes
         node = Node(title=title, layer=self.layer, parent=self, rect=grid_rect(len(nodes)))
-        node.set_state(state)
+        node.set_state(with_fields(state, fields))
         nodes.append(node)
         return node
 
@@ -111,21 +113,13 @@ class Node(Serialized, guid="a64fc689e7df4c64d9ef070d3b182c1e", csharp="Behaviou
         group.default, group.any, group.exit = group.add(default), group.add("Any"), group.add("Exit")
         return group
 
-    def set_state(self, state: IBaseState | None) -> None:
+    def set_state(self, state: IBaseState | type[IBaseState] | None) -> None:
         """Destroys the old state and, if that was a group's, all that was in it."""
-        if state is self.state:
-            return
-        if state is not None:
-            adopt(self, state, IBaseState)
-        old, self.state = self.state, state
-        if old and self.layer:
-            self.layer.discard(old)
-            old.node = None if old.node is self else old.node
+        replace_part(self, "state", state, IBaseState, self.layer)
 
-    def add_service(self, service: ServiceT) -> ServiceT:
-        adopt(self, service, IService, "Service")
-        self.services.append(service)
-        return service
+    def add_service(self, service: ServiceT | type[ServiceT]) -> ServiceT:
+        self.services.append(added := adopt(self, service, IService, "Service"))
+        return added
 
     def to(
         self, target: "Node", when: Expression | None = None, *, exit_time: float | None = None, weight: float = 1

@@ -50,25 +50,25 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
     def __init__(self, model: Any, **options: Unpack[PlanOptions]) -> None: ...
 
     @classmethod
-    def for_scenario(cls, model: Any, scenario: Scenario, **options: Unpack[PlanOptions]) -> Self:
+    def for_scenario(
+        cls, model: Any, scenario: Scenario, foreign_stubs: Container[object] = (), **options: Unpack[PlanOptions]
+    ) -> Self:
         """The plan that a scenario is meant for, where a file holds several, and with the scenario's stubs."""
-        given = options.get("stubs")
-        if (stubs := scenario.get("stubs")) is not None:
-            with error_location(scenario, "stubs"):
-                if not isinstance(stubs, Mapping):
-                    raise BridgeError(
-                        "`stubs` must map names to what they do", help="write `stubs: {Patrol: finished}`"
-                    )
-            check_stand_ins("error", given)
-            options["stubs"] = {**stubs, **(given or {})}
+        given, written = options.get("stubs"), scenario.get("stubs")
+        if not isinstance(written, Mapping | None):
+            error = BridgeError("`stubs` must map names to what they do", help="write `stubs: {Patrol: finished}`")
+            raise blame(error, scenario, "stubs")
+        check_stand_ins("error", given)
+        stubs = {key: stub for key, stub in {**(written or {}), **(given or {})}.items() if key not in foreign_stubs}
+        options["stubs"] = stubs
         try:
             plan = cls._for_scenario(model, scenario, options)
         except BridgeError as error:
-            own = [key for key in stubs or () if key not in (given or ())]
+            own = [key for key in stubs if key not in (given or ())]
             if (key := cls._stub_at_fault(error, own, model, scenario, options)) is not None:
                 blame(error, scenario, "stubs", key)
             raise
-        plan._scenario_stubs = stubs
+        plan._scenario_stubs = written
         return plan
 
     @classmethod

@@ -7,7 +7,7 @@ from pyruntime.errors import BridgeError
 from pyruntime.running.stubs import Result, result_of
 from pyruntime.schema import Rect, Serialized, field
 from pyruntime.schema.engine import suggested_rect
-from pyruntime.vars.nodes import adopt
+from pyruntime.vars.builders import adopt, replace_part, with_fields
 from pyruntime.vars.services import ServiceRun
 
 if TYPE_CHECKING:
@@ -56,30 +56,24 @@ class Node(Serialized, guid="b9f12b2e1a101f340ac28318992f58bd", csharp="Behaviou
     def identity(self) -> str:
         return self.label
 
-    def add(self, task: "Task | None" = None, title: str = "Node") -> "Node":
+    def add(self, task: "Task | type[Task] | None" = None, title: str = "Node", **fields: Any) -> "Node":
         """Adds a last child."""
+        if isinstance(task, str):
+            raise BridgeError("a tree's add takes the task first", help=f"write add(task, {task!r})")
         if not isinstance(self.task, Composite):
             raise BridgeError(f"{self.label!r} cannot have children", help="give it a Sequence or another composite")
         child = Node(tree=self.tree, parent=self, title=title)
-        child.set_task(task)
+        child.set_task(with_fields(task, fields))
         self.task.nodes.append(child)
         return child
 
-    def set_task(self, task: "Task | None") -> None:
+    def set_task(self, task: "Task | type[Task] | None") -> None:
         """As in the editor, the old task is destroyed with all the nodes under it."""
-        if task is self.task:
-            return
-        if task is not None:
-            adopt(self, task, Task)
-        old, self.task = self.task, task
-        if old and self.tree:
-            self.tree.discard(old)
-            old.node = None if old.node is self else old.node
+        replace_part(self, "task", task, Task, self.tree)
 
-    def add_service(self, service: ServiceT) -> ServiceT:
-        adopt(self, service, IService)
-        self.services.append(service)
-        return service
+    def add_service(self, service: ServiceT | type[ServiceT]) -> ServiceT:
+        self.services.append(added := adopt(self, service, IService))
+        return added
 
 
 class Task(Serialized, guid="2962924a5bc5532419cb345ab8455691", csharp="Behaviours.BT.Task", hidden=True):

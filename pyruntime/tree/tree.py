@@ -8,7 +8,7 @@ from pyruntime.schema.engine import suggested_rect
 from pyruntime.tree.model import Composite, IService, Node, Task
 from pyruntime.trees import parents_from, tree_grid
 from pyruntime.vars.authoring import AuthoredLayer
-from pyruntime.vars.nodes import only_match
+from pyruntime.vars.builders import only_match
 
 
 class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behaviours.BT.Tree"):
@@ -16,7 +16,9 @@ class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behav
 
     root: Node | None
 
-    def __init__(self, name: str = "", task: Task | None = None, title: str = "Node", **values: Any) -> None:
+    def __init__(
+        self, name: str = "", task: Task | type[Task] | None = None, title: str = "Node", **values: Any
+    ) -> None:
         """A tree with a root node. As in the editor, its task is a plain `Composite` unless another is given."""
         super().__init__(name=kinds.STRING.check(name), **values)
         if "root" not in values:

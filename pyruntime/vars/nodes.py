@@ -1,13 +1,11 @@
-"""Searching, measuring and finding nodes, for every system. Nothing here recurses, as chains can be long."""
+"""Searches and measures the nodes of any system. Nothing here recurses, as chains can be long."""
 
 import math
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from itertools import accumulate
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from pyruntime.dotnet import StackOverflowException
-from pyruntime.errors import BridgeError, StrPath, did_you_mean
-from pyruntime.schema import Serialized
 
 NodeT = TypeVar("NodeT")
 LabelledT = TypeVar("LabelledT", bound="Labelled")
@@ -88,23 +86,3 @@ def _joined(branches: list[Shape]) -> Shape:
         return _LEAF
     *offsets, size = accumulate((branch.size for branch in branches), initial=1)
     return Shape(min(size, _HUGE), 1 + max(branch.height for branch in branches), tuple(offsets))
-
-
-def only_match(
-    name: str, found: Sequence[NodeT], labels: Iterable[str], what: str = "node", path: StrPath | None = None
-) -> NodeT:
-    """The one node that a search by name has found. `labels` are the names to suggest if there is none."""
-    if not found:
-        raise BridgeError(f"there is no {what} {name!r}; {did_you_mean(name, labels)}", path=path)
-    if len(found) > 1:
-        raise BridgeError(f"{len(found)} nodes match {name!r}", path=path, help="pick one from nodes(), or rename one")
-    return found[0]
-
-
-def adopt(node: Serialized, part: Any, expected: type[Any], name: str = "") -> None:
-    """Makes a state, task or service the node's own. One without a name gets `name`, or else that of its class."""
-    if not isinstance(part, expected):
-        raise BridgeError(f"expected an instance of {expected.__name__}, but got {part!r}")
-    if part.node not in (None, node):
-        raise BridgeError(f"{part!r} already belongs to {part.node!r}", help="make a new one for each node")
-    part.node, part.name = node, part.name or name or part.script.short_name

@@ -328,3 +328,9 @@ def test_any_edits_leave_the_graph_sound(random):
             continue
         assert_sound(g)
     assert not ub.run(g).overflowed
+
+
+def test_an_unknown_task_name_is_told_how_to_get_a_class_of_the_project():
+    with pytest.raises(ub.BridgeError) as raised:
+        ub.Graph("Loot").add("RollGold")
+    assert "ub.Project().task('RollGold')" in raised.value.help

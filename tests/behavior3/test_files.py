@@ -156,3 +156,9 @@ def test_arguments_are_saved_under_their_own_names_or_refused(tmp_path):
 def test_a_built_tree_can_be_copied():
     built = ub.load(FIXTURE / "Assets/Behavior3/Guard.b3").build("Patrol")
     assert deepcopy(built).dump() == built.dump()
+
+
+@pytest.mark.parametrize(("number", "shown"), [(200.0, "200"), (0.5, "0.5"), (1e21, "1e+21")])
+def test_a_label_shows_a_whole_number_as_javascript_does(number, shown):
+    tree = b3.BehaviorTree(b3.Wait(number))
+    assert tree.root.label == tree.as_document().tree().walk()[0].label == f"Wait {shown}ms"

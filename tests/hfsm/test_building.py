@@ -69,7 +69,11 @@ def test_replacing_a_state_and_removing_a_service_destroy_them():
         (lambda layer: layer.root.to(layer.node("Search")), "in no group"),
         (lambda layer: layer.node("Aim").add("Inner"), "not a group"),
         (lambda layer: layer.add("Copy", layer.node("Aim").state), "already belongs"),
-        (lambda layer: layer.add("Class", ITimedState), "expected an instance"),
+        (lambda layer: layer.add("Class", dict), "expected a subclass of IBaseState or an instance"),
+        (lambda layer: layer.add(ITimedState(), "Rest"), "takes the title first"),
+        (lambda layer: layer.add(ITimedState), "takes the title first"),
+        (lambda layer: layer.add("Rest", ITimedState, duraton=1), "did you mean 'duration'"),
+        (lambda layer: layer.add("Rest", ITimedState(), duration=1), "only with a class"),
         (lambda layer: setattr(layer.root, "default", layer.node("Aim")), "is not in the group"),
         (lambda layer: layer.remove(layer.root), "cannot be removed"),
         (lambda layer: layer.node("Serch"), "did you mean 'Search'"),
@@ -81,6 +85,13 @@ def test_a_refused_edit_changes_nothing(edit, message):
     with pytest.raises(ub.BridgeError, match=message):
         edit(layer)
     assert write_asset(layer).to_bytes() == write_asset(guard()).to_bytes()
+
+
+def test_a_state_may_be_given_as_its_class_and_fields():
+    by_class, by_instance = guard(), guard()
+    by_class.add("Rest", ITimedState, duration=3)
+    by_instance.add("Rest", ITimedState(duration=3))
+    assert write_asset(by_class).to_bytes() == write_asset(by_instance).to_bytes()
 
 
 def test_a_repeated_title_needs_its_path():

@@ -303,6 +303,18 @@ def test_components_advance_on_one_clock(enemy):
     assert order[-6:] == ["machine", "tree", "machine"] * 2
 
 
+def test_a_scenario_s_stubs_go_to_the_assets_that_have_their_names(enemy, project):
+    walk = ub.load(project / "Assets/Trees/Sentry.asset").node("Walk").task
+    stubs = {"Aim": "running", f"&{walk.file_id}": "running"}
+    scenario = {"set": {"seesPlayer": True}, "scenario": ["run for 1.2 s"]}
+    trace = ub.run(enemy, scenario | {"stubs": stubs})
+    assert (trace["Orc/Twin"].active[-1], trace["Orc/Dog"].active[-1], trace.notes) == ("Aim", "Walk", [])
+    assert trace.to_dict() == ub.run(enemy, scenario, stubs=stubs).to_dict() != ub.run(enemy, scenario).to_dict()
+    (path := project / "s.yaml").write_text("stubs:\n  Aim: running\n  Wlak: running\n", encoding="utf-8")
+    with pytest.raises(ub.BridgeError, match=r"s\.yaml:3: the stub 'Wlak' matches nothing"):
+        ub.run(enemy, path)
+
+
 def test_a_prefab_is_viewed_with_a_box_for_each_component(enemy):
     drawn = json.loads(ub.view(enemy, STEPS).json())
     assert [box["title"] for box in drawn["boxes"] if box["sheet"] == 0] == list(ub.run(enemy).components)

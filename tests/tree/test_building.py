@@ -17,6 +17,13 @@ def test_a_new_tree_is_what_the_editor_creates(tmp_path):
     assert (tmp_path / "New.asset").read_bytes() == recorded.read_bytes()
 
 
+def test_a_task_or_a_service_may_be_given_as_its_class():
+    by_class, by_instance = Tree("T", Sequence), Tree("T", Sequence())
+    by_class.root.add(Wait, "Nap", time=2).add_service(Timeout)
+    by_instance.root.add(Wait(time=2), "Nap").add_service(Timeout())
+    assert ub.show(by_class) == ub.show(by_instance)
+
+
 def test_the_layout_centres_each_parent():
     tree = Tree("T", Sequence())
     first = tree.root.add(Sequence())
@@ -42,7 +49,9 @@ def test_taking_a_branch_out_leaves_nothing_behind(edit):
     ("edit", "words"),
     [
         (lambda tree: tree.node("Walk").add(Fail()), "cannot have children"),
-        (lambda tree: tree.node("Patrol").add(Fail), "expected an instance of Task"),
+        (lambda tree: tree.node("Patrol").add(Timeout), "expected a subclass of Task or an instance"),
+        (lambda tree: tree.node("Patrol").add("Nap", Wait()), "takes the task first"),
+        (lambda tree: tree.node("Patrol").add(title="Nap", time=2), "only with a class"),
         (lambda tree: tree.node("Patrol").add(tree.node("Walk").task), "already belongs"),
         (lambda tree: tree.node("Wlak"), "did you mean 'Walk'"),
         (lambda tree: tree.remove(tree.root), "below this tree's root"),

@@ -8,6 +8,7 @@ from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import ScenarioFile
 from unity_bridge import files
 from unity_bridge.assets.jsontext import parse_json
+from unity_bridge.unityyaml.errors import BinaryAssetError
 
 Keys = Sequence[str | int]
 
@@ -39,6 +40,14 @@ def load_scenario(path: StrPath) -> dict[str, Any]:
     source = files.read_bytes(path)
     if not source.strip():
         raise _no_scenario(path)
+    try:
+        return _parse(source, path)
+    except BinaryAssetError:
+        message, line = "a scenario must be text, but this file has a NUL", source.count(b"\n", 0, source.find(0)) + 1
+        raise BridgeError(message, path=path, line=line, help="remove it, and save the file as UTF-8") from None
+
+
+def _parse(source: bytes, path: StrPath) -> _LoadedScenario:
     if os.fspath(path).lower().endswith(".json"):
         document = parse_json(source, path)
         for keys in document.repeated_keys():

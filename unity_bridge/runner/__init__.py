@@ -1,7 +1,8 @@
 """`run`: one call for every system, and for a scene or prefab."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from copy import copy
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from unity_bridge.storage.scenes import LoadedScene
 
 GivenScenario = Scenario | Sequence[Any] | StrPath | None
+Variables = Mapping[str, Any] | None
 
 
 class RunOptions(CSharpOptions, total=False):
@@ -47,30 +49,32 @@ class RunOptions(CSharpOptions, total=False):
 # fmt: off
 @overload
 def run(model: "Graph", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
-        **options: Unpack[RunOptions]) -> "GraphTrace": ...
+        *, set: Variables = ..., **options: Unpack[RunOptions]) -> "GraphTrace": ...
 @overload
 def run(model: "Layer", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
-        **options: Unpack[RunOptions]) -> "HfsmTrace": ...
+        *, set: Variables = ..., **options: Unpack[RunOptions]) -> "HfsmTrace": ...
 @overload
 def run(model: "Tree", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
-        **options: Unpack[RunOptions]) -> "TreeTrace": ...
+        *, set: Variables = ..., **options: Unpack[RunOptions]) -> "TreeTrace": ...
 @overload
 def run(model: "Dialog", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
-        **options: Unpack[RunOptions]) -> "DialogTrace": ...
+        *, set: Variables = ..., **options: Unpack[RunOptions]) -> "DialogTrace": ...
 @overload
 def run(model: "Behavior3Model", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
-        **options: Unpack[RunOptions]) -> "Behavior3Trace": ...
+        *, set: Variables = ..., **options: Unpack[RunOptions]) -> "Behavior3Trace": ...
 @overload
 def run(model: "UnityFile | LoadedScene", scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
-        **options: Unpack[RunOptions]) -> "SceneTrace": ...
+        *, set: Variables = ..., **options: Unpack[RunOptions]) -> "SceneTrace": ...
 @overload
 def run(model: Model | StrPath, scenario: GivenScenario = ..., missing_scripts: MissingScripts = ...,
-        **options: Unpack[RunOptions]) -> Trace[Any]: ...
+        *, set: Variables = ..., **options: Unpack[RunOptions]) -> Trace[Any]: ...
 # fmt: on
 def run(
     model: "Model | UnityFile | LoadedScene | StrPath",
     scenario: GivenScenario = None,
     missing_scripts: MissingScripts = "error",
+    *,
+    set: Variables = None,
     **options: Unpack[RunOptions],
 ) -> Trace[Any]:
     """Runs a model, a scene, a prefab or a file as the original runtime does.
@@ -81,7 +85,7 @@ def run(
     try:
         # Most of what a run allocates comes with its set-up. If it ends after one step, one collection frees all that.
         with collector_paused():
-            trace, steps = play(subject, as_scenario(scenario), missing_scripts, options)
+            trace, steps = play(subject, _with_variables(as_scenario(scenario), set), missing_scripts, options)
             for _ in islice(steps, 3):
                 pass
         for _ in steps:
@@ -118,20 +122,22 @@ def play(
     if given := [key for key in CSharpOptions.__annotations__ if options.get(key)]:
         raise BridgeError(f"`{given[0]}` is for a run of the C#", help="add --csharp (csharp=True), or leave it out")
 
-    def plan_for(model: Model, stubs: Stubs | None) -> BasePlan[Any, Any]:
-        plan, files = system_of(model).plan, Externals(model.path)
+    def plan_for(model: Model, foreign_stubs: Container[object] = ()) -> BasePlan[Any, Any]:
+        plan, files, stubs = system_of(model).plan, Externals(model.path), options.get("stubs")
         try:
-            return plan.for_scenario(model, scenario, missing_scripts=missing_scripts, stubs=stubs, other_files=files)
+            return plan.for_scenario(
+                model, scenario, foreign_stubs, missing_scripts=missing_scripts, stubs=stubs, other_files=files
+            )
         except MissingScriptError as error:
             if model.path and (root := find_root(model.path)) and (root / COMPILED).is_dir():
                 error.help = f"the project has compiled assemblies, so try --csharp (csharp=True); or {error.help}"
             raise
 
-    if hasattr(subject, "running_models"):
+    if hasattr(subject, "running_models"):  # A `LoadedScene`, which a run of one asset does not import.
         from unity_bridge.runner.scenes import play_scene
 
         return play_scene(subject, scenario, plan_for, options.get("stubs") or {}, for_agents)
-    return plan_for(subject, options.get("stubs")).play(scenario, **for_agents)  # type: ignore[arg-type]
+    return plan_for(subject).play(scenario, **for_agents)  # type: ignore[arg-type]
 
 
 def as_scenario(given: GivenScenario) -> Scenario:
@@ -141,3 +147,14 @@ def as_scenario(given: GivenScenario) -> Scenario:
 
         return load_scenario(given)
     return {} if given is None else {"scenario": given} if isinstance(given, Sequence) else given
+
+
+def _with_variables(scenario: Scenario, variables: Variables) -> Scenario:
+    """A copy of the scenario with these starting values. One from a file still knows its lines."""
+    if not isinstance(variables, Mapping | None):
+        raise BridgeError("`set` must map variable names to values", help='write set={"speed": 1}')
+    if not variables or not isinstance(own := scenario.get("set") or {}, Mapping):  # The run refuses such a `set`.
+        return scenario
+    merged = copy(scenario) if isinstance(scenario, dict) else dict(scenario)
+    merged["set"] = {**own, **variables}
+    return merged

@@ -69,18 +69,19 @@ class SceneTrace(Trace[Frame]):
 def play_scene(
     scene: LoadedScene,
     scenario: Scenario,
-    plan_for: Callable[[Model, Stubs], BasePlan[Any, Any]],
+    plan_for: Callable[[Model, set[object]], BasePlan[Any, Any]],
     stubs: Stubs,
     options: Any,
 ) -> tuple[SceneTrace, Iterator[None]]:
-    """An input or a stub goes to the assets that have its name. One that none has goes to all, which refuse it."""
+    """An input or a stub goes to the assets that have its name. One that none has goes to all, which refuse it.
+
+    `plan_for` takes an asset, and the keys of the stubs that are for other assets.
+    """
     models = scene.running_models()
-    labels = {model: _labels(model) if stubs else set() for model in models.values()}
+    has_stubs = stubs or scenario.get("stubs")
+    labels = {model: _stub_keys(model) if has_stubs else set() for model in models.values()}
     known = set[object]().union(*labels.values())
-    plans = {
-        model: plan_for(model, {key: stub for key, stub in stubs.items() if key in own or key not in known})
-        for model, own in labels.items()
-    }
+    plans = {model: plan_for(model, known - own) for model, own in labels.items()}
     inputs = {model: plan.input_names() for model, plan in plans.items()}
     every_input = {name for names in inputs.values() for name in names}
     runs = {name: plans[model].play(scenario, every_input - inputs[model], **options) for name, model in models.items()}
@@ -94,6 +95,7 @@ def play_scene(
     return trace, frames()
 
 
-def _labels(model: Model) -> set[object]:
+def _stub_keys(model: Model) -> set[object]:
+    """Every key that picks one of the model's objects for a stub."""
     entries = model.owned_objects() if isinstance(model, Asset) else []
-    return {label for entry in entries for label in (*entry.labels(), type(entry))}
+    return {label for entry in entries for label in (*entry.labels(), type(entry), f"&{entry.file_id}")}
