@@ -8,6 +8,7 @@ from typing import Self
 
 INT32_RANGE = range(-(2**31), 2**31)
 INT64_RANGE = range(-(2**63), 2**63)
+NON_FINITE_TEXTS = ("NaN", "Infinity", "-Infinity")
 
 _SMALLEST_NORMAL = 2.0**-126
 

@@ -24,7 +24,7 @@ from pyruntime.behavior3.plan import Plan
 from pyruntime.behavior3.status import ACTION, COMPOSITE, CONDITION, DECORATOR, ERROR, FAILURE, RUNNING, SUCCESS, Status
 from pyruntime.behavior3.tick import Tick
 from pyruntime.behavior3.trace import Behavior3Trace, TickRecord
-from pyruntime.behavior3.tree import BehaviorTree, as_document
+from pyruntime.behavior3.tree import BehaviorTree
 from pyruntime.blackboard import Blackboard
 
 __all__ = [
@@ -32,5 +32,5 @@ __all__ = [
     "Behavior3Model", "Behavior3Trace", "BehaviorTree", "Blackboard", "BrokenLinkError", "Composite", "Condition",
     "Decorator", "Document", "Error", "Failer", "Inverter", "Limiter", "LoadError", "MaxTime", "MemPriority",
     "MemSequence", "NodeSpec", "Plan", "Priority", "RepeatUntilFailure", "RepeatUntilSuccess", "Repeater", "Runner",
-    "Sequence", "Status", "Succeeder", "Tick", "TickRecord", "TreeSpec", "Wait", "as_document",
+    "Sequence", "Status", "Succeeder", "Tick", "TickRecord", "TreeSpec", "Wait",
 ]  # fmt: skip

@@ -10,7 +10,7 @@ from pyruntime.behavior3.status import Status
 from pyruntime.behavior3.tick import Hook
 from pyruntime.behavior3.trace import EVENT_KINDS, RESULTS, Behavior3Trace, TickRecord
 from pyruntime.behavior3.tree import BehaviorTree
-from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.errors import not_found
 from pyruntime.running import Agent, AgentOptions
 
 
@@ -58,7 +58,7 @@ class TreeAgent(Agent[Behavior3Trace]):
 
     def __getitem__(self, name: str) -> Any:
         if name not in (variables := self.blackboard.memory()):
-            raise BridgeError(f"there is no variable {name!r}; {did_you_mean(str(name), map(str, variables))}")
+            raise not_found("variable", name, map(str, variables))
         return variables[name]
 
     def __setitem__(self, name: str, value: Any) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from pyruntime.behavior3.nodes import BaseNode, Making
+from pyruntime.behavior3.nodes import BaseNode, InitCall
 from pyruntime.errors import BridgeError
 
 if TYPE_CHECKING:
@@ -37,10 +37,10 @@ def as_arguments(cls: type[BaseNode], properties: dict[str, Any]) -> dict[str, A
 
 def as_properties(node: BaseNode) -> tuple[dict[str, Any], list[str]]:
     """The properties that would load as this node, and the names of the settings that no property can stand for."""
-    if node.making is None:
+    if node.init_call is None:
         return node.properties, []
-    cls, as_made = type(node), node.making.attributes
-    given, lost = ({}, []) if node.source else _given(cls, node.making)
+    cls, as_made = type(node), node.init_call.attributes
+    given, lost = ({}, []) if node.source else _given_settings(cls, node.init_call)
     settings = node.properties | {
         key: value for key, value in given.items() if node.properties.get(key) is cls.properties.get(key)
     }
@@ -53,10 +53,10 @@ def as_properties(node: BaseNode) -> tuple[dict[str, Any], list[str]]:
     return node.properties | {key: value for key, value in settings.items() if key not in lost}, lost
 
 
-def _given(cls: type[BaseNode], making: Making) -> tuple[dict[str, Any], list[str]]:
+def _given_settings(cls: type[BaseNode], init_call: InitCall) -> tuple[dict[str, Any], list[str]]:
     """The arguments that are settings, and the names of those that could not be passed by keyword."""
-    bound = _signature(cls.__init__).bind_partial(None, *making.by_position).arguments
-    given = dict(list(bound.items())[1:]) | making.by_name
+    bound = _signature(cls.__init__).bind_partial(None, *init_call.by_position).arguments
+    given = dict(list(bound.items())[1:]) | init_call.by_name
     for whole in ("settings", "properties"):
         given |= settings if isinstance(settings := given.pop(whole, None), Mapping) else {}
     no_settings = {*_NO_SETTINGS, *cls.property_keys}

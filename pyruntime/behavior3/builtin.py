@@ -73,7 +73,7 @@ class _Counting(Decorator):
     property_keys: ClassVar = {"max_loop": "maxLoop"}
 
     def __init__(self, /, child: BaseNode | None = None, max_loop: float | None = None, **settings: Any) -> None:
-        super().__init__(child, **_given(maxLoop=max_loop) | settings)
+        super().__init__(child, **_without_none(maxLoop=max_loop) | settings)
         self.max_loop = to_number(self.properties.get("maxLoop"))
 
     def open(self, tick: Tick) -> None:
@@ -152,7 +152,7 @@ class MaxTime(_Timed, Decorator):
     property_keys: ClassVar = {"max_time": "maxTime"}
 
     def __init__(self, /, child: BaseNode | None = None, max_time: float | None = None, **settings: Any) -> None:
-        super().__init__(child, **_given(maxTime=max_time) | settings)
+        super().__init__(child, **_without_none(maxTime=max_time) | settings)
         _require(self, "maxTime", "MaxTime")
         self.max_time = to_number(self.properties["maxTime"])
 
@@ -172,7 +172,7 @@ class Wait(_Timed, Action):
     property_keys: ClassVar = {"milliseconds": "milliseconds"}
 
     def __init__(self, /, milliseconds: float | None = None, **settings: Any) -> None:
-        super().__init__(**_given(milliseconds=milliseconds), **settings)
+        super().__init__(**_without_none(milliseconds=milliseconds), **settings)
         self.milliseconds = to_number(self.properties["milliseconds"])
 
     def tick(self, tick: Tick) -> Status:
@@ -209,7 +209,7 @@ BUILT_IN: dict[str, type[BaseNode]] = {
 }
 
 
-def _given(**settings: Any) -> dict[str, Any]:
+def _without_none(**settings: Any) -> dict[str, Any]:
     return {key: value for key, value in settings.items() if value is not None}
 
 

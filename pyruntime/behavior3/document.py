@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NoReturn, Typ
 
 from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.behavior3.javascript import is_truthy
-from pyruntime.behavior3.nodes import filled
+from pyruntime.behavior3.nodes import fill_title
 from pyruntime.behavior3.status import ACTION, CATEGORIES, COMPOSITE, DECORATOR
 from pyruntime.display import Drawable
-from pyruntime.errors import BridgeError, StrPath, did_you_mean
+from pyruntime.errors import BridgeError, StrPath, not_found
 
 if TYPE_CHECKING:
     from pyruntime.behavior3.nodes import Names
@@ -122,7 +122,7 @@ class NodeSpec(_Spec):
         """The title as the editor shows it, with the value of each `<property>` filled in."""
         known = BUILT_IN[self.name] if self.built_in else None
         title = self.title or (known and known.title) or (self.subtree and self.subtree.title) or self.name
-        return filled(title, {**known.properties, **self.properties} if known else self.properties)
+        return fill_title(title, {**known.properties, **self.properties} if known else self.properties)
 
     @property
     def read_from_null(self) -> str | None:
@@ -267,9 +267,9 @@ class Document(Behavior3Model):
     def shape(self) -> Literal["tree", "project", "b3", "nodes"]:
         if isinstance(self.data, list):
             return "nodes"
-        return (
-            "project" if "trees" in self.data else "b3" if "data" in self.data and "nodes" not in self.data else "tree"
-        )
+        if "trees" in self.data:
+            return "project"
+        return "b3" if "data" in self.data and "nodes" not in self.data else "tree"
 
     @property
     def body(self) -> dict[str, Any]:
@@ -311,8 +311,7 @@ class Document(Behavior3Model):
             return next((tree for tree in trees if tree.id == self.body.get("selectedTree")), trees[0])
         found = [tree for tree in trees if tree.id == title_or_id] or [t for t in trees if t.title == title_or_id]
         if not found:
-            hint = did_you_mean(str(title_or_id), [tree.title for tree in trees])
-            raise BridgeError(f"there is no tree {title_or_id!r}; {hint}", path=self.path)
+            raise not_found("tree", title_or_id, (tree.title for tree in trees)).at(self.path)
         if len(found) > 1:
             ids = ", ".join(tree.id for tree in found)
             raise BridgeError(f"several trees are called {title_or_id!r}", path=self.path, help=f"use an id: {ids}")

@@ -82,9 +82,8 @@ def _entry(node: BaseNode) -> dict[str, Any]:
         if node.category == COMPOSITE:
             entry["children"] = keys
         elif node.category == DECORATOR:
-            entry = {key: value for key, value in entry.items() if key != "child"} | (
-                {"child": keys[0]} if keys else {}
-            )
+            entry.pop("child", None)
+            entry |= {"child": keys[0]} if keys else {}
     return entry
 
 

@@ -28,24 +28,24 @@ _SUPPLY = "declare a class of that name and import it (--tasks MODULE), pass it 
 _Maker = Callable[[dict[str, Any]], BaseNode]
 
 
-class _Plan(NamedTuple):
+class _Recipe(NamedTuple):
     """What each entry of a tree becomes."""
 
     makers: list[tuple[NodeSpec, _Maker]]
     subtrees: dict[str, TreeSpec]
 
 
-class _Use:
+class _TreeUse:
     """One use of a tree. An entry that stands for a subtree holds that use."""
 
     def __init__(self, tree: TreeSpec, number: int) -> None:
         self.tree, self.suffix = tree, f"@{number}" if number else ""
-        self.entries: dict[str, BaseNode | _Use] = {}
+        self.entries: dict[str, BaseNode | _TreeUse] = {}
 
     def node(self, key: str) -> BaseNode:
         use, entry = self, self.entries.get(key)
-        passed: dict[_Use, tuple[str, str]] = {}
-        while isinstance(entry, _Use):
+        passed: dict[_TreeUse, tuple[str, str]] = {}
+        while isinstance(entry, _TreeUse):
             if entry in passed:  # The root of a tree stands for that very tree.
                 endless = Stub(None, COMPOSITE, entry.tree.title)
                 endless.link([endless])
@@ -71,12 +71,12 @@ class Loader:
         self._names, self._imported, self._missing_scripts = names or {}, imported, missing_scripts
         self._stubs = StubTable(stubs or {})
         self._classless: set[NodeSpec] = set()
-        self._plans: dict[TreeSpec, _Plan] = {}
+        self._recipes: dict[TreeSpec, _Recipe] = {}
 
     def fill(self, tree: "BehaviorTree", top: TreeSpec) -> "BehaviorTree":
         uses = self._uses(top)
         self._stubs.refuse_unused()
-        made = [(use, spec, _add(use, spec, make)) for use in uses for spec, make in self._plan(use.tree).makers]
+        made = [(use, spec, _add(use, spec, make)) for use in uses for spec, make in self._recipe(use.tree).makers]
         for use, spec, node in made:
             if keys := spec.links_as(node.category):
                 node.link([use.node(key) for key in keys])
@@ -90,19 +90,19 @@ class Loader:
         tree.unconnected = [node for _, _, node in made if id(node) not in connected]
         return tree
 
-    def _uses(self, top: TreeSpec) -> list[_Use]:
+    def _uses(self, top: TreeSpec) -> list[_TreeUse]:
         """Depth first. A tree that is used inside itself leads back to the enclosing use, which makes a cycle."""
-        uses = [_Use(top, 0)]
+        uses = [_TreeUse(top, 0)]
         pending, copied = uses.copy(), 0
-        enclosing: dict[TreeSpec, _Use] = {}
+        enclosing: dict[TreeSpec, _TreeUse] = {}
         while pending:
             use = pending[-1]
             if enclosing.get(use.tree) is use:
                 del enclosing[pending.pop().tree]
                 continue
             enclosing[use.tree] = use
-            for key, subtree in self._plan(use.tree).subtrees.items():
-                inner = use.entries[key] = enclosing.get(subtree) or _Use(subtree, len(uses))
+            for key, subtree in self._recipe(use.tree).subtrees.items():
+                inner = use.entries[key] = enclosing.get(subtree) or _TreeUse(subtree, len(uses))
                 if subtree not in enclosing:
                     uses.append(inner)
                     pending.append(inner)
@@ -111,15 +111,15 @@ class Loader:
                 raise LimitError(f"the uses of subtrees add up to more than the limit of {MAX_COPIED_NODES:,} nodes")
         return uses
 
-    def _plan(self, tree: TreeSpec) -> _Plan:
-        if tree not in self._plans:
-            plan = self._plans[tree] = _Plan([], {})
+    def _recipe(self, tree: TreeSpec) -> _Recipe:
+        if tree not in self._recipes:
+            recipe = self._recipes[tree] = _Recipe([], {})
             for key, spec in sorted(tree.nodes.items(), key=lambda entry: key_order(entry[0])):
                 if isinstance(chosen := self._choose(spec), TreeSpec):
-                    plan.subtrees[key] = chosen
+                    recipe.subtrees[key] = chosen
                 else:
-                    plan.makers.append((spec, chosen))
-        return self._plans[tree]
+                    recipe.makers.append((spec, chosen))
+        return self._recipes[tree]
 
     def _choose(self, spec: NodeSpec) -> _Maker | TreeSpec:
         name, subtree = spec.name, spec.subtree
@@ -143,7 +143,7 @@ class Loader:
         return Stub(None, spec.category, spec.name)
 
 
-def _add(use: _Use, spec: NodeSpec, make: _Maker) -> BaseNode:
+def _add(use: _TreeUse, spec: NodeSpec, make: _Maker) -> BaseNode:
     properties = _copied(spec.properties)
     try:
         if key := spec.read_from_null:

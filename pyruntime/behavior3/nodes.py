@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from pyruntime.behavior3.errors import BrokenLinkError
 from pyruntime.behavior3.lifecycle import lifecycle
-from pyruntime.behavior3.program import outdate
+from pyruntime.behavior3.program import invalidate
 from pyruntime.behavior3.status import ACTION, COMPOSITE, CONDITION, DECORATOR, Status
 from pyruntime.behavior3.tick import HOOKS, Hook, Tick
 from pyruntime.errors import BridgeError, closest
@@ -31,7 +31,7 @@ declared: "Registry[str, type[BaseNode]]" = Registry("Behavior3 nodes")
 _USED_BY_A_VISIT = frozenset(("__class__", "execute", "id", *HOOKS))
 
 
-class Making(NamedTuple):
+class InitCall(NamedTuple):
     """The call that made a node with an `__init__` of the user's, so that its settings can be saved."""
 
     by_position: tuple[Any, ...]
@@ -52,7 +52,7 @@ class _NodeType(ABCMeta):
         def __call__(cls, /, *by_position, **by_name):
             node = super().__call__(*by_position, **by_name)
             if not is_built_in(cls.__init__):
-                node.making = Making(by_position, by_name, dict(vars(node)))
+                node.init_call = InitCall(by_position, by_name, dict(vars(node)))
             return node
 
     def __setattr__(cls, name: str, value: Any) -> None:
@@ -60,11 +60,11 @@ class _NodeType(ABCMeta):
         if name in HOOKS:
             cls._fit_lifecycle()
         if name in _USED_BY_A_VISIT or (is_built_in(cls) and name != "__slotnames__"):  # `copy` and `pickle` set that.
-            outdate(cls)
+            invalidate(cls)
 
     def __delattr__(cls, name: str) -> None:
         super().__delattr__(name)
-        outdate(cls)
+        invalidate(cls)
 
     def overridden_hooks(cls) -> list[Hook]:
         return [hook for hook in HOOKS if getattr(getattr(cls, hook), "__module__", None) != __name__]
@@ -97,7 +97,7 @@ class BaseNode(metaclass=_NodeType):
     """The entry that the node was loaded from."""
     entered_through: tuple[str, ...] = ()
     """If it is the top of a subtree, the element ids of the blocks and trees that lead to it."""
-    making: Making | None = None
+    init_call: InitCall | None = None
     id_owner: str | None = None
     """The id of the tree that derives this node's id from its place; "" if none does yet. None if it was given one."""
     was_compiled = False
@@ -130,7 +130,7 @@ class BaseNode(metaclass=_NodeType):
         self.properties = {
             **self.properties,
             **(properties or {}),
-            **{key: from_numpy(at) for key, at in settings.items()},
+            **{key: from_numpy(value) for key, value in settings.items()},
         }
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -146,7 +146,7 @@ class BaseNode(metaclass=_NodeType):
         if self.was_compiled and (
             name in _USED_BY_A_VISIT or (is_built_in(type(self)) and name not in self.property_keys)
         ):
-            outdate(self)
+            invalidate(self)
         object.__setattr__(self, name, value)
         if name in HOOKS:
             self.execute = MethodType(lifecycle(HOOKS), self)  # type: ignore[method-assign]
@@ -186,7 +186,7 @@ class BaseNode(metaclass=_NodeType):
 
     @property
     def label(self) -> str:
-        return filled(self.title, self.properties)
+        return fill_title(self.title, self.properties)
 
     @property
     def links(self) -> "list[BaseNode]":
@@ -258,7 +258,7 @@ def reach(starts: Iterable[BaseNode]) -> list[BaseNode]:
     return list(reached.values())
 
 
-def filled(title: str, properties: Mapping[str, Any]) -> str:
+def fill_title(title: str, properties: Mapping[str, Any]) -> str:
     """A title as the editor shows it, with the value of each `<property>` in place."""
 
     def shown(match: re.Match[str]) -> str:

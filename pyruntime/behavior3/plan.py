@@ -29,7 +29,7 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
     def __init__(self, model: Document | BehaviorTree, tree: str | None = None, **options: Unpack[PlanOptions]) -> None:
         """`tree` is the title or the id of one in a project. By default it is the one selected in the editor."""
         stubs, missing_scripts = options.get("stubs"), options.get("missing_scripts", "error")
-        self._is_of_file = isinstance(model, Document)
+        self._is_from_document = isinstance(model, Document)
         if isinstance(model, BehaviorTree):
             self._tree = copy(model)
             self._tree.clock, self._tree.watcher, self._tree.program = wall_clock, None, Program()
@@ -64,7 +64,7 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
         return cls(model, tree, **options)
 
     def _new_trace(self, options: AgentOptions) -> Behavior3Trace:
-        return Behavior3Trace(self._tree.root, self._tree.source if self._is_of_file else None)
+        return Behavior3Trace(self._tree.root, self._tree.source if self._is_from_document else None)
 
     def _new_agent(self, trace: Behavior3Trace | None, options: AgentOptions) -> TreeAgent:
         return TreeAgent(self._tree, trace, options)

@@ -65,7 +65,7 @@ class Program:
         return Program, ()
 
 
-def outdate(edited: object) -> None:
+def invalidate(edited: object) -> None:
     """Drops the code that visits a node, or any node of a class."""
     for reference in _compiled.valuerefs():
         if (program := reference()) and id(edited) in program.relies_on:

@@ -56,12 +56,12 @@ class StubTable:
 def stubbed(nodes: list[BaseNode], stubs: Stubs) -> list[BaseNode]:
     """Copies of nodes that were made in Python, linked to each other, with stubs in place."""
     table = StubTable(stubs)
-    twins: dict[int, BaseNode] = {}
+    copies: dict[int, BaseNode] = {}
     for node in nodes:
         key = table.key_for(node.id, node.label, node.title, node.name, type(node))
-        twin = twins[id(node)] = copy(node) if key is None else Stub(stubs[key], node.category, node.name)
-        twin.id, twin.title, twin.properties = node.id, node.title, node.properties
+        own = copies[id(node)] = copy(node) if key is None else Stub(stubs[key], node.category, node.name)
+        own.id, own.title, own.properties = node.id, node.title, node.properties
     table.refuse_unused()
     for node in nodes:
-        twins[id(node)].link([twins[id(child)] for child in node.links])
-    return list(twins.values())
+        copies[id(node)].link([copies[id(child)] for child in node.links])
+    return list(copies.values())

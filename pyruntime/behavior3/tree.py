@@ -50,7 +50,7 @@ class BehaviorTree(Behavior3Model):
         """Nodes that never run, but that `dump` writes."""
         self.source: TreeSpec | None = None
         self.program = Program()
-        self._has_ticked = False
+        self._ids_are_fixed = False
         self.nodes()
 
     def tick(self, target: Any = None, blackboard: Blackboard | None = None) -> Status:
@@ -59,7 +59,7 @@ class BehaviorTree(Behavior3Model):
             raise BridgeError("a tick needs the agent's Blackboard", help="write tree.tick(target, blackboard)")
         if self.root is None:
             raise BrokenLinkError(f"the tree {self.title!r} has no root", help="connect a node to the root")
-        if not self._has_ticked:
+        if not self._ids_are_fixed:
             self.fix_ids()
         tick = Tick(self, target, blackboard)
         try:
@@ -68,7 +68,7 @@ class BehaviorTree(Behavior3Model):
             raise overflow() from None
         memory = tick.tree_memory
         if (were_open := memory["openNodes"]) != tick.open_nodes:
-            for node in reversed(were_open[_spared(were_open, tick.open_nodes) :]):
+            for node in reversed(were_open[_count_kept_open(were_open, tick.open_nodes) :]):
                 force_close(node, tick)
         memory["openNodes"], memory["nodeCount"] = tick.open_nodes, tick.node_count
         if self.program.root is not self.root and not tick.watcher:
@@ -84,14 +84,14 @@ class BehaviorTree(Behavior3Model):
     def nodes(self) -> list[BaseNode]:
         """Each node that the root leads to, once, parents first."""
         nodes = reach([] if self.root is None else [self.root])
-        if not self._has_ticked:  # From then on, agents keep memory under the ids.
+        if not self._ids_are_fixed:  # From then on, agents keep memory under the ids.
             derive_node_ids(reach([*nodes, *self.unconnected]) if self.unconnected else nodes, self.random_id)
         return nodes
 
     def fix_ids(self) -> None:
         """Derives the ids of new nodes for the last time."""
         self.nodes()
-        self._has_ticked = True
+        self._ids_are_fixed = True
 
     def load(self, data: Any, names: Names | None = None) -> Self:
         """Takes the nodes of the editor's JSON. As in behavior3js, a name must be built in or in `names`."""
@@ -113,11 +113,7 @@ class BehaviorTree(Behavior3Model):
         return f"<BehaviorTree {self.title!r}>"
 
 
-def as_document(model: Behavior3Model) -> Document:
-    return model.as_document()
-
-
-def _spared(old: list[BaseNode], new: list[BaseNode]) -> int:
+def _count_kept_open(old: list[BaseNode], new: list[BaseNode]) -> int:
     """How many of the old open nodes stay open: those in common and, by a fault of behavior3js, the first to differ."""
     for count, (before, now) in enumerate(zip(old, new, strict=False), start=1):
         if before is not now:

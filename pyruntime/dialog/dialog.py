@@ -1,7 +1,7 @@
 """The main object of a dialog asset, and the methods that build one as the editor would save it."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar, Self, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 from pyruntime.dialog.actions import (
     Action,
@@ -17,7 +17,7 @@ from pyruntime.dialog.actions import (
     cutscene_at,
 )
 from pyruntime.errors import BridgeError
-from pyruntime.schema import Struct, field, kinds
+from pyruntime.schema import Struct, field
 from pyruntime.vars import Condition, ValueType, assignable
 from pyruntime.vars.authoring import AuthoredLayer, ConditionList, Expression, Var
 from pyruntime.vars.model import CONSTANTS
@@ -62,7 +62,7 @@ class Option(Struct):
         return self
 
     def ask(self, prompt: str, *choices: Choice | str) -> Self:
-        self.add(Input(prompt=prompt, options=[choice(at) if isinstance(at, str) else at for at in choices]))
+        self.add(Input(prompt=prompt, options=[choice(each) if isinstance(each, str) else each for each in choices]))
         return self
 
 
@@ -86,9 +86,6 @@ class Dialog(AuthoredLayer, guid="27cda646c69e6e94caf7e5cc59f08944", csharp="Beh
     system: ClassVar[str] = "dialog"
 
     options: list[Option]
-
-    def __init__(self, name: str = "", **values: Any) -> None:
-        super().__init__(name=kinds.STRING.check(name), **values)
 
     def option(self, when: Expression | None = None) -> Option:
         """Adds a last option."""

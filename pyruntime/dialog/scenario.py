@@ -66,7 +66,7 @@ class DialogReader(VariableReader):
             if len(speaker.answers) < scripted or any(answer is not None for answer in answers):
                 seen.clear()
 
-    def _phrase(self, verb: str, rest: str) -> dict[str, Any]:
+    def _parse_verb(self, verb: str, rest: str) -> dict[str, Any]:
         return {verb: unquoted(rest) if verb == "choose" else value_of(rest.removeprefix("option "))} if rest else {}
 
     def _steps(self, entry: Scenario, where: Where) -> list[Cue]:

@@ -13,25 +13,24 @@ from pyruntime.graph.canvas import Canvas, as_link, children, groups_under, node
 from pyruntime.graph.expressions import Expression, Formula, Variable, Wire, carried_type, fits, split_settings
 from pyruntime.graph.layout import START, Layout, is_floating, size_for
 from pyruntime.graph.model import In, Input, Node, Out, Output, Port, Task
-from pyruntime.graph.variables import VariableEditor
 from pyruntime.schema import Rect, Serialized, Struct, kinds
 from pyruntime.schema.engine import suggested_rect
 from pyruntime.schema.scripts import declared_classes
-from pyruntime.vars import ValueType
+from pyruntime.vars import ILayer, ValueType
 from pyruntime.vars.builders import only_match
 
 Position = tuple[float, float]
 _EXIT = (540.0, 200.0)
 
 
-class GraphEditor(VariableEditor, abstract=True):
+class GraphEditor(ILayer, abstract=True):
+    variable_key, first_namesake_wins = "valueId", True
+
     root: Node | None
 
     def __init__(self, name: str = "", **values: Any) -> None:
         """A graph as Behaviour > Graph > Create Graph Asset makes it: a root Composite that holds a Start."""
-        if not isinstance(name, str):
-            raise BridgeError(f"a graph's name must be text, not {name!r}", help="to read a file, use ub.load")
-        super().__init__(name=name, **values)
+        super().__init__(name, **values)
         if "root" not in values:
             self.root = Node(name="Root", title="Node", graph=self, rect=suggested_rect(0, 0, *size_for(None)))
             self.root.task = _new_task(tasks.Composite, {}, self.root)
@@ -43,6 +42,9 @@ class GraphEditor(VariableEditor, abstract=True):
         if node := cast(tasks.Composite, self._top.task).start_node:
             return node
         raise BridgeError("the graph has no Start node", path=self.path, help="add one with graph.add(tasks.Start)")
+
+    def var(self, name: str, value: Any = None, *, type: ValueType | None = None) -> Variable:
+        return Variable(self._found_or_declared(name, value, type), self)
 
     def nodes(self, what: type[Task] | str | None = None) -> list[Node]:
         """The nodes, nested ones included, with this task class, class name or title. By default, all."""

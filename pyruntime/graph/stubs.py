@@ -1,13 +1,14 @@
 """Stands in for any task in a test."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.graph.handlers import Handler
 from pyruntime.graph.model import Output, Task
 from pyruntime.graph.state import TaskRun
-from pyruntime.running.stubs import scripted
+from pyruntime.running.cues import listed
 from pyruntime.schema import Serialized, Vector2, Vector3, kinds
 from pyruntime.vars import Cell, ValueType
 
@@ -26,7 +27,7 @@ def stub_for(original: Serialized, behaviour: Any) -> Serialized | None:
     if not isinstance(original, Task):
         return None
     if isinstance(behaviour, Mapping):
-        behaviour = {title: scripted(each) for title, each in behaviour.items()}
+        behaviour = {title: _scripted(each) for title, each in behaviour.items()}
         titles = [port.title for port in (*original.inputs, *original.outputs) if port]
         for title in behaviour.keys() - titles:
             raise BridgeError(f"the stub for {original.title!r} names no port {title!r}; {did_you_mean(title, titles)}")
@@ -79,3 +80,18 @@ class Stub(Task, abstract=True):
                 f"the stub for {self.class_name}.{port.title} is not of the type {port.type.label}: {error.message}",
                 help=f'to give each output its own value, write a mapping such as {{"{port.title}": ...}}',
             ) from None
+
+
+def _scripted(behaviour: Any) -> Any:
+    """Makes a handler from `{pull: [inputs], fire: [outputs], give: value}`, since a file holds no functions."""
+    if not (isinstance(behaviour, Mapping) and behaviour and behaviour.keys() <= {"pull", "fire", "give"}):
+        return behaviour
+    return partial(_follow_script, behaviour)
+
+
+def _follow_script(script: Mapping[str, Any], run: TaskRun) -> Any:
+    for title in listed(script.get("pull")):
+        run.pull(str(title))
+    for title in listed(script.get("fire")):
+        run.fire(str(title))
+    return script.get("give")

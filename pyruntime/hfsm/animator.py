@@ -30,11 +30,11 @@ class Animator(Component[HfsmTrace]):
     frame = -1
 
     def __init__(
-        self, table: VariableTable, places: Sequence[CompiledNode], trace: HfsmTrace | None, options: AgentOptions
+        self, table: VariableTable, nodes: Sequence[CompiledNode], trace: HfsmTrace | None, options: AgentOptions
     ) -> None:
         super().__init__(table, trace, options)
         self.host = Host() if self.host is None else self.host
-        self.nodes = [(GroupRun if place.is_group else StateRun)(self, place) for place in places]
+        self.nodes = [(GroupRun if compiled.is_group else StateRun)(self, compiled) for compiled in nodes]
         self._root = self.nodes[0]
         self._has_played = False
         self._checks: dict[tuple[CompiledNode, bool], Check] = {}
@@ -82,7 +82,7 @@ class Animator(Component[HfsmTrace]):
         self._root.leave()
         origin = self._root
         for number, title in enumerate(path.split("/")):
-            found = self._search(origin.place, title)
+            found = self._search(origin.compiled, title)
             if found is None:
                 self._root.enter()
                 message = f"Changing node to {number}:{title} failed. {title} not found!"
@@ -106,25 +106,25 @@ class Animator(Component[HfsmTrace]):
     def note_check(self, node: StateRun, finished: bool, picked: CompiledTransition | None) -> None:
         """Keeps what a pass over a node's transitions saw, so that the trace can say why each did or did not fire."""
         if self.recording:
-            self._checks[node.place, finished] = Check(node.ratio, self._seen()[0], picked)
+            self._checks[node.compiled, finished] = Check(node.ratio, self._shared_values()[0], picked)
         if picked and self.emit:
             self.emit(("fire", picked, None))
 
     def _record_frame(self, trace: HfsmTrace, dt: float) -> None:
         self.time += dt if self.frame >= 0 else 0.0
         runs, frame, last = self.chain(), HfsmFrame(), trace.history[-1] if trace.history else None
-        chain, innermost = tuple([run.place for run in runs]), runs[-1]
+        chain, innermost = tuple([run.compiled for run in runs]), runs[-1]
         if last and last.chain == chain:  # Most frames of a long run are like the one before, and share its parts.
             frame.chain, frame.checks = last.chain, last.checks if last.checks == self._checks else self._checks
-            self._record(frame, last.active, self._seen()[1])
+            self._record(frame, last.active, self._shared_values()[1])
         else:
             frame.chain, frame.checks = chain, self._checks
-            self._record(frame, chain[1:], self._seen()[1])
+            self._record(frame, chain[1:], self._shared_values()[1])
         # Only `play` leaves a node running outside the chain.
-        running = tuple([run.place for run in (self.nodes if self._has_played else runs) if run.running])
+        running = tuple([run.compiled for run in (self.nodes if self._has_played else runs) if run.running])
         frame.running = frame.chain if running == chain else running
         frame.paused, frame.ratio = self.paused, innermost.ratio
-        frame.elapsed = innermost.elapsed if isinstance(innermost.place.state, ITimedState) else None
+        frame.elapsed = innermost.elapsed if isinstance(innermost.compiled.state, ITimedState) else None
         frame.timers = tuple([service.timer for run in runs for service in run.services])
         frame.color = getattr(getattr(self.host, "renderer", None), "color", None) if trace.has_color else None
         self._checks = {}
@@ -136,7 +136,7 @@ class Animator(Component[HfsmTrace]):
 
     def _search(self, origin: CompiledNode, title: str) -> StateRun | None:
         for node in self.nodes[origin.index :]:
-            if node.place is not origin and node.place.depth <= origin.depth:
+            if node.compiled is not origin and node.compiled.depth <= origin.depth:
                 break
             if node.title == title:
                 return node

@@ -40,7 +40,7 @@ class HfsmFrame(Frame):
     def to_dict(self) -> dict[str, Any]:
         events = self.subjects(*HEARD_KINDS)
         snapshot: dict[str, Any] = {
-            "active": [place.file_id for place in self.chain],
+            "active": [node.file_id for node in self.chain],
             "values": values_to_json(self.values),
             "events": [[kind, subject if kind == "value" else subject.file_id] for kind, subject in events],
             "ratio": float_to_json(self.ratio),
@@ -50,7 +50,7 @@ class HfsmFrame(Frame):
         if self.timers:
             snapshot["serviceTimers"] = [float_to_json(timer) for timer in self.timers]
         if self.running != self.chain:
-            snapshot["running"] = [place.file_id for place in self.running]
+            snapshot["running"] = [node.file_id for node in self.running]
         if self.color:
             snapshot["color"] = [float_to_json(channel) for channel in self.color]
         return snapshot

@@ -22,9 +22,7 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
 
     def __init__(self, name: str = "", default: str = "Default", **values: Any) -> None:
         """What the editor creates: a root group with two stateless nodes, the default and Any."""
-        if not isinstance(name, str):
-            raise BridgeError(f"a layer's name must be text, not {name!r}", help="to read a file, use ub.load")
-        super().__init__(name=name, **values)
+        super().__init__(name, **values)
         if "root" not in values:
             root = self.root = Node(title="Node", layer=self, rect=suggested_rect(0, 0, 200, 50))
             root.set_state(IComposedState())

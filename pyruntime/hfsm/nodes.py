@@ -9,7 +9,7 @@ from pyruntime.hfsm.compiled import CompiledNode, CompiledTransition
 from pyruntime.hfsm.states import FINISHED, RUNNING, IService, StateResponse
 from pyruntime.running import too_many_calls
 from pyruntime.vars.component import HookRun
-from pyruntime.vars.services import ServiceRun, serve
+from pyruntime.vars.services import ServiceRun, tick_services
 
 if TYPE_CHECKING:
     from pyruntime.hfsm.animator import Animator
@@ -20,21 +20,23 @@ _CALLS_PER_GROUP_START = 10  # About what its switch and first update come to.
 class StateRun(HookRun):
     """A leaf: `RuntimeNodeData` and its `RuntimeStateData`. Exit times are compared with `ratio`."""
 
-    __slots__ = ("elapsed", "place", "ratio", "running", "services")
+    __slots__ = ("compiled", "elapsed", "ratio", "running", "services")
 
     INITIAL: ClassVar[Hashable] = (0.0, 0.0, False)
 
     component: "Animator"
 
-    def __init__(self, animator: "Animator", place: CompiledNode) -> None:
-        self.component, self.place, self._memory = animator, place, None
+    def __init__(self, animator: "Animator", compiled: CompiledNode) -> None:
+        self.component, self.compiled, self._memory = animator, compiled, None
         self.ratio = self.elapsed = 0.0
         self.running = False
-        self.services = [ServiceRun(animator, place, *entry) for entry in place.services] if place.services else ()
+        self.services = (
+            [ServiceRun(animator, compiled, *entry) for entry in compiled.services] if compiled.services else ()
+        )
 
     @property
     def title(self) -> str:
-        return self.place.label
+        return self.compiled.label
 
     def add_time(self, dt: float, duration: float) -> float:
         """Adds `dt` to `elapsed`, and gives `elapsed / duration`. Both are rounded as the C# rounds a float."""
@@ -51,40 +53,42 @@ class StateRun(HookRun):
         self.ratio, self.elapsed, self.running = state
 
     def enter(self) -> None:
-        place = self.place
+        compiled = self.compiled
         self.running = True
         if self.component.emit:
-            self.component.emit(("start", place, None))
-        if place.state:
-            place.state.start(self)
+            self.component.emit(("start", compiled, None))
+        if compiled.state:
+            compiled.state.start(self)
         for run in self.services:
             run.service.on_service_started(run)
             run.timer = run.period
 
     def leave(self) -> None:
-        place = self.place
+        compiled = self.compiled
         for run in self.services:
             run.service.on_service_ended(run)
-        if place.state:
-            place.state.end(self)
+        if compiled.state:
+            compiled.state.end(self)
         if self.component.emit:
-            self.component.emit(("end", place, None))
+            self.component.emit(("end", compiled, None))
         self.running = False
 
     def step(self, dt: float) -> bool:
         """Updates the node, and tells whether it has finished."""
-        state = self.place.state
+        state = self.compiled.state
         if state and (response := state.update(self, dt)) is not RUNNING:
             if response is not FINISHED:
                 raise _bad_response(state, "update", response)
             return True
-        return serve(self.component, self.services, dt, RUNNING, _as_response) is FINISHED if self.services else False
+        if not self.services:
+            return False
+        return tick_services(self.component, self.services, dt, RUNNING, _as_response) is FINISHED
 
     def pick(self, finished: bool) -> CompiledTransition | None:
         """The transition that the immediate or the on-finish pass takes."""
         slots, ratio = self.component.slots, self.ratio
         picked = None
-        for test, threshold, edge in self.place.on_finish if finished else self.place.immediate:
+        for test, threshold, edge in self.compiled.on_finish if finished else self.compiled.immediate:
             if (threshold is None or (ratio >= threshold) is not finished) and test(slots):
                 picked = edge
                 break
@@ -100,8 +104,8 @@ class GroupRun(StateRun):
 
     INITIAL = (False, None)
 
-    def __init__(self, animator: "Animator", place: CompiledNode) -> None:
-        super().__init__(animator, place)
+    def __init__(self, animator: "Animator", compiled: CompiledNode) -> None:
+        super().__init__(animator, compiled)
         self.current: StateRun | None = None
 
     def save(self) -> Hashable:
@@ -116,12 +120,12 @@ class GroupRun(StateRun):
         if animator.calls_left < 0:
             raise too_many_calls(animator.max_calls)
         if animator.emit:
-            animator.emit(("enter", self.place, None))
+            animator.emit(("enter", self.compiled, None))
         self.running = True
         for run in self.services:
             run.service.on_service_started(run)
-        if self.place.default:
-            self._switch(self.place.default)
+        if self.compiled.default:
+            self._switch(self.compiled.default)
             self.step(0.0)
 
     def leave(self) -> None:
@@ -132,18 +136,24 @@ class GroupRun(StateRun):
         self.running = False
 
     def step(self, dt: float) -> bool:
-        place, child = self.place, self.current
-        if child is not None and child.place is place.exit:
+        compiled, child = self.compiled, self.current
+        if child is not None and child.compiled is compiled.exit:
             return self._switch(None)
-        if place.any is not None and place.any.edges and (edge := self.component.nodes[place.any.index].pick(False)):
+        if (
+            compiled.any is not None
+            and compiled.any.edges
+            and (edge := self.component.nodes[compiled.any.index].pick(False))
+        ):
             return self._switch(edge.target)
         if child is None:
             return True
-        if not child.place.edges:
+        if not child.compiled.edges:
             child.step(dt)
         elif (edge := child.pick(False)) or (child.step(dt) and (edge := child.pick(True))):
             return self._switch(edge.target)
-        return serve(self.component, self.services, dt, RUNNING, _as_response) is FINISHED if self.services else False
+        if not self.services:
+            return False
+        return tick_services(self.component, self.services, dt, RUNNING, _as_response) is FINISHED
 
     def _switch(self, target: CompiledNode | None) -> bool:
         """Tells whether that finishes the group."""
@@ -157,7 +167,7 @@ class GroupRun(StateRun):
         child.enter()
         if animator.emit and target.raises_changed:
             animator.emit(("changed", target, None))
-        return target is self.place.exit
+        return target is self.compiled.exit
 
 
 def _as_response(service: IService, returned: object) -> StateResponse:

@@ -28,35 +28,35 @@ class Plan(LayerPlan[Layer, Animator, HfsmTrace]):
     _pickled = (*LayerPlan._pickled, "_has_color")
 
     _table = VariableTable(())
-    _places: Sequence[CompiledNode] = ()
+    _nodes: Sequence[CompiledNode] = ()
 
     def __init__(self, model: Layer, **options: Unpack[PlanOptions]) -> None:
         super().__init__(model, **options)
         self._find_color(model)
 
     def input_names(self) -> set[InputName]:
-        return super().input_names() | {("node", place.label) for place in self._places}
+        return super().input_names() | {("node", node.label) for node in self._nodes}
 
     def _compile(self, model: Layer) -> None:
         self._table = VariableTable(model.values)
-        self._places = compile_nodes(model.root, self._table)
-        if any(place.depth > SHALLOW_DEPTH for place in self._places):
+        self._nodes = compile_nodes(model.root, self._table)
+        if any(node.depth > SHALLOW_DEPTH for node in self._nodes):
             allow_deep_recursion()
 
     def _find_color(self, model: Layer) -> None:
-        states = (*model.stored, *(place.state for place in self._places))
+        states = (*model.stored, *(node.state for node in self._nodes))
         self._has_color = any(isinstance(state, ColorState) for state in states)
 
     def _new_trace(self, options: AgentOptions) -> HfsmTrace:
         trace = HfsmTrace(self._variable_ids, self.notes)
-        trace.table, trace.places, trace.has_color = self._table, self._places, self._has_color
+        trace.table, trace.places, trace.has_color = self._table, self._nodes, self._has_color
         trace.set_up_log = [
             RoutineLine("log", f"Initializing layer: {getattr(options.get('host'), 'name', 'Host')}", -1)
         ]
         return trace
 
     def _new_agent(self, trace: HfsmTrace | None, options: AgentOptions) -> Animator:
-        return Animator(self._table, self._places, trace, options)
+        return Animator(self._table, self._nodes, trace, options)
 
     def _options_from(self, reader: _Reader, options: AgentOptions) -> AgentOptions:
         given = reader.checked(reader.scenario.get("host") or {}, ["renderer"], "`host`", "host")

@@ -13,9 +13,8 @@ from pyruntime.vars.services import ServiceRun
 def stub_for(original: Serialized, behaviour: Any) -> Serialized | None:
     if isinstance(original, IComposedState) and original.unknown:
         return IComposedState()  # A subclass can add no behaviour to a group.
-    if isinstance(original, IBaseState):
-        return StateStub(_responder=Responder(behaviour, if_false="running"))
-    return ServiceStub(_responder=Responder(behaviour, if_false="running")) if isinstance(original, IService) else None
+    stub = StateStub if isinstance(original, IBaseState) else ServiceStub if isinstance(original, IService) else None
+    return stub(_responder=Responder(behaviour, if_false="running")) if stub else None
 
 
 class StateStub(IBaseState, abstract=True):

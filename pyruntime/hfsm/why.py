@@ -59,10 +59,10 @@ def verdict(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None
         return Verdict(edge, Reason.FIRED, _tested(edge, own, table))
     if own and not compile_conditions(edge.transition.conditions, table)(own.slots):
         return Verdict(edge, Reason.CONDITIONS_FALSE, _tested(edge, own, table))
+    if own and edge.transition.weight > 0:
+        return Verdict(edge, Reason.BEATEN, instead=own.picked)
     if own:
-        return (
-            Verdict(edge, Reason.BEATEN, instead=own.picked) if _has_weight(edge) else Verdict(edge, Reason.NO_WEIGHT)
-        )
+        return Verdict(edge, Reason.NO_WEIGHT)
     if not checks:
         return _untested(edge, frame, before)
     if edge.source.is_any and edge.source not in (*frame.chain, *(before.chain if before else ())):
@@ -75,13 +75,9 @@ def verdict(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None
 
 def in_play(frame: HfsmFrame, before: HfsmFrame | None) -> list[CompiledTransition]:
     """The transitions of the nodes that were tested in a frame or active before it, from the outermost in."""
-    places = {place for place, _ in frame.checks} | set(before.chain if before else ())
-    ordered = sorted(places, key=lambda place: (place.depth, not place.is_any, place.index))
-    return [edge for place in ordered for edge in place.edges]
-
-
-def _has_weight(edge: CompiledTransition) -> bool:
-    return edge.transition.weight > 0
+    nodes = {node for node, _ in frame.checks} | set(before.chain if before else ())
+    ordered = sorted(nodes, key=lambda node: (node.depth, not node.is_any, node.index))
+    return [edge for node in ordered for edge in node.edges]
 
 
 def _tested(edge: CompiledTransition, check: Check | None, table: VariableTable) -> dict[str, Any]:

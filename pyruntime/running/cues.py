@@ -53,7 +53,7 @@ class ScenarioReader(ABC):
         self.scenario, self._foreign = scenario, foreign
         self.at, self.checked = partial(error_location, scenario), partial(check_entry, scenario)
         others = [key for key in scenario if ("key", key) in foreign] if isinstance(scenario, Mapping) else []
-        check_scenario(scenario, ("scenario", "set", "stubs", *self.keys, *results, *others), "the scenario")
+        check_scenario(scenario, ("scenario", "set", "stubs", *self.keys, *results, *others))
         self.notes: dict[str, None] = {}
         self.before_start = self._sets(scenario.get("set"), ("set",))
         self.entries: Sequence[Any] | None = scenario.get("scenario")
@@ -68,7 +68,7 @@ class ScenarioReader(ABC):
         for number, given in enumerate(entries):
             where = ("scenario", number)
             with self.at(*where):
-                entry = self._sentence(given) if isinstance(given, str) else given
+                entry = self._parse_sentence(given) if isinstance(given, str) else given
                 self.checked(entry, self.step_keys, f"step {number + 1}", *where)
                 waiting += self._inputs(entry, where)
                 steps = [] if isinstance(given, str) and "set" in entry else self._steps(entry, where)
@@ -114,23 +114,23 @@ class ScenarioReader(ABC):
     def _set(self, name: str, value: Any, *, is_before_start: bool) -> Command:
         return Command(SET, (name, value))
 
-    def _sentence(self, text: str) -> dict[str, Any]:
+    def _parse_sentence(self, text: str) -> dict[str, Any]:
         verb, _, rest = text.replace("\N{NO-BREAK SPACE}", " ").strip().partition(" ")
         verb, rest = verb.lower(), rest.strip()
         if verb not in self.verbs and ("call", verb) not in self._foreign:
             raise BridgeError(f"a step cannot start with {verb!r}; {did_you_mean(verb, self.verbs)}")
         if verb != "set":
-            return {"run": rest.removeprefix("for ").strip()} if verb == "run" else self._phrase(verb, rest)
+            return {"run": rest.removeprefix("for ").strip()} if verb == "run" else self._parse_verb(verb, rest)
         name, to, value = map(str.strip, rest.partition(" to "))
         if not to:
             raise BridgeError(f"cannot read the step {text!r}", help="write `set NAME to VALUE`")
-        return {"set": {name: self._spelt(name, value)}}
+        return {"set": {name: self._parse_value(name, value)}}
 
-    def _phrase(self, verb: str, rest: str) -> dict[str, Any]:
+    def _parse_verb(self, verb: str, rest: str) -> dict[str, Any]:
         """The mapping that a sentence with one of the system's own verbs stands for."""
         return {verb: rest}
 
-    def _spelt(self, name: str, text: str) -> Any:
+    def _parse_value(self, name: str, text: str) -> Any:
         return value_of(text)
 
 

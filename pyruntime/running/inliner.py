@@ -136,11 +136,9 @@ class Inliner:
         if type(value) is Later:
             assert value.code, "a value that exists only as its attributes cannot be passed on"
             return value.code
-        return (
-            self.source.constant(value)
-            if _is_known(value)
-            else f"({', '.join(map(self.code, value))}{',' if len(value) == 1 else ''})"
-        )
+        if _is_known(value):
+            return self.source.constant(value)
+        return f"({', '.join(map(self.code, value))}{',' if len(value) == 1 else ''})"
 
     def write(self, code: str) -> None:
         self.body.append(Statement(code))

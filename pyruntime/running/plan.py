@@ -118,9 +118,8 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
         """A trace, and an iterator that fills it: first with the set-up, and then a step at a time."""
         reader = self._read(scenario, foreign)
         if scenario.get("stubs") and scenario["stubs"] != self._scenario_stubs:
-            reader.notes["the scenario's `stubs` were not used: only `run`, or `Plan.for_scenario`, sets them up"] = (
-                None
-            )
+            note = "the scenario's `stubs` were not used: only `run`, or `Plan.for_scenario`, sets them up"
+            reader.notes[note] = None
         if (draws := scenario.get("draws")) is not None and not options.get("random"):
             with error_location(scenario, "draws"):
                 options["random"] = ReplayedDraws(draws)

@@ -33,13 +33,12 @@ def error_location(scenario: Scenario, *keys: str | int) -> Iterator[None]:
         raise blame(error, scenario, *keys) from None
 
 
-def check_scenario(scenario: Scenario, allowed: Collection[str], what: str) -> Scenario:
+def check_scenario(scenario: Scenario, allowed: Collection[str]) -> None:
     """Checks the top of a scenario, which in any system may also have a version, a note and `recorded`."""
-    check_entry(scenario, scenario, (*allowed, "version", "note", "recorded"), what)
+    check_entry(scenario, scenario, (*allowed, "version", "note", "recorded"), "the scenario")
     if (version := scenario.get("version", 1)) != 1 or isinstance(version, bool):
         with error_location(scenario, "version"):
             raise BridgeError(f"the scenario has version {version!r}, but only 1 can be read")
-    return scenario
 
 
 def check_entry(scenario: Scenario, entry: Any, allowed: Collection[str], what: str, *keys: str | int) -> Scenario:

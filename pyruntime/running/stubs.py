@@ -1,13 +1,10 @@
 """The words that a stub takes, which are the same for states, services, tree tasks and Behavior3 nodes."""
 
-from collections.abc import Mapping
 from enum import Enum
-from functools import partial
 from typing import Any, Literal
 
 from pyruntime.dotnet import float32
 from pyruntime.errors import BridgeError, did_you_mean
-from pyruntime.running.cues import listed
 from pyruntime.schema.kinds import from_numpy
 
 Result = Literal["running", "success", "failure", "error"]
@@ -45,8 +42,8 @@ class Responder:
         if self.seconds is not None and not self.seconds >= 0:
             raise BridgeError(f"a stub cannot last {behaviour} seconds")
         self._function = behaviour if callable(behaviour) else None
-        listed = behaviour if isinstance(behaviour, list | tuple) and behaviour else [behaviour]
-        self._results = [] if self._function or self.seconds is not None else list(map(self._result, listed))
+        results = behaviour if isinstance(behaviour, list | tuple) and behaviour else [behaviour]
+        self._results = [] if self._function or self.seconds is not None else list(map(self._result, results))
 
     def respond(self, run: object, memory: dict[str, Any], elapsed: float | None = None) -> Result:
         """What has no `elapsed` time, as a service has not, keeps running when it is given seconds."""
@@ -61,21 +58,6 @@ class Responder:
         return self._results[turn]
 
     def _result(self, given: object) -> Result:
-        return (
-            "running" if given is None else self._if_false if from_numpy(given) is False else result_of(given, "a stub")
-        )
-
-
-def scripted(behaviour: Any) -> Any:
-    """Makes a graph's handler of `{pull: [inputs], fire: [outputs], give: value}`, since a file holds no functions."""
-    if not (isinstance(behaviour, Mapping) and behaviour and behaviour.keys() <= {"pull", "fire", "give"}):
-        return behaviour
-    return partial(_follow_script, behaviour)
-
-
-def _follow_script(script: Mapping[str, Any], run: Any) -> Any:
-    for title in listed(script.get("pull")):
-        run.pull(str(title))
-    for title in listed(script.get("fire")):
-        run.fire(str(title))
-    return script.get("give")
+        if given is None:
+            return "running"
+        return self._if_false if from_numpy(given) is False else result_of(given, "a stub")

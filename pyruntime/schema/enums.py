@@ -44,13 +44,7 @@ def _inside(records: Iterable[RecordT]) -> Iterator[tuple[RecordT, Steps, CSharp
 @per_class
 def _enum_fields(cls: type[Record]) -> list[tuple[str, str]]:
     """The name and key of each field that can hold an enum."""
-    return [(declared.name, declared.key) for declared in cls.fields().values() if _holds_enums(declared.kind)]
-
-
-def _holds_enums(kind: kinds.Kind) -> bool:
-    if isinstance(kind, kinds.Inline):
-        return bool(_enum_fields(kind.struct))
-    return _holds_enums(kind.item) if isinstance(kind, kinds.ListOf) else isinstance(kind, kinds.EnumOf)
+    return [(name, key) for name, key, kind, *_ in cls.fields().values() if kinds.EnumOf in map(type, kind.leaves())]
 
 
 def _may_be_flags(value: CSharpEnum) -> bool:

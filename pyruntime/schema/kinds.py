@@ -53,6 +53,10 @@ class Kind:
     @abstractmethod
     def check(self, value: Any) -> Any: ...
 
+    def leaves(self) -> "list[Kind]":
+        """The kinds of the single values that it holds, through lists and structs."""
+        return [self]
+
     def refuse(self, value: object) -> BridgeError:
         return BridgeError(f"expected {self.name}, but got {value!r}")
 
@@ -148,6 +152,9 @@ class Inline(Kind):
     def default(self) -> "Struct":
         return self.struct()
 
+    def leaves(self) -> list[Kind]:
+        return [leaf for declared in self.struct.fields().values() for leaf in declared.kind.leaves()]
+
     def check(self, value: Any) -> Any:
         if isinstance(value, tuple):
             return self.struct(*value)
@@ -163,6 +170,9 @@ class ListOf(Kind):
 
     def default(self) -> list[Any]:
         return []
+
+    def leaves(self) -> list[Kind]:
+        return self.item.leaves()
 
     def check(self, value: Any) -> list[Any]:
         if not isinstance(value, (list, tuple)) and not isinstance(value := from_numpy(value), list):

@@ -204,7 +204,7 @@ class Serialized(Record):
         hidden: bool | None = None,
         abstract: bool = False,
     ) -> None:
-        """`file_id` is for a class in a DLL. An `abstract` class has no C# twin."""
+        """`file_id` is for a class in a DLL. An `abstract` class has no C# copied."""
         if not is_built_in(cls):
             refuse_misspelt_hooks(cls)
         cls.script = Script(guid, file_id, csharp or cls.__name__)
@@ -248,9 +248,9 @@ def per_class(function: FunctionT) -> FunctionT:
 
 def shallow_copy(record: RecordT) -> RecordT:
     """As `copy.copy`, without its detour through the pickle protocol."""
-    twin = object.__new__(type(record))
-    _set_attributes(twin, record.__dict__.copy())
-    return twin
+    copied = object.__new__(type(record))
+    _set_attributes(copied, record.__dict__.copy())
+    return copied
 
 
 def with_structs(record: Record) -> Iterator[Record]:

@@ -96,7 +96,7 @@ class Behaviour(Component[TreeTrace]):
     def _record_frame(self, trace: TreeTrace, dt: float, state: State | None) -> None:
         self.time += dt
         active = trace.frames[-1].active if trace.frames and not trace.emitted else self.active_nodes()
-        self._record(Frame(), active, self._seen()[1], state)
+        self._record(Frame(), active, self._shared_values()[1], state)
 
     def _runs(self) -> list[HookRun]:
         return self.runs

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pyruntime.dotnet import ArgumentOutOfRangeException
 from pyruntime.tree.model import FAILED, RUNNING, SUCCESS, Composite, IService, Node, State, Task, as_state, class_name
 from pyruntime.vars.component import HookRun
-from pyruntime.vars.services import ServiceRun, period_of, serve
+from pyruntime.vars.services import ServiceRun, period_of, tick_services
 
 if TYPE_CHECKING:
     from pyruntime.tree.behaviour import Behaviour
@@ -108,7 +108,7 @@ class TaskRun(HookRun):
         if type(state) is not State:
             state = as_state(state, f"{class_name(self.task)}.update")
         if self.services and state is RUNNING:
-            state = serve(self.component, self.services, dt, RUNNING, _tick_state)
+            state = tick_services(self.component, self.services, dt, RUNNING, _tick_state)
         if state is not RUNNING and self.component.emit:
             self.component.emit(("result", self.node, RESULTS.get(state, "error")))
         return state

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from pyruntime.dotnet import float32
 from pyruntime.running.stubs import Responder
 from pyruntime.schema import Serialized
 from pyruntime.tree.model import STATES, Composite, IService, State, Task
@@ -26,8 +25,7 @@ class TaskStub(Task, abstract=True):
         run.elapsed = 0.0
 
     def update(self, run: TaskRun, dt: float) -> State:
-        run.elapsed = float32(run.elapsed + dt)
-        return STATES[self._responder.respond(run, run.memory, run.elapsed)]
+        return STATES[self._responder.respond(run, run.memory, run.add_time(dt))]
 
 
 class ServiceStub(IService, abstract=True):

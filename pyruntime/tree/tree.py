@@ -3,7 +3,6 @@
 from typing import Any, ClassVar
 
 from pyruntime.errors import BridgeError
-from pyruntime.schema import kinds
 from pyruntime.schema.engine import suggested_rect
 from pyruntime.tree.model import Composite, IService, Node, Task
 from pyruntime.trees import parents_from, tree_grid
@@ -20,7 +19,7 @@ class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behav
         self, name: str = "", task: Task | type[Task] | None = None, title: str = "Node", **values: Any
     ) -> None:
         """A tree with a root node. As in the editor, its task is a plain `Composite` unless another is given."""
-        super().__init__(name=kinds.STRING.check(name), **values)
+        super().__init__(name, **values)
         if "root" not in values:
             root = self.root = Node(tree=self, title=title)
             root.set_task(task or Composite())

@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from pyruntime.dotnet import INT32_RANGE, float32, float_text
+from pyruntime.dotnet import INT32_RANGE, NON_FINITE_TEXTS, float32, float_text
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Vector2, Vector3
 from pyruntime.schema.kinds import from_numpy
@@ -78,10 +78,9 @@ class Cell:
             return _FLOAT, self.f_value
         value = getattr(self, SLOTS.get(self.type, "p_value"))
         if isinstance(value, list):
-            deeper = nesting < _MAX_LIST_NESTING
-            value = (
-                [item.content(nesting + 1) if isinstance(item, Cell) else None for item in value] if deeper else None
-            )
+            if nesting >= _MAX_LIST_NESTING:
+                return self.type, None
+            value = [item.content(nesting + 1) if isinstance(item, Cell) else None for item in value]
         return self.type, value
 
     def text(self) -> str:
@@ -100,7 +99,7 @@ def assignable(name: str, value_type: ValueType, value: Any, verb: str = "set") 
     """`value` as a variable of this type holds it. NaN and the infinities may be text, as they are in JSON."""
     if value_type not in SLOTS:
         raise BridgeError(f"the variable {name!r} has the type {value_type.label}, which cannot be set")
-    if value_type == ValueType.FLOAT and isinstance(value, str) and value in ("NaN", "Infinity", "-Infinity"):
+    if value_type == ValueType.FLOAT and isinstance(value, str) and value in NON_FINITE_TEXTS:
         return float(value)
     try:
         return Value.fields()[SLOTS[value_type]].kind.check(value)

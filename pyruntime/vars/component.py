@@ -33,7 +33,7 @@ class Component(Agent[TraceT]):
         """The slot and age of each trigger that is still counting, newest first."""
         self.rounder = array("f", [0])
         """Storing a number here and reading it back is the fastest way to round it to float32."""
-        self._last_seen: tuple[Slots, dict[str, Any]] | None = None
+        self._last_shared: tuple[Slots, dict[str, Any]] | None = None
 
     def set_bool(self, name: str, value: bool) -> None:
         self._set(name, 0, value if value is True or value is False else assignable(name, ValueType.BOOL, value))
@@ -89,11 +89,11 @@ class Component(Agent[TraceT]):
     def _warn(self, name: str) -> None:
         self.write_log(LogLine("warning", f"Runtime data has no value named '{name}'", self.frame))
 
-    def _seen(self) -> tuple[Slots, dict[str, Any]]:
+    def _shared_values(self) -> tuple[Slots, dict[str, Any]]:
         """A copy of the slots, and the variables by name. Frames share both until a variable is written."""
-        if self._last_seen is None or not all(map(is_, self.slots, self._last_seen[0])):
-            self._last_seen = self.slots.copy(), self.variables
-        return self._last_seen
+        if self._last_shared is None or not all(map(is_, self.slots, self._last_shared[0])):
+            self._last_shared = self.slots.copy(), self.variables
+        return self._last_shared
 
     def _runs(self) -> Iterable["HookRun"]:
         """All that there are so far. Those that are made later come last."""

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pyruntime.dotnet import CSharpEnum
-from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.errors import BridgeError, not_found
 from pyruntime.schema import Asset, Record, Serialized
 from pyruntime.schema.kinds import from_numpy
 from pyruntime.schema.records import with_structs
@@ -69,14 +69,14 @@ class Value(Serialized, guid="40c38da47c4dc494b8856fe34772b9c4", csharp="Behavio
     f_value: float
     s_value: str
 
-    namings: ClassVar[int] = 0
+    rename_count: ClassVar[int] = 0
     """Goes up whenever any variable is given a name, which makes every `_NameIndex` out of date."""
 
     if not TYPE_CHECKING:  # Type checkers would take any attribute for valid.
 
         def __setattr__(self, name, value):
             if name == "name":
-                Value.namings += 1
+                Value.rename_count += 1
             super().__setattr__(name, value)
 
     @classmethod
@@ -143,14 +143,14 @@ class _NameIndex(dict[str, list[int]]):
     """The positions in a list of the variables that have each name."""
 
     def __init__(self, values: list[Value | None]) -> None:
-        self.values_seen, self.length, self.namings = values, len(values), Value.namings
+        self.values_seen, self.length, self.rename_count = values, len(values), Value.rename_count
         for position, value in enumerate(values):
             if value:
                 self.setdefault(value.name, []).append(position)
 
-    def answers(self, name: str, values: list[Value | None]) -> bool:
+    def is_current(self, name: str, values: list[Value | None]) -> bool:
         """Whether it is still right about this name. The list and its variables can be edited directly."""
-        if values is not self.values_seen or (self.length, self.namings) != (len(values), Value.namings):
+        if values is not self.values_seen or (self.length, self.rename_count) != (len(values), Value.rename_count):
             return False
         return all((value := values[position]) and value.name == name for position in self.get(name, ()))
 
@@ -167,6 +167,13 @@ class ILayer(Asset, guid="17d59b4cae683e84aac1a41a91170cc9", csharp="Behaviours.
 
     _names = _NameIndex([])
 
+    def __init__(self, name: str = "", **values: Any) -> None:
+        """An empty asset with this `name`. `values` are its serialized fields."""
+        if not isinstance(name, str):
+            kind = type(self).__name__.lower()
+            raise BridgeError(f"a {kind}'s name must be text, not {name!r}", help="to read a file, use ub.load")
+        super().__init__(name=name, **values)
+
     def bound_variables(self) -> dict[str, Value]:
         """The variable that a run finds under each name."""
         listed = [value for value in self.values if value]
@@ -182,7 +189,7 @@ class ILayer(Asset, guid="17d59b4cae683e84aac1a41a91170cc9", csharp="Behaviours.
         """Renames a variable, in all that uses it too."""
         definition = self._definition(variable)
         if not isinstance(name, str) or self.find_variable(name) not in (None, definition):
-            raise BridgeError(f"cannot rename {definition.name!r} to {name!r}: a name is text that no variable has")
+            raise BridgeError(f"cannot rename {definition.name!r} to {name!r}: the name is taken, or is not text")
         for user in self._users(definition):
             if isinstance(user, Condition):
                 user.value = definition  # It binds by name, and may have referred to a namesake.
@@ -205,12 +212,11 @@ class ILayer(Asset, guid="17d59b4cae683e84aac1a41a91170cc9", csharp="Behaviours.
         """The first variable with this name."""
         if found := self.variables_named(name):
             return found[0]
-        choices = did_you_mean(name, (value.name for value in self.values if value))
-        raise BridgeError(f"there is no variable {name!r}; {choices}", path=self.path)
+        raise not_found("variable", name, (value.name for value in self.values if value)).at(self.path)
 
     def variables_named(self, name: str) -> list[Value]:
         """Every variable with this name, found without a search."""
-        if not self._names.answers(name, self.values):
+        if not self._names.is_current(name, self.values):
             self._names = _NameIndex(self.values)
         return [value for position in self._names.get(name, ()) if (value := self.values[position])]
 
@@ -221,7 +227,7 @@ class ILayer(Asset, guid="17d59b4cae683e84aac1a41a91170cc9", csharp="Behaviours.
         name = given if isinstance(given, str) else given.name
         found = self.find_variable(name) or self.variable(name)
         if given not in (name, found):
-            raise BridgeError(f"{variable!r} is not this asset's", help=f"use var({name!r})")
+            raise BridgeError(f"{variable!r} is not this asset's variable", help=f"use var({name!r})")
         return found
 
     def _users(self, definition: Value) -> list[Record]:

@@ -72,7 +72,7 @@ class VariableReader(ScenarioReader):
                 raise
             self.notes[error.message] = None
 
-    def _spelt(self, name: str, text: str) -> Any:
+    def _parse_value(self, name: str, text: str) -> Any:
         """Only the variable's type tells a number or a Bool from text."""
         if (value_type := self._types.get(name)) == ValueType.BOOL:
             return _YAML_BOOLS.get(text.lower(), unquoted(text))
@@ -107,7 +107,7 @@ class FrameReader(VariableReader):
     def _last_step(self) -> Cue:
         return self._steps({"dt": self.dt}, ())[0]
 
-    def _phrase(self, verb: str, rest: str) -> dict[str, Any]:
+    def _parse_verb(self, verb: str, rest: str) -> dict[str, Any]:
         return {"call": [[verb, rest] if rest else verb]}
 
     def _inputs(self, entry: Scenario, where: Where) -> list[Command]:

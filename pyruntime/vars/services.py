@@ -35,7 +35,7 @@ def period_of(ticks_per_second: int) -> float:
     return float32(divide(1.0, float32(ticks_per_second)))
 
 
-def serve(
+def tick_services(
     component: Component[Any],
     runs: Sequence[ServiceRun],
     dt: float,

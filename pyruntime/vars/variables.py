@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pyruntime.dotnet import NullReferenceException, float_to_json
-from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.errors import not_found
 from pyruntime.vars.model import Value, ValueType
 
 Slots = list[Any]
@@ -51,7 +51,7 @@ class VariableTable:
 
 def type_named(name: str, types: Mapping[str, ValueType]) -> ValueType:
     if name not in types:
-        raise BridgeError(f"there is no variable {name!r}; {did_you_mean(str(name), types)}")
+        raise not_found("variable", name, types)
     return types[name]
 
 

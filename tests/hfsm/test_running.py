@@ -34,7 +34,7 @@ def test_instances_share_the_plan_and_nothing_else():
     one, other = plan.create({"seesPlayer": True}), plan.create()
     one.start(), other.start()
     assert (one.active, other.active) == (["Combat", "Aim"], ["Patrol"])
-    assert all(mine.place is theirs.place for mine, theirs in zip(one.nodes, other.nodes, strict=True))
+    assert all(mine.compiled is theirs.compiled for mine, theirs in zip(one.nodes, other.nodes, strict=True))
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_the_variables_type_says_what_a_word_means(play, step, name, value):
         ("- run: [1\n- run: 2", 2, "not valid YAML"),
         ("- run 1 s\n---\n- run 2 s", 3, "more than one document"),
         ("- !!python/name:os.getcwd x", 1, "tag"),
-        ("&a [*a]", 1, "no finished value"),
+        ("&a [*a]", 1, "no anchor that ends before"),
         ("- run 1 s\n<<<<<<< HEAD\n- run 2 s\n=======\n", 2, "merge conflict"),
         pytest.param("[" * 100_000, 1, "200 levels", id="deep"),
         pytest.param(BOMB, 19, "aliases repeat", id="aliases"),

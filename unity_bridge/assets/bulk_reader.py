@@ -28,8 +28,8 @@ class BulkReader(Reader):
     that has none by its GUID. If any of those arises this reader gives up, and `Reader` starts afresh.
     """
 
-    def __init__(self, file: UnityFile, twins: ScriptResolver) -> None:
-        super().__init__(file, twins)
+    def __init__(self, file: UnityFile, scripts: ScriptResolver) -> None:
+        super().__init__(file, scripts)
         self._expected_of: dict[str, type[Serialized]] = {}  # For the objects that have no class by their GUID.
 
     def _read_from_main(self) -> bool | None:

@@ -31,14 +31,14 @@ class NotAModelError(BridgeError):
 
 def read_asset(file: UnityFile, project: Project | None = None, names: Mapping[str, str] | None = None) -> Asset:
     """Reads a file as a model. Unknown scripts are named from `names` or the project, by default the file's own."""
-    twins = ScriptResolver(file.path, project, names)
+    scripts = ScriptResolver(file.path, project, names)
     with collector_paused():
         if sum(1 for source in file.objects if source.row) >= _FEWEST_FOR_BULK:
             from unity_bridge.assets.bulk_reader import BulkReader, OrderMattersError
 
             with suppress(BridgeError, OrderMattersError):
-                return BulkReader(file, twins).read()
-        return Reader(file, twins).read()
+                return BulkReader(file, scripts).read()
+        return Reader(file, scripts).read()
 
 
 def main_class(file: UnityFile) -> type[Asset] | None:
@@ -78,8 +78,8 @@ def _script(guid: str, file_id: str, identifier: str) -> Script:
 class Reader:
     """Follows references from the main object, breadth first, and then reads the orphans."""
 
-    def __init__(self, file: UnityFile, twins: ScriptResolver) -> None:
-        self._file, self._twins, self._identify = file, twins, twins.identify
+    def __init__(self, file: UnityFile, scripts: ScriptResolver) -> None:
+        self._file, self._scripts, self._identify = file, scripts, scripts.identify
         self._users_classes: set[type[Serialized]] = set()
         self._objects: dict[str, Serialized | None] = {"0": None}  # By the text of the fileID, to skip parsing it.
         self._met_wrong_class = False
@@ -109,7 +109,7 @@ class Reader:
         asset.path, asset.origin = self._file.path, Origin("asset", self._file, self._file.known_files)
         asset.origin.is_tidy = is_tidy
         for entry in self._placeholders:
-            self._twins.declare_fields_on_use(entry, asset)
+            self._scripts.declare_fields_on_use(entry, asset)
         return asset
 
     def _read_from_main(self) -> bool | None:
@@ -195,7 +195,7 @@ class Reader:
             try:
                 fill(created, source.view, self)
                 if type(created) in self._users_classes:
-                    reconcile(created, partial(self._twins.csharp_fields, created.script), self)
+                    reconcile(created, partial(self._scripts.csharp_fields, created.script), self)
             except FieldError as error:
                 if not orphans:
                     message = f"{type(created).__name__}.{'.'.join(map(str, error.steps))}: {error.message}"

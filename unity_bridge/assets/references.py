@@ -39,10 +39,4 @@ def _slots(record: Record) -> Iterator[tuple[Any, Any]]:
 
 @per_class
 def _outward_fields(cls: type[Record]) -> list[Field]:
-    return [declared for declared in cls.fields().values() if _leads_out(declared.kind)]
-
-
-def _leads_out(kind: kinds.Kind) -> bool:
-    if isinstance(kind, kinds.Inline):
-        return any(_leads_out(declared.kind) for declared in kind.struct.fields().values())
-    return _leads_out(kind.item) if isinstance(kind, kinds.ListOf) else kind is kinds.EXTERNAL
+    return [declared for declared in cls.fields().values() if kinds.EXTERNAL in declared.kind.leaves()]

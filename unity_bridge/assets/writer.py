@@ -40,9 +40,11 @@ def write_asset(asset: Asset, project: Project | None = None) -> UnityFile:
         loaded = {source.file_id: stored.get(source.file_id) for source in file.objects}
         untouched = _untouched(asset, file)
         # Any object may refer to one that has gone or has another fileID, if only in a field that is not declared.
-        if void := {file_id for file_id, entry in loaded.items() if not entry or file_ids.get(entry) != file_id}:
-            referrers = file.referrers(void)
-            untouched = {entry for entry in untouched if entry.file_id not in void and entry.file_id not in referrers}
+        if stale_ids := {file_id for file_id, entry in loaded.items() if not entry or file_ids.get(entry) != file_id}:
+            referrers = file.referrers(stale_ids)
+            untouched = {
+                entry for entry in untouched if entry.file_id not in stale_ids and entry.file_id not in referrers
+            }
     # All is encoded before anything changes, so a refused value leaves the model and the file as they were.
     encoder, edited = Encoder(file_ids, loaded, project), [entry for entry in file_ids if entry not in untouched]
     encoded = {file_ids[entry]: encoder.fields(entry, header(entry, project)) for entry in edited}
@@ -89,8 +91,8 @@ def as_saved(asset: AssetT) -> AssetT:
     file = unity_file(asset)
     copy.origin = Origin(origin.format, file.copy() if file else origin.document)
     if file and (untouched := _untouched(asset, file)):
-        twins = zip(asset.stored, copy.stored, strict=True)
-        copy.origin.baseline = Baseline([twin for entry, twin in twins if entry in untouched])
+        pairs = zip(asset.stored, copy.stored, strict=True)
+        copy.origin.baseline = Baseline([copied for entry, copied in pairs if entry in untouched])
     write_asset(copy)
     return copy
 

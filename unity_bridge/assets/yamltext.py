@@ -108,7 +108,7 @@ class _Reader:
 
     def _alias(self, event: Any, depth: int) -> YamlValue:
         if event.anchor not in self._anchors:
-            raise BridgeError(f"*{event.anchor} names no finished value before it", line=_line(event))
+            raise BridgeError(f"*{event.anchor} refers to no anchor that ends before it", line=_line(event))
         value = self._anchors[event.anchor]
         self._aliased += value.size
         if self._aliased > MAX_ALIASED_VALUES:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from pyruntime.allocation import collector_paused
-from pyruntime.errors import BridgeError, StrPath, did_you_mean
+from pyruntime.errors import BridgeError, StrPath, not_found
 from pyruntime.schema import Asset
 from unity_bridge import files
 from unity_bridge.assets.baseline import Baseline
@@ -163,4 +163,4 @@ def _json_format(name: str) -> Format:
         return Format(recognises, read, write)
     if (owner := system_named(OWN_FORMATS.get(name, ""))) and owner.own_format:
         return owner.own_format()
-    raise BridgeError(f"there is no format {name!r}; {did_you_mean(name, FORMATS)}")
+    raise not_found("format", name, FORMATS)

@@ -126,7 +126,7 @@ def _check_head(data: dict[str, Any]) -> None:
 
 
 def _read_layout(given: Any) -> Layout:
-    for key, value in check_keys(given, _LAYOUT_KEYS, "it").items():
+    for key, value in check_keys(given, _LAYOUT_KEYS, "the layout").items():
         is_text = key in ("newline", "preamble")
         if not isinstance(value, str if is_text else bool) or (key == "newline" and value not in ("\n", "\r\n")):
             raise FieldError(f"this cannot be {_dumps(value)[:40]}", key)

@@ -8,7 +8,7 @@ from pyruntime.behavior3.builtin import BUILT_IN
 from pyruntime.behavior3.compiler.shortcuts import COUNT_VISIT, POP, shortened
 from pyruntime.behavior3.lifecycle import as_status, lifecycle
 from pyruntime.behavior3.nodes import BaseNode, Composite
-from pyruntime.behavior3.program import outdate
+from pyruntime.behavior3.program import invalidate
 from pyruntime.behavior3.status import RUNNING, Status
 from pyruntime.behavior3.tick import Tick
 from pyruntime.running import SHALLOW_DEPTH, statements
@@ -79,7 +79,7 @@ class Writer:
             if self._lists:
                 as_compiled = source.constant(list(map(list, self._lists)), "children as compiled")
                 with source.block(f"if {source.constant(self._lists, 'children')} != {as_compiled}"):
-                    source.line(f"{source.constant(outdate)}({self._name(node)})")
+                    source.line(f"{source.constant(invalidate)}({self._name(node)})")
                     source.line(f"return {self._name(node)}.tick(tick)")
             source.line("node_memory, open_nodes, visits = tick.node_memory, tick.open_nodes, 0")
             ending = Statement("tick.node_count += visits"), Statement(f"return {status}")

@@ -23,7 +23,7 @@ def _differences(source: Source, asset: Asset, is_compared: IsCompared) -> Itera
     rebuilt = source.run()[source.names[asset]]
     if type(rebuilt) is not type(asset):
         raise BridgeError(f"its class, {type(asset).__name__}", line=asset.line)
-    twins: dict[Serialized, Serialized] = {asset: rebuilt}
+    counterparts: dict[Serialized, Serialized] = {asset: rebuilt}
     taken = {rebuilt}
     pairs: list[tuple[Record, Record, str]] = [(asset, rebuilt, source.names[asset])]
     values: list[tuple[str, Any, Any]] = []
@@ -41,11 +41,11 @@ def _differences(source: Source, asset: Asset, is_compared: IsCompared) -> Itera
                     pairs.append((one, other, at))
                     continue
                 values.append((at, one, other))
-                is_new = isinstance(one, Serialized) and not declared.back and one not in twins
+                is_new = isinstance(one, Serialized) and not declared.back and one not in counterparts
                 if is_new and type(other) is type(one) and other not in taken:
-                    twins[one] = other
+                    counterparts[one] = other
                     taken.add(other)
                     pairs.append((one, other, at))
     for place, one, other in values:
-        if not (twins.get(one, one) is other if isinstance(one, Serialized) else repr(one) == repr(other)):
+        if not (counterparts.get(one, one) is other if isinstance(one, Serialized) else repr(one) == repr(other)):
             yield place, one

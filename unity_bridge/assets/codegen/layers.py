@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import StrPath
-from pyruntime.schema import Record, Serialized, Struct, kinds, links
+from pyruntime.schema import Serialized, kinds, links
+from pyruntime.schema.records import with_structs
 from pyruntime.schema.scripts import is_built_in
 from pyruntime.vars import Condition, ILayer, Operation, Value, ValueType
 from pyruntime.vars.conditions import can_compare, split
@@ -70,13 +71,10 @@ def _obstacles(layer: ILayer) -> Iterator[Obstacle]:
 
 def _member_lists(entry: Serialized) -> Iterator[tuple[str, list[Any]]]:
     """The lists that make up the asset's structure, by name. A user's own field may list what it likes."""
-    for record in _records(entry):
+    for record in with_structs(entry):
         for field in record.reference_fields():
-            if (
-                isinstance(field.kind, kinds.ListOf)
-                and not field.back
-                and (field.internal or is_built_in(type(record)))
-            ):
+            is_structural = field.internal or is_built_in(type(record))
+            if is_structural and isinstance(field.kind, kinds.ListOf) and not field.back:
                 yield field.name, getattr(record, field.name)
 
 
@@ -86,7 +84,7 @@ def _losses(layer: ILayer) -> Iterator[Obstacle]:
     yield from (Obstacle(entry.line, f"the orphan {entry!r}") for entry in layer.stored if entry not in owned)
     present = {"0", *(str(entry.file_id) for entry in layer.stored)}
     for entry in owned:
-        for record in _records(entry):
+        for record in with_structs(entry):
             raw = record.raw or {}
             keys = {record.former_keys.get(field.key, field.key) for field in record.fields().values()}
             for key in (key for key in raw if key not in keys and key not in (*HEADER, "serializedVersion")):
@@ -96,15 +94,6 @@ def _losses(layer: ILayer) -> Iterator[Obstacle]:
                 is_null = isinstance(field.kind, kinds.Reference) and not getattr(record, field.name)
                 if is_absent and is_null and not field.back:
                     yield Obstacle(entry.line, f"the broken reference {field.key} of {entry!r}")
-
-
-def _records(entry: Serialized) -> list[Record]:
-    """An object and all the structs inside it."""
-    records: list[Record] = [entry]
-    for record in records:
-        for value in map(vars(record).get, record.fields()):
-            records += [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, Struct)]
-    return records
 
 
 def write_variables(source: Source, layer: ILayer, owner: str, *, takes_type: bool = False) -> dict[Value, str]:

@@ -93,9 +93,9 @@ class Objects:
         )
         if "source" not in described:
             return built
-        return inside("source", self._spelt_as, built, cls, described["source"])
+        return inside("source", self._with_source_text, built, cls, described["source"])
 
-    def _spelt_as(self, built: UnityObject, cls: type[Serialized] | None, lines: list[Any]) -> UnityObject:
+    def _with_source_text(self, built: UnityObject, cls: type[Serialized] | None, lines: list[Any]) -> UnityObject:
         """The object with the text that it had, except for the fields whose values have been edited since."""
         text = self._newline.join(kinds.ListOf(kinds.STRING).check(lines))
         old = UnityFile.from_bytes(text.encode(errors="backslashreplace")).objects[0]

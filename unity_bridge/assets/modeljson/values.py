@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
-from pyruntime.dotnet import INT64_RANGE, float_to_json, non_finite_text
+from pyruntime.dotnet import INT64_RANGE, NON_FINITE_TEXTS, float_to_json, non_finite_text
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema import AssetRef, kinds
 from pyruntime.schema.kinds import Kind
@@ -23,7 +23,6 @@ ResultT = TypeVar("ResultT")
 # JSON readers keep one entry a key, so the earlier ones of a repeated key are numbered.
 _NUMBERED_KEY = re.compile(r"(.*): repeat \d+", re.DOTALL)
 _VERSION_KEY = "serializedVersion"
-_NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 
 
 class Values:
@@ -168,7 +167,7 @@ def _scalar_from_json(kind: Kind, value: Any) -> Any:
         if value not in _labels(kind):
             raise BridgeError(f"{kind.enum.__name__} has no member {value!r}; {did_you_mean(value, _labels(kind))}")
         return _labels(kind)[value]
-    if kind in (kinds.FLOAT, kinds.DOUBLE) and value in _NOT_FINITE:
+    if kind in (kinds.FLOAT, kinds.DOUBLE) and value in NON_FINITE_TEXTS:
         return float(value)
     return read_id(value) if kind is kinds.LONG else kind.check(value)
 

@@ -46,13 +46,13 @@ class MachineExplorer(ComponentExplorer):
 
     def _prepare(self) -> None:
         agent = self.agent
-        for place in (run.place for run in agent.nodes):
+        for place in (run.compiled for run in agent.nodes):
             place.immediate, place.on_finish = self._lazy_pass(place.immediate), self._lazy_pass(place.on_finish)
         # A run reads these even when it has not just started them.
         self._lingering = [
             run
             for run in agent.nodes[1:]
-            if (run.place.is_any and run.place.state) or (run.place.is_group and not run.place.default)
+            if (run.compiled.is_any and run.compiled.state) or (run.compiled.is_group and not run.compiled.default)
         ]
         self._remembers |= bool(self._lingering)
         agent.note_check = self._note_check
@@ -76,14 +76,14 @@ class MachineExplorer(ComponentExplorer):
         if picked:
             self.emitted.append(("fire", picked, None))
         elif finished and not self.world.is_proof:
-            lists = [edge.transition.conditions for _, _, edge in (*node.place.immediate, *node.place.on_finish)]
+            lists = [edge.transition.conditions for _, _, edge in (*node.compiled.immediate, *node.compiled.on_finish)]
             exits = [box for each in lists if self._are_sound(each) for box in self._boxes(each, self.agent.slots)]
-            self.move.waiting, self.move.exits = node.place.element_id, exits
+            self.move.waiting, self.move.exits = node.compiled.element_id, exits
 
     def _deadlines(self) -> Iterator[tuple[float, float]]:
         for run in self.agent.chain():
             yield from ((service.timer, service.period) for service in run.services)
-            if isinstance(state := run.place.state, ITimedState):
+            if isinstance(state := run.compiled.state, ITimedState):
                 yield from ((run.elapsed, ratio * state.duration) for ratio in _marks(run))
 
     def settle(self) -> Hashable:
@@ -100,7 +100,7 @@ class MachineExplorer(ComponentExplorer):
         return run, run.running, self._timer(run, "ratio"), self._timer(run, "elapsed"), self._services(run.services)
 
     def place(self) -> tuple[str, ...]:
-        return tuple([run.place.element_id for run in self.agent.chain()[1:]])
+        return tuple([run.compiled.element_id for run in self.agent.chain()[1:]])
 
     def acts(self, events: Iterable[Event]) -> Iterator[Hashable]:
         for event in events:
@@ -136,7 +136,7 @@ class MachineExplorer(ComponentExplorer):
 
 def _marks(run: StateRun) -> list[float]:
     """The ratios at which something happens."""
-    return [1.0, *(edge.threshold for edge in run.place.edges if edge.threshold is not None)]
+    return [1.0, *(edge.threshold for edge in run.compiled.edges if edge.threshold is not None)]
 
 
 class _AnyState(IBaseState, abstract=True):
