@@ -1,4 +1,4 @@
-"""Building many objects at once."""
+"""Speeds up the building of many objects at once."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """The garbage collector walks a growing structure again and again, and finds nothing to free. Also a decorator."""
+    """Turns the garbage collector off, as it would walk a growing structure again and again. Also a decorator."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

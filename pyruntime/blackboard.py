@@ -22,13 +22,22 @@ class Blackboard:
         self._global, self._trees = scopes[0], defaultdict(_new_tree_memory, scopes[1])
 
     def get(self, key: str, tree_scope: Hashable = None, node_scope: Hashable = None, default: Any = None) -> Any:
+        """Reads a value.
+
+        Args:
+            key: The name of the value.
+            tree_scope: A tree's id, for that tree's scope. By default the scope is the global one.
+            node_scope: With `tree_scope`, a node's id, for that node's scope.
+            default: What to return if the scope has no such key.
+        """
         return (self.memory(tree_scope, node_scope) if tree_scope else self._global).get(key, default)
 
     def set(self, key: str, value: Any, tree_scope: Hashable = None, node_scope: Hashable = None) -> None:
+        """Stores `value` under `key`. `tree_scope` and `node_scope` pick the scope, as for `get`."""
         (self.memory(tree_scope, node_scope) if tree_scope else self._global)[key] = value
 
     def memory(self, tree_scope: Hashable = None, node_scope: Hashable = None) -> dict[str, Any]:
-        """The store of one scope. Without a tree scope it is the global one, whatever the node scope."""
+        """The dictionary of one scope. Without a `tree_scope` it is the global one, whatever the `node_scope`."""
         if not tree_scope:
             return self._global
         store: dict[str, Any] = self._trees[tree_scope]

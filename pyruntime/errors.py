@@ -13,6 +13,14 @@ class BridgeError(Exception):
     def __init__(
         self, message: str, *, path: StrPath | None = None, line: int | None = None, help: str | None = None
     ) -> None:
+        """Each argument is kept as the attribute of that name.
+
+        Args:
+            message: What is wrong.
+            path: The file that is wrong, if known.
+            line: The line in that file, from 1, if known.
+            help: What to do about it.
+        """
         super().__init__(message)
         self.message = message
         self.path = path
@@ -20,7 +28,7 @@ class BridgeError(Exception):
         self.help = help
 
     def at(self, path: StrPath | None, line: int | None = None) -> Self:
-        """Fills in the place, where the code that raised the error did not know it."""
+        """Fills in the `path` and the `line` if the code that raised the error did not know them."""
         self.path = self.path or path
         self.line = self.line or line
         return self

@@ -37,7 +37,7 @@ class Scope:
             self._added_to_path.add(folder)
 
     def adopt_modules(self, known: set[str]) -> None:
-        """Notes the user's modules that are not among the `known`. A library such as NumPy cannot be imported twice."""
+        """Notes the user's modules that are not in `known`. Libraries are left out: NumPy cannot be imported twice."""
         for name, module in sys.modules.copy().items():
             if name not in known and not is_ours(name):
                 package, file = name.partition(".")[0], str(getattr(module, "__file__", ""))
@@ -68,10 +68,12 @@ _lock = RLock()
 
 @contextlib.contextmanager
 def scope(*, inherit: bool = True) -> Iterator[None]:
-    """When the block ends, forgets the user's classes and rules that were declared in it, and their modules.
+    """A context that forgets the classes and rules declared in it, and their modules, when it ends.
 
-    A later scope that imports the same file therefore sees any edit. With `inherit=False`, the block starts with only
-    the built-in classes and rules.
+    A later scope that imports the same file therefore sees any edit.
+
+    Args:
+        inherit: If false, the block starts with only the built-in classes and rules.
     """
     own, known = Scope(), set(sys.modules)
     try:

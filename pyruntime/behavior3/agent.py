@@ -29,7 +29,7 @@ class TreeAgent(Agent[Behavior3Trace]):
             trace.blackboards[self.name] = self.blackboard
 
     def tick(self, time_ms: float) -> Status:
-        """One tick, with the clock at this time."""
+        """One tick, with the clock at `time_ms` milliseconds."""
         self.time_ms, self.started = time_ms, True
         status = self.tree.tick(self.host, self.blackboard)
         if trace := self.recording:
@@ -44,7 +44,7 @@ class TreeAgent(Agent[Behavior3Trace]):
         return status
 
     def update(self, dt: float) -> Status:
-        """Moves the clock on by some seconds, and ticks. As in a Unity tree, the time of the first is not used."""
+        """Moves the clock on by `dt` seconds, and ticks. As in a Unity tree, the time of the first is not used."""
         return self.tick(self.time_ms + dt * 1000 if self.started else 0)
 
     @property

@@ -73,6 +73,7 @@ class _Counting(Decorator):
     property_keys: ClassVar = {"max_loop": "maxLoop"}
 
     def __init__(self, /, child: BaseNode | None = None, max_loop: float | None = None, **settings: Any) -> None:
+        """`max_loop` is the limit on the completions of the `child`. `settings` are as for `BaseNode`."""
         super().__init__(child, **_without_none(maxLoop=max_loop) | settings)
         self.max_loop = to_number(self.properties.get("maxLoop"))
 
@@ -86,6 +87,7 @@ class Limiter(_Counting):
     title = "Limit <maxLoop> Activations"
 
     def __init__(self, /, child: BaseNode | None = None, max_loop: float | None = None, **settings: Any) -> None:
+        """`max_loop` is required, though it never limits the `child`. `settings` are as for `BaseNode`."""
         super().__init__(child, max_loop, **settings)
         _require(self, "maxLoop", "Limiter")
 
@@ -152,6 +154,7 @@ class MaxTime(_Timed, Decorator):
     property_keys: ClassVar = {"max_time": "maxTime"}
 
     def __init__(self, /, child: BaseNode | None = None, max_time: float | None = None, **settings: Any) -> None:
+        """`max_time` is the milliseconds that the `child` may take. `settings` are as for `BaseNode`."""
         super().__init__(child, **_without_none(maxTime=max_time) | settings)
         _require(self, "maxTime", "MaxTime")
         self.max_time = to_number(self.properties["maxTime"])
@@ -172,6 +175,7 @@ class Wait(_Timed, Action):
     property_keys: ClassVar = {"milliseconds": "milliseconds"}
 
     def __init__(self, /, milliseconds: float | None = None, **settings: Any) -> None:
+        """`milliseconds` is the time to wait; by default 0. `settings` are as for `BaseNode`."""
         super().__init__(**_without_none(milliseconds=milliseconds), **settings)
         self.milliseconds = to_number(self.properties["milliseconds"])
 

@@ -98,7 +98,7 @@ class NodeSpec(_Spec):
 
     @property
     def category(self) -> str:
-        """One of the four, or `tree` for a subtree. Where the file does not say, its links tell."""
+        """Composite, decorator, action, condition, or `tree` for a subtree. If the file does not say, its links do."""
         if self.built_in:
             return BUILT_IN[self.name].category
         if self.subtree:
@@ -304,7 +304,7 @@ class Document(Behavior3Model):
         return tuple(trees)
 
     def tree(self, title_or_id: str | None = None) -> TreeSpec:
-        """By default the tree that was selected in the editor, or else the first."""
+        """The tree with this `title_or_id`. By default it is the one selected in the editor, or else the first."""
         if not (trees := self.trees):
             raise BridgeError("the file holds no tree", path=self.path)
         if title_or_id is None:
@@ -326,9 +326,15 @@ class Document(Behavior3Model):
         missing_scripts: "MissingScripts" = "error",
         clock: "Clock | None" = None,
     ) -> "BehaviorTree":
-        """A tree to tick, which later edits to the document do not reach.
+        """Makes a tree to tick, which later edits to the document do not reach.
 
-        A custom node's class is the one in `names`, or else any class of that name that has been imported.
+        Args:
+            tree: The title or the id of a tree. By default it is the one selected in the editor.
+            names: The class for each custom node's name. By default it is any imported class of that name.
+            stubs: What to do in place of a node, keyed by its class, name, title or id.
+            missing_scripts: For a node with no class, "error" raises `MissingScriptError`, and "null" raises the
+                `LoadError` of behavior3js.
+            clock: A function that gives the time in milliseconds. By default it is the wall clock.
         """
         from pyruntime.behavior3.loading import Loader
         from pyruntime.behavior3.tree import BehaviorTree

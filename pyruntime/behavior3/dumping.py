@@ -28,7 +28,7 @@ def dump(tree: "BehaviorTree") -> dict[str, Any]:
         raise BridgeError(f"several nodes have the id {twice!r}", help="give each node an id of its own")
     source = tree.source
     data: dict[str, Any] = dict(source.data) if source else {"version": EDITOR_VERSION, "scope": "tree", "id": tree.id}
-    if not source and tree.id == tree.random_id:  # That one only keeps trees apart on a blackboard.
+    if not source and tree.id == tree.random_id:  # The random id only keeps trees apart on a blackboard.
         data["id"] = derived_id(*entries) if tree.title == DEFAULT_TITLE else derived_id(tree.title)
     defaults = {"title": DEFAULT_TITLE, "description": DEFAULT_DESCRIPTION, "properties": {}}
     _describe(data, tree, tree.properties, defaults if source else {})
@@ -90,7 +90,7 @@ def _entry(node: BaseNode) -> dict[str, Any]:
 def _describe(
     entry: dict[str, Any], subject: "BaseNode | BehaviorTree", properties: dict[str, Any], defaults: dict[str, Any]
 ) -> None:
-    """What the file left out stays out, as long as it has the value that loading gave it."""
+    """Writes the title, description and properties. One that the file left out stays out while it is the default."""
     for key, value in {"title": subject.title, "description": subject.description, "properties": properties}.items():
         if entry.get(key) or key not in defaults or value != defaults[key]:
             entry[key] = value

@@ -36,7 +36,7 @@ class _Recipe(NamedTuple):
 
 
 class _TreeUse:
-    """One use of a tree. An entry that stands for a subtree holds that use."""
+    """One use of a tree, with nodes of its own. An entry that stands for a subtree holds another use."""
 
     def __init__(self, tree: TreeSpec, number: int) -> None:
         self.tree, self.suffix = tree, f"@{number}" if number else ""

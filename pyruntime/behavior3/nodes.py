@@ -121,6 +121,16 @@ class BaseNode(metaclass=_NodeType):
         properties: Mapping[str, Any] | None = None,
         **settings: Any,
     ) -> None:
+        """A node, which any number of agents can share.
+
+        Args:
+            id: Its id in the file and on blackboards. By default it is derived from its place in the tree.
+            name: The name of its type. By default it is the class's.
+            title: What the editor shows, with the value of each `<property>` filled in.
+            description: Its description in the editor.
+            properties: Its properties, over the class's defaults.
+            **settings: More properties, by keyword.
+        """
         if self.property_keys and is_built_in(type(self)):
             check_keys(settings, self.property_keys.values(), f"a {self.name}")
         self.id, self.id_owner = id or str(uuid4()), None if id else ""
@@ -176,7 +186,7 @@ class BaseNode(metaclass=_NodeType):
         """Ends every visit."""
 
     def memory(self, tick: Tick) -> dict[str, Any]:
-        """The blackboard's store for this node, in this tree, for this agent."""
+        """The blackboard's dictionary for this node, in this tree, for the agent of this `tick`."""
         return tick.node_memory[self.id]
 
     @property
@@ -204,6 +214,7 @@ class Composite(BaseNode):
     category = COMPOSITE
 
     def __init__(self, /, children: Iterable[BaseNode] | None = None, **settings: Any) -> None:
+        """A node with a list of `children`. `settings` are as for `BaseNode`."""
         super().__init__(**settings)
         self.children = [_checked(child, self) for child in children or ()]
 
@@ -219,6 +230,7 @@ class Decorator(BaseNode):
     category = DECORATOR
 
     def __init__(self, /, child: BaseNode | None = None, **settings: Any) -> None:
+        """A node with one `child`. `settings` are as for `BaseNode`."""
         super().__init__(**settings)
         self.child = None if child is None else _checked(child, self)
 

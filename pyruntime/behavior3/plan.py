@@ -27,7 +27,13 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
     _thrown = (LoadError, BrokenLinkError, StackOverflowException)
 
     def __init__(self, model: Document | BehaviorTree, tree: str | None = None, **options: Unpack[PlanOptions]) -> None:
-        """`tree` is the title or the id of one in a project. By default it is the one selected in the editor."""
+        """Prepares a tree for any number of agents.
+
+        Args:
+            model: A loaded file, or a tree that was built in Python.
+            tree: The title or the id of a tree in a project. By default it is the one selected in the editor.
+            **options: `stubs` and `missing_scripts`, as for `run`.
+        """
         stubs, missing_scripts = options.get("stubs"), options.get("missing_scripts", "error")
         self._is_from_document = isinstance(model, Document)
         if isinstance(model, BehaviorTree):
@@ -75,7 +81,7 @@ class Plan(BasePlan[TreeAgent, Behavior3Trace]):
             raise BridgeError(f"this plan is of the tree {source.title!r}", help="make one with Plan(model, tree)")
 
     def _advance(self, agent: TreeAgent, reader: TickReader, options: AgentOptions) -> Iterator[None]:
-        """A scenario can tick several agents. They share the trace, and the first has the given blackboard."""
+        """Ticks the scenario's agents. They share the trace, and only the first gets the given blackboard."""
         trace, agents = agent.trace, dict[Hashable, TreeAgent]()
         trace.blackboards.clear()
         for inputs, (_, (time_ms,)), name in reader.cues(agent):

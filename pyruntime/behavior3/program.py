@@ -24,7 +24,7 @@ _compiled: "WeakValueDictionary[int, Program]" = WeakValueDictionary()
 
 
 class Program:
-    """Ticks that nobody watches run its functions. It starts with none, and so does a copy of it."""
+    """The compiled functions of one tree, for ticks with no watcher. It starts empty, and so does a copy of it."""
 
     def __init__(self) -> None:
         self.functions: Functions = {}
@@ -34,13 +34,13 @@ class Program:
         """Goes back to the nodes' methods, also in a tick that is under way."""
         self.functions.clear()
         self.root: BaseNode | None = None
-        """The one that the functions were written for."""
+        """The root that the functions were written for."""
         self.relies_on: set[int] = set()
         """The identities of the nodes that the functions visit, and of their classes."""
         self._visits, self._size = 0, _LEAST_SIZE
 
     def note_visits(self, tree: "BehaviorTree", visits: int) -> None:
-        """Takes the work of a tick, and compiles once that has added up to the cost."""
+        """Counts the visits of one tick, and compiles the tree once they have added up to the cost of that."""
         self._visits += visits
         if self._visits > self._size * _VISITS_WORTH_A_COMPILE:
             self._size = _LEAST_SIZE + len(tree.nodes())

@@ -24,7 +24,7 @@ class ShapeError(BridgeError):
 
 
 def is_behavior3(data: Any) -> bool:
-    """Strict, since `nodes`, `trees` and `data` are common keys, and other JSON must be left alone."""
+    """Whether JSON is a Behavior3 file. The test is strict, since `nodes`, `trees` and `data` are common keys."""
     if isinstance(data, list):
         return bool(data) and all(_is_declaration(entry) for entry in data)
     return _is_tree(data) or _is_project(data) or (isinstance(data, dict) and _is_project(data.get("data")))

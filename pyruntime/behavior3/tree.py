@@ -42,6 +42,17 @@ class BehaviorTree(Behavior3Model):
         watcher: Watcher | None = None,
         max_calls: int = MAX_CALLS,
     ) -> None:
+        """A tree to build in Python, or to fill with `load`.
+
+        Args:
+            root: The top node.
+            title: The tree's title in the editor.
+            description: Its description in the editor.
+            properties: Its properties in the editor.
+            clock: A function that gives the time in milliseconds. By default it is the wall clock.
+            watcher: A function of `(hook, node, status)` that hears of each hook before it runs.
+            max_calls: The limit on hook calls in one tick.
+        """
         self.id = self.random_id = str(uuid4())
         self.root, self.title, self.description, self.properties = root, title, description, properties or {}
         self.clock, self.watcher, self.max_calls = clock or wall_clock, watcher, max_calls
@@ -54,7 +65,12 @@ class BehaviorTree(Behavior3Model):
         self.nodes()
 
     def tick(self, target: Any = None, blackboard: Blackboard | None = None) -> Status:
-        """Visits the root for one agent, then closes what that agent's last tick left open and this one passed by."""
+        """Visits the root for one agent, then closes what that agent's last tick left open and this one passed by.
+
+        Args:
+            target: Any object. The hooks get it as `tick.target`.
+            blackboard: The agent's memory. It is required.
+        """
         if not isinstance(blackboard, Blackboard):
             raise BridgeError("a tick needs the agent's Blackboard", help="write tree.tick(target, blackboard)")
         if self.root is None:
@@ -94,7 +110,12 @@ class BehaviorTree(Behavior3Model):
         self._ids_are_fixed = True
 
     def load(self, data: Any, names: Names | None = None) -> Self:
-        """Takes the nodes of the editor's JSON. As in behavior3js, a name must be built in or in `names`."""
+        """Fills the tree from the editor's JSON, and returns it.
+
+        Args:
+            data: The parsed JSON, or a `Document`.
+            names: The class for each custom node's name. As in behavior3js, any other name must be built in.
+        """
         document = data if isinstance(data, Document) else Document(data)
         check_shape(document)
         Loader(names, missing_scripts="null", imported={}).fill(self, document.tree())

@@ -51,7 +51,7 @@ class ActionRun(HookRun):
         self.component.tell((method, *arguments))
 
     def find(self, reference: AssetRef | None) -> External | None:
-        """As in Unity, an asset that is not there is null."""
+        """The clip or cutscene that a field refers to. As in Unity, one that is not there is None."""
         if reference is None:
             return None
         key = reference.guid or reference.path

@@ -33,6 +33,7 @@ class Option(Struct):
     dialog: "Dialog | None" = field(back=True)
 
     def add(self, action: ActionT) -> ActionT:
+        """Adds any `action`, and returns it."""
         if not isinstance(action, Action):
             raise BridgeError(f"expected an instance of Action, but got {action!r}")
         action.name = action.name or "Boolean"  # The editor names every action so.
@@ -40,12 +41,23 @@ class Option(Struct):
         return action
 
     def say(self, text: str, seconds: float = 2, *, clip: str | None = None) -> Self:
-        """A `clip` is a project path. Its length replaces `seconds`."""
+        """Adds a subtitle.
+
+        Args:
+            text: What is said.
+            seconds: How long it shows.
+            clip: The project path of an audio clip. Its length replaces `seconds`.
+        """
         self.add(Talk(text=text, duration=0 if clip else seconds, audio_clip=clip_at(clip) if clip else None))
         return self
 
     def say_lines(self, *lines: tuple[str, float], clip: str | None = None) -> Self:
-        """Several subtitles over one clip, each as its text and seconds."""
+        """Adds several subtitles.
+
+        Args:
+            *lines: Each subtitle, as `(text, seconds)`.
+            clip: The project path of an audio clip that plays under them all.
+        """
         self.add(
             TalkMultiple(
                 entries=[TextRange(seconds, text) for text, seconds in lines],
@@ -55,6 +67,7 @@ class Option(Struct):
         return self
 
     def set(self, variable: Var, value: bool | int | float | str) -> Self:
+        """Adds an action that gives a `variable`, from `dialog.var`, a constant `value`."""
         if not isinstance(variable, Var):
             raise BridgeError(f"expected a variable, but got {variable!r}", help="get one with dialog.var(name)")
         constant = assignable(variable.name, variable.definition.type, value)
@@ -62,12 +75,20 @@ class Option(Struct):
         return self
 
     def ask(self, prompt: str, *choices: Choice | str) -> Self:
+        """Adds a question with this `prompt`. Each of the `choices` is a text, or the result of `choice`."""
         self.add(Input(prompt=prompt, options=[choice(each) if isinstance(each, str) else each for each in choices]))
         return self
 
 
 def choice(text: str, *, sets: Var | None = None, triggers: str = "", cutscene: str | None = None) -> Choice:
-    """An answer that makes a Bool true, calls the game's `TriggerAction` and plays a cutscene, in that order."""
+    """An answer for `Option.ask`. Its effects happen in the order of these arguments.
+
+    Args:
+        text: What the player picks.
+        sets: A Bool variable to make true.
+        triggers: A name to pass to the game's `TriggerAction`.
+        cutscene: The project path of a cutscene to play.
+    """
     effects = []
     if sets is not None:
         if not isinstance(sets, Var) or sets.definition.type != ValueType.BOOL:
@@ -88,7 +109,7 @@ class Dialog(AuthoredLayer, guid="27cda646c69e6e94caf7e5cc59f08944", csharp="Beh
     options: list[Option]
 
     def option(self, when: Expression | None = None) -> Option:
-        """Adds a last option."""
+        """Adds a last option, and returns it. It is eligible if the condition `when` holds, or by default always."""
         option = Option(self.conditions(when, name=""), [], self)
         self.options.append(option)
         return option
@@ -103,7 +124,7 @@ class Dialog(AuthoredLayer, guid="27cda646c69e6e94caf7e5cc59f08944", csharp="Beh
             yield ConditionList(option.conditions, f"option {number}", self, ("options", number, "conditions"))
 
     def remove(self, option: Option) -> None:
-        """Removes it with its conditions and actions."""
+        """Removes an `option` with its conditions and actions."""
         kept = [other for other in self.options if other is not option]
         if len(kept) == len(self.options):
             raise BridgeError("that is not an option of this dialog", path=self.path)

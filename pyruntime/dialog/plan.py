@@ -27,7 +27,13 @@ class Plan(LayerPlan[Dialog, Speaker, DialogTrace]):
         external: FindExternal | None = None,
         **options: Unpack[AgentOptions],
     ) -> Speaker:
-        """`external` gives the clip or cutscene with a GUID, or None."""
+        """Makes a speaker.
+
+        Args:
+            variables: Starting values, by name.
+            external: A function that returns the `External` for a clip's or a cutscene's GUID, or None.
+            **options: As for `BasePlan.create`. A `host` that is a `Host` hears each call and gives answers.
+        """
         speaker = super().create(variables, **options)
         speaker.external = external or speaker.external
         return speaker
@@ -55,7 +61,7 @@ class Plan(LayerPlan[Dialog, Speaker, DialogTrace]):
         super()._begin(agent, reader)
 
     def _find(self, guid: str, reader: DialogReader) -> External | None:
-        """In the scenario, or else in the project. A recorded case lists all that there was."""
+        """Looks for a clip or cutscene in the scenario, and then in the project unless the scenario is a recording."""
         given = reader.externals
         if guid in given or ("steps" in reader.scenario and reader.is_unchecked) or not self._other_files:
             return given.get(guid)

@@ -32,7 +32,7 @@ class CompiledOption(NamedTuple):
 
 
 class Speaker(Component[DialogTrace]):
-    """Made by `Plan.create`."""
+    """One running instance of a dialog. `Plan.create` makes it."""
 
     def __init__(
         self,
@@ -62,10 +62,14 @@ class Speaker(Component[DialogTrace]):
     def step(
         self, *choose: str | None, option: Pick = None, play: bool = True, cancel_at_wait: int | None = None
     ) -> Turn:
-        """Plays the first eligible option, or another eligible one, to its end. Its questions get the answers given.
+        """Plays one option to its end. Raises the `DotNetException` that the C# would.
 
-        With `option="all"`, each option is tested in turn and plays if it is eligible by then, as in the package's
-        quick start. Raises the `DotNetException` that the C# would.
+        Args:
+            *choose: The answers to its questions, each as a choice's text. None dismisses a question.
+            option: The index of an eligible option; by default the first. With "all", each option plays if it is
+                eligible when its turn comes, as in the package's quick start.
+            play: If false, the step only finds which options are eligible.
+            cancel_at_wait: Cancels the dialog at this subtitle or question, counted from 0.
         """
         eligible = self.eligible()
         if option not in (None, "all", *eligible):
@@ -103,7 +107,7 @@ class Speaker(Component[DialogTrace]):
         return {key: self.slots[slot] for key, _, _, slot in self._stored()}
 
     def restore(self, saved: Mapping[str, Any]) -> None:
-        """`LoadRuntimeValues`. As in the C#, a variable that is not stored loses its starting value."""
+        """`LoadRuntimeValues`: takes back what `saved` gave. As in the C#, a variable that is not in it is zeroed."""
         for key, name, value_type, slot in self._stored():
             self.slots[slot] = assignable(name, value_type, saved.get(key, type(self.slots[slot])()))
 

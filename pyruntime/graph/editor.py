@@ -29,7 +29,12 @@ class GraphEditor(ILayer, abstract=True):
     root: Node | None
 
     def __init__(self, name: str = "", **values: Any) -> None:
-        """A graph as Behaviour > Graph > Create Graph Asset makes it: a root Composite that holds a Start."""
+        """A graph as Behaviour > Graph > Create Graph Asset makes it: a root Composite that holds a Start.
+
+        Args:
+            name: The asset's name.
+            **values: Its serialized fields.
+        """
         super().__init__(name, **values)
         if "root" not in values:
             self.root = Node(name="Root", title="Node", graph=self, rect=suggested_rect(0, 0, *size_for(None)))
@@ -44,17 +49,24 @@ class GraphEditor(ILayer, abstract=True):
         raise BridgeError("the graph has no Start node", path=self.path, help="add one with graph.add(tasks.Start)")
 
     def var(self, name: str, value: Any = None, *, type: ValueType | None = None) -> Variable:
+        """Adds a variable or, given a name alone, finds one. The result can be used in formulas.
+
+        Args:
+            name: The variable's name.
+            value: Its initial value: a bool, an int, a float or text.
+            type: Its `ValueType`. By default it is that of the value.
+        """
         return Variable(self._found_or_declared(name, value, type), self)
 
     def nodes(self, what: type[Task] | str | None = None) -> list[Node]:
-        """The nodes, nested ones included, with this task class, class name or title. By default, all."""
+        """The nodes, nested ones included, whose task class, class name or title is `what`. By default, all."""
         found = list(nodes_under(self._top))
         if isinstance(what, type):
             return [node for node in found if isinstance(node.task, what)]
         return [node for node in found if what is None or what in _labels(node)]
 
     def node(self, what: type[Task] | str) -> Node:
-        """The one node that `nodes` finds."""
+        """The one node whose task class, class name or title is `what`."""
         name = what.__name__ if isinstance(what, type) else what
         labels = (label for node in nodes_under(self._top) for label in _labels(node) if label)
         return only_match(name, self.nodes(what), labels, path=self.path)
@@ -69,7 +81,16 @@ class GraphEditor(ILayer, abstract=True):
         inside: Node | None = None,
         **settings: Any,
     ) -> Node:
-        """Adds a node. Each setting is one of the task's fields, or a value for one of its inputs."""
+        """Adds a node, and returns it.
+
+        Args:
+            task: A task class, or the name of one that has been imported. `ub.Project().task(name)` gives the class for
+                a C# task. Without one the node is empty.
+            title: The node's title.
+            at: Its position as `(x, y)`. By default saving finds room for it.
+            inside: The node whose Composite holds it. By default that is the root.
+            **settings: The task's fields, and values for its inputs.
+        """
         group = self._top if inside is None else inside
         if group is not self.root:
             self._canvas.group_of(group)
@@ -81,7 +102,13 @@ class GraphEditor(ILayer, abstract=True):
         return node
 
     def set_task(self, node: Node, task: type[Task] | str | None, /, **settings: Any) -> None:
-        """Replaces a node's task, or removes it. As in the editor, links return on ports with the same title."""
+        """Replaces a node's task. As in the editor, links return on ports with the same title.
+
+        Args:
+            node: The node to change.
+            task: A task class or its name, or None to leave the node empty.
+            **settings: The task's fields, and values for its inputs.
+        """
         canvas = self._canvas
         group = canvas.group_of(node)
         cls, fields, operands = self._checked(task, settings, group, replacing=node.task)
@@ -103,7 +130,13 @@ class GraphEditor(ILayer, abstract=True):
             canvas.connect(*as_link(near, far))
 
     def link(self, output: Output, input: Input, *, check_types: bool = True) -> None:
-        """Links two ports. A value output can feed many inputs, though the editor draws only the last wire."""
+        """Links two ports. A value output can feed many inputs, though the editor draws only the last wire.
+
+        Args:
+            output: The port that the link leaves, from `node.output(title)`.
+            input: The port that it enters, from `node.input(title)`.
+            check_types: If false, as in the editor, the ports' types may differ.
+        """
         if not isinstance(output, Output) or not isinstance(input, Input):
             raise BridgeError(
                 f"a link goes from an output to an input, not from {output!r} to {input!r}",
@@ -114,29 +147,31 @@ class GraphEditor(ILayer, abstract=True):
         self._canvas.connect(output, input)
 
     def unlink(self, port: Port) -> None:
-        """Removes every link on a port, from both sides."""
+        """Removes every link on a `port`, from both sides."""
         if not isinstance(port, (Input, Output)):
             raise BridgeError(f"expected a port, but got {port!r}", help="use node.input(title) or node.output(title)")
         self._canvas.node_of(port)
         self._cut(port)
 
     def remove(self, *nodes: Node) -> None:
-        """Removes nodes with their tasks, ports, links and children. Many at once take no longer than one."""
+        """Removes `nodes` with their tasks, ports, links and children. Many at once take no longer than one."""
         for node in nodes:
             self._canvas.group_of(node)
         self._destroy([entry for node in nodes for entry in (node, *_contents(node))])
 
     @collector_paused()
     def lay_out(self) -> None:
-        """Finds room for the new nodes that were given none. Saving does this."""
+        """Finds a position for each new node that was given none. Saving does this."""
         for group in groups_under(self.root):
             if any(map(is_floating, nodes := children(group))):
                 Layout(Blocks(nodes)).apply()
 
     def arrange(self, table: Mapping[str, tuple[float, float, int]]) -> None:
-        """Gives nodes, by place, the order, the position and the task's fileID that they had in an asset.
+        """Gives nodes the order, position and task fileID that they had in an asset. A converted script ends with this.
 
-        A converted script ends with this. Nodes that the table lacks come last, and places that are gone are ignored.
+        Args:
+            table: `(x, y, fileID)` for each node, in order, under a name such as `Sub(Var hp, Mul)`. Nodes that it
+                lacks come last, and names that match nothing are ignored.
         """
         places, order = places_under(self._top), {place: number for number, place in enumerate(table)}
         for node, place in places.items():
@@ -299,7 +334,7 @@ def _new_task(cls: type[Task], fields: dict[str, Any], node: Node) -> Task:
 
 
 def _contents(top: Node) -> list[Serialized]:
-    """All that goes when a node loses its task."""
+    """The objects that are destroyed when a node loses its task."""
     inner = list(nodes_under(top))
     owned = [node.task for node in (top, *inner) if node.task]
     return [*inner, *owned, *(port for task in owned for port in ports_of(task))]

@@ -240,6 +240,7 @@ def converted(value: Any, wanted: ValueType) -> Expression:
 
 
 def assigned(target: Variable, value: Any) -> Expression:
+    """`value` as the formula to assign to a variable. Refuses one that does not fit."""
     if target.value_type not in working.FAMILIES:
         raise BridgeError(f"cannot set {target!r}: only Bool, Integer, Float and String variables hold a value")
     if target.value_type == ValueType.INTEGER and isinstance(value, Expression) and value.is_whole:

@@ -36,25 +36,32 @@ class Graph(GraphEditor, guid="576c896acca526743abbc1922eaf983f", csharp="Behavi
     system: ClassVar[str] = "graph"
 
     def set(self, variable: Variable | str, value: Any) -> Node:
-        """A step that assigns to a variable."""
+        """Adds a step that assigns `value`, a constant or a formula, to a `variable` or the one of that name."""
         target = Variable(self._definition(variable))
         task = tasks.VarFloat if target.value_type == ValueType.FLOAT else working.SetVariable
         return self.add(task, value_id=target, Value=assigned(target, value))
 
     def log(self, value: Any) -> Node:
+        """Adds a step that logs `value`, a constant or a formula."""
         return self.add(tasks.LogValue, Value=value)
 
     def spawn(self, prefab: AssetRef | StrPath) -> Node:
-        """A step that instantiates a prefab, such as "Assets/Prefabs/Orc.prefab". Saving looks the path up."""
+        """Adds a step that instantiates a `prefab`, such as "Assets/Prefabs/Orc.prefab". Saving looks the path up."""
         return self.add(tasks.Spawn, prefab=prefab)
 
     def branch(self, condition: Any, then: Steps | None = None, otherwise: Steps | None = None) -> Node:
-        """A step that runs one of two arms. What follows it runs after either."""
+        """Adds a step that runs `then` if `condition` holds, or else `otherwise`. What follows runs after either."""
         arms = self._free_arms({"OnTrue": then, "OnFalse": otherwise})
         return self._with_arms(self.add(working.Branch, Condition=condition), arms)
 
     def loop(self, variable: Variable | str, over: Any, do: Steps | None = None) -> Node:
-        """A step that sets a variable to each element in turn and runs `do`, as Python's `for` does."""
+        """Adds a step that works as Python's `for` does.
+
+        Args:
+            variable: The variable, or its name, that gets each element in turn.
+            over: A list, a range, or a formula that gives an array.
+            do: The steps to run for each element.
+        """
         target = Variable(self._definition(variable))
         over = from_numpy(over)
         items = array(over, target.value_type) if isinstance(over, (list, tuple, range)) else expression(over)
@@ -67,7 +74,7 @@ class Graph(GraphEditor, guid="576c896acca526743abbc1922eaf983f", csharp="Behavi
         return self._with_arms(loop, {"Tick": entry_port(assignment)})
 
     def sequence(self, *parts: Steps) -> Chain:
-        """A step that runs each part to its end, in order."""
+        """Adds a step that runs each of the `parts` to its end, in order."""
         inputs = list(self._free_arms({str(number): part for number, part in enumerate(parts)}).values())
         width = len(working.SEQUENCE_ARMS)
         rows = [inputs[at : at + width] for at in range(0, len(inputs) or 1, width)]
@@ -75,22 +82,27 @@ class Graph(GraphEditor, guid="576c896acca526743abbc1922eaf983f", csharp="Behavi
         return self.chain(*(self._with_arms(self.add(working.Sequence), row) for row in arms))
 
     def random(self, low: Any, high: Any) -> Expression:
-        """A new draw at each use. As in Unity, two Integers exclude `high`, and Floats include it."""
+        """A formula that draws from `low` to `high` at each use. As in Unity, two Integers exclude `high`."""
         return random_range(low, high)
 
     def value(self, source: Any, /, **settings: Any) -> Expression:
-        """An expression for a constant, a node, an output, or a task class with its fields and inputs."""
+        """Makes a formula.
+
+        Args:
+            source: A constant, a node, an output, or a task class with one value output.
+            **settings: For a task class, its fields and values for its inputs.
+        """
         return Formula(task_class(source), settings) if isinstance(source, type) or settings else expression(source)
 
     def chain(self, first: Steps, *rest: Steps) -> Chain:
-        """Links steps in order, as `>>` does."""
+        """Links the step `first` and the `rest` in order, as `>>` does."""
         steps = (first, *rest)
         for before, after in pairwise(steps):
             self.link(exit_port(before), entry_port(after))
         return Chain(self, ends_of(first)[0], ends_of(steps[-1])[1])
 
     def insert(self, steps: Steps, *, after: Steps) -> None:
-        """Puts new steps between a step and whatever follows it."""
+        """Puts new `steps` between the step `after` and whatever follows it."""
         output, (input,) = exit_port(after), self._free_arms({"": steps}).values()
         following = output.input
         if following:

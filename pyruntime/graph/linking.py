@@ -48,7 +48,7 @@ class Link:
         self.start: tuple[str, Subject, Call] | None = None
 
     def make_start_event(self) -> tuple[str, Any, Any]:
-        """Kept in `start`. A run that nobody listens to needs none."""
+        """Makes the link's `start` event and keeps it. That waits until now, as most runs have no listener."""
         caller, target = self.caller, self.target
         ports = caller.outputs if self.kind == "sync" else caller.inputs
         port = [each for each in ports if each and each.title == self.port][-1]
@@ -66,7 +66,7 @@ def fire_start(task: Task, run: "TaskRun") -> None:
 
 
 def link(members: "Mapping[Task, Bindings]", start: Task | None) -> Wiring | None:
-    """Gives the wiring that a run enters by."""
+    """Joins the handlers that Start leads to, and returns the wiring at which a run begins."""
     if start is None:
         return None
     slots = {task: slot for slot, task in enumerate(members)}

@@ -54,9 +54,11 @@ class Node(Serialized, guid="be994775153580843b47f5fea485448c", csharp="Behaviou
     laid_out_at = None
 
     def input(self, title: str) -> "Input":
+        """The input port of the node's task that has this `title`."""
         return self._port("input", title, self.task.inputs if self.task else [])
 
     def output(self, title: str) -> "Output":
+        """The output port of the node's task that has this `title`."""
         return self._port("output", title, self.task.outputs if self.task else [])
 
     def _port(self, side: str, title: str, ports: Sequence[PortT | None]) -> PortT:

@@ -32,7 +32,7 @@ class LinkedGraph:
             (value.type, SLOTS.get(value.type, "p_value"), value.value, value.name) for value in graph.values if value
         ]
         self.indexes = {name: index for index, (*_, name) in reversed(list(enumerate(self.variables)))}
-        """Of each variable by name. The first namesake wins."""
+        """The index of each variable, by name. Of several with one name, the first wins."""
 
     @cached_property
     def survey(self) -> "Survey":
@@ -43,7 +43,7 @@ class LinkedGraph:
 
 
 class Program:
-    """For the runs that make events, or for those that do not, so that these pay nothing for them."""
+    """The code of one graph. A plan has one for runs that emit events and one for the rest, which stay fast."""
 
     def __init__(self, graph: LinkedGraph, *, emits: bool) -> None:
         self.graph, self._emits = graph, emits
@@ -60,7 +60,7 @@ class Program:
         return self._writer.source.text if self.graph.entry else "# The graph has no Start node.\n"
 
     def note_calls(self, calls: int) -> None:
-        """Takes the work of a start. Only a later one compiles, since this may be the last."""
+        """Counts the calls of one start towards compiling. Only a later start compiles, as this may be the last."""
         self._calls_until_compiled -= calls
         self.is_due = self._calls_until_compiled < 0 and not self._is_compiled
 
@@ -69,7 +69,7 @@ class Program:
             self.compile()
 
     def compile(self) -> None:
-        """A run that is under way on another thread may go on in either form."""
+        """Compiles the graph once. A run that is under way on another thread may go on in either form."""
         if self._is_compiled or not self.graph.entry:
             return
         self._is_compiled, self.is_due = True, False

@@ -61,7 +61,7 @@ class _WatchedCell(Cell):
 
 
 class GraphRun(Agent[GraphTrace]):
-    """Made by `Plan.create`."""
+    """One running instance of a graph. `Plan.create` makes it."""
 
     host: Host
 
@@ -123,7 +123,7 @@ class GraphRun(Agent[GraphTrace]):
         self._program.note_calls(self.max_calls - self.calls_left)
 
     def update(self, dt: float) -> None:
-        """One frame. As the `Flowgraph` component does, the first starts the graph, and the others do nothing."""
+        """One frame of `dt` seconds. As in a `Flowgraph`, the first starts the graph; the rest do nothing."""
         if not self.started:
             self.start()
             dt = 0.0
@@ -213,18 +213,18 @@ class TaskRun:
 
     @property
     def memory(self) -> dict[str, Any]:
-        """The task's own, for as long as the run lasts."""
+        """A dictionary of the task's own, which lasts as long as the run."""
         return self.graph.memories[self._wiring.slot]
 
     def fire(self, output: str) -> None:
-        """Runs the chain on an execution output to its end: `sync`."""
+        """Runs the chain on the execution `output` of this title to its end: the C#'s `sync`."""
         if link := self._wiring.outputs.get(output):
             self.graph.follow(link)
         else:
             self.graph.write_log(unbound(self._wiring.task.title, "output", output))
 
     def pull(self, input: str) -> Cell | None:
-        """Works out the value at an input, afresh each time: `getValue`."""
+        """Works out the value at the `input` of this title, afresh each time: the C#'s `getValue`."""
         if link := self._wiring.inputs.get(input):
             return self.graph.follow(link)
         self.graph.write_log(unbound(self._wiring.task.title, "input", input))
@@ -254,7 +254,7 @@ class TaskRun:
         return cells[slot]
 
     def variable(self, name: str) -> Cell | None:
-        """The variable's own cell. With duplicate names, the first."""
+        """The cell of the variable with this `name`, or None. Of several with one name, it is the first."""
         index = self.graph.indexes.get(name)
         return None if index is None else self.graph.values[index]
 
@@ -280,5 +280,5 @@ class TaskRun:
 
 
 def unbound(title: str, side: str, port: str) -> LogLine:
-    """The C# warns of the unlinked output at the end of every chain, however sound."""
+    """The warning for a port with no link. The C# logs one at the end of every chain, so that one is routine."""
     return (RoutineLine if side == "output" else LogLine)("warning", f"{title}:: There is no {side} named {port}")

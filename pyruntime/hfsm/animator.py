@@ -25,7 +25,7 @@ class Host:
 
 
 class Animator(Component[HfsmTrace]):
-    """Made by `Plan.create`."""
+    """One running instance of a state machine. `Plan.create` makes it."""
 
     frame = -1
 
@@ -45,7 +45,7 @@ class Animator(Component[HfsmTrace]):
             self.update(0.0)
 
     def update(self, dt: float) -> None:
-        """One frame. Raises the `DotNetException` that the C# would."""
+        """One frame of `dt` seconds. Raises the `DotNetException` that the C# would."""
         self.calls_left = self.max_calls
         if not self.started:
             self._root.enter()
@@ -68,16 +68,17 @@ class Animator(Component[HfsmTrace]):
         self.paused = True
 
     def resume(self) -> None:
+        """Lets updates go on after `pause`."""
         self.paused = False
 
     def restart(self) -> None:
-        """Variables keep their values."""
+        """Ends the root and starts it again. Variables keep their values."""
         self.started, self.paused = True, False
         self._root.leave()
         self._root.enter()
 
     def play(self, path: str) -> None:
-        """Starts the nodes of a path such as `Combat/Aim`. As in the C#, none of them becomes its group's current."""
+        """Starts the nodes of a `path` such as `Combat/Aim`. As in the C#, none becomes its group's current child."""
         self._has_played = True
         self._root.leave()
         origin = self._root

@@ -157,7 +157,10 @@ def _edge(
 
 
 def _ranked(edges: tuple[CompiledTransition, ...], table: VariableTable) -> Pass:
-    """The C# tests every transition of a pass and takes the heaviest. Only one that can throw makes that matter."""
+    """The transitions in the order in which to test them, so that the first true one wins.
+
+    The C# tests them all and takes the heaviest. That differs only if a test throws, so those that can come first.
+    """
     throwing = [(_for_its_throw(edge.test), edge.threshold, edge) for edge in edges if _can_throw(edge, table)]
     winners = sorted((edge for edge in edges if edge.transition.weight > 0), key=lambda edge: -edge.transition.weight)
     return (*throwing, *((edge.test, edge.threshold, edge) for edge in winners))

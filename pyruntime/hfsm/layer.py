@@ -21,7 +21,13 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
     root: Node | None
 
     def __init__(self, name: str = "", default: str = "Default", **values: Any) -> None:
-        """What the editor creates: a root group with two stateless nodes, the default and Any."""
+        """A state machine as the editor creates it: a root group with two stateless nodes, the default and Any.
+
+        Args:
+            name: The asset's name.
+            default: The title of the default node.
+            **values: The asset's serialized fields.
+        """
         super().__init__(name, **values)
         if "root" not in values:
             root = self.root = Node(title="Node", layer=self, rect=suggested_rect(0, 0, 200, 50))
@@ -33,10 +39,11 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
         return parents_from(self.root, lambda node: node.children)
 
     def nodes(self) -> list[Node]:
+        """Every node, depth first from the root."""
         return list(self.parents())
 
     def node(self, path: str) -> Node:
-        """The node with this title. Where titles repeat, put groups before it: `Combat/Exit`."""
+        """The node whose title is `path`. Where titles repeat, put groups before it: `Combat/Exit`."""
         parents = self.parents()
         return find(path, parents, parents.get, "node")
 
@@ -46,13 +53,24 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
                 yield ConditionList(transition.conditions, transition.label_from(node), transition)
 
     def add(self, title: str, state: IBaseState | type[IBaseState] | None = None, **fields: Any) -> Node:
+        """Adds a node to the root group, and returns it.
+
+        Args:
+            title: The node's title.
+            state: What the node does: an `IBaseState`, or a class of one. By default it does nothing.
+            **fields: With a class, the state's fields.
+        """
         return self._root().add(title, state, **fields)
 
     def add_group(self, title: str, default: str = "Default") -> Node:
+        """Adds a group with this `title` to the root group. It holds Any, Exit, and a node titled `default`."""
         return self._root().add_group(title, default)
 
     def remove(self, part: Node | Transition | IService) -> None:
-        """Removes it with all that it owns. With a node go the transitions to it, and the roles stay on their nodes."""
+        """Removes `part`, a node, a transition or a service, with all that it owns.
+
+        The transitions to a node go with it. The roles of default, Any and exit stay on the other nodes that have them.
+        """
         if not isinstance(part, Node | Transition | IService):
             raise BridgeError(f"only a node, a transition or a service can be removed, not {part!r}", path=self.path)
         if part is self.root or part not in self.owned_objects():
@@ -86,7 +104,7 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
 
 
 def _overlap(new: Rect, saved: Rect) -> bool:
-    """Takes both to be of the new one's size, as a damaged rect can be endless."""
+    """Whether two rects overlap. Both count as the new one's size, since a damaged rect can be infinite."""
     return abs(new.x - saved.x) < new.width and abs(new.y - saved.y) < new.height
 
 

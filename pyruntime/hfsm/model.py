@@ -98,7 +98,13 @@ class Node(Serialized, guid="a64fc689e7df4c64d9ef070d3b182c1e", csharp="Behaviou
             raise BridgeError(f"{child!r} is not in the group {self.label!r}") from None
 
     def add(self, title: str, state: IBaseState | type[IBaseState] | None = None, **fields: Any) -> "Node":
-        """Adds a node to this group."""
+        """Adds a node to this group, and returns it.
+
+        Args:
+            title: The node's title.
+            state: What the node does: an `IBaseState`, or a class of one. By default it does nothing.
+            **fields: With a class, the state's fields.
+        """
         if isinstance(title, IBaseState | type):
             raise BridgeError("a state machine's add takes the title first", help='write add("Title", state)')
         nodes = self.group().nodes
@@ -108,23 +114,32 @@ class Node(Serialized, guid="a64fc689e7df4c64d9ef070d3b182c1e", csharp="Behaviou
         return node
 
     def add_group(self, title: str, default: str = "Default") -> "Node":
-        """Adds a group with the editor's three stateless children: the default, Any and Exit."""
+        """Adds a group with this `title`. As in the editor, it holds Any, Exit, and a node titled `default`."""
         group = self.add(title, IComposedState())
         group.default, group.any, group.exit = group.add(default), group.add("Any"), group.add("Exit")
         return group
 
     def set_state(self, state: IBaseState | type[IBaseState] | None) -> None:
-        """Destroys the old state and, if that was a group's, all that was in it."""
+        """Gives the node a `state`, its class, or None. The old one is destroyed, and so are the nodes of a group."""
         replace_part(self, "state", state, IBaseState, self.layer)
 
     def add_service(self, service: ServiceT | type[ServiceT]) -> ServiceT:
+        """Adds a `service`, or a new one of that class, and returns it."""
         self.services.append(added := adopt(self, service, IService, "Service"))
         return added
 
     def to(
         self, target: "Node", when: Expression | None = None, *, exit_time: float | None = None, weight: float = 1
     ) -> Transition:
-        """Adds a transition. It fires at once, or with an `exit_time` of 1 when this node finishes."""
+        """Adds a transition from this node, and returns it.
+
+        Args:
+            target: A node in the same group.
+            when: Its condition, such as `(speed > 0) & armed`. By default it always holds.
+            exit_time: The ratio of this node that it waits for; 1 waits until the node finishes. By default it does not
+                wait.
+            weight: Of the transitions that could fire, the heaviest does.
+        """
         if not isinstance(target, Node):
             raise BridgeError(f"a transition leads to a Node, not to {target!r}")
         if self.parent is None or self.layer is None:

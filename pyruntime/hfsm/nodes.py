@@ -156,7 +156,7 @@ class GroupRun(StateRun):
         return tick_services(self.component, self.services, dt, RUNNING, _as_response) is FINISHED
 
     def _switch(self, target: CompiledNode | None) -> bool:
-        """Tells whether that finishes the group."""
+        """Makes `target` the current child, and tells whether that finishes the group."""
         if self.current:
             self.current.leave()
         if not target:

@@ -17,14 +17,13 @@ TraceT = TypeVar("TraceT", bound=Trace[Any])
 
 
 class AgentOptions(TypedDict, total=False):
+    """The docstring of `BasePlan.create` describes each."""
+
     seed: int | None
     random: RandomSource | None
-    """In place of a seed."""
     host: Any
-    """Whatever stands for the game."""
     blackboard: Blackboard | None
     max_calls: int
-    """The limit on handler calls in one step."""
     listener: Listener | None
 
 
@@ -89,7 +88,7 @@ class Agent(ABC, Generic[TraceT]):
         return Checkpoint(self, (state, self.random.position), frozen, history)
 
     def rewind(self, checkpoint: Checkpoint) -> None:
-        """Goes to any checkpoint that this agent made, an earlier or a later one. Its log and trace go there too."""
+        """Goes to any `checkpoint` that this agent made, an earlier or a later one. Its log and trace go there too."""
         if checkpoint.agent is not self:
             raise BridgeError("an agent can only rewind to a checkpoint of its own")
         memory, self.blackboard.scopes = checkpoint.memory.thaw() if checkpoint.memory else (None, ({}, {}))
@@ -101,7 +100,7 @@ class Agent(ABC, Generic[TraceT]):
 
     @abstractmethod
     def _save(self) -> tuple[Hashable, Any]:
-        """The runner's own state, and what users' code keeps, which is copied."""
+        """Returns the runner's own state, which is hashable, and the memory of users' code, which will be copied."""
 
     @abstractmethod
     def _load(self, state: Any, memory: Any) -> None:

@@ -10,7 +10,7 @@ from pyruntime.errors import BridgeError
 
 
 class Checkpoint:
-    """Two of one agent are equal if it would go on alike from both, however it got to them."""
+    """An agent's state between two steps. Two are equal if they hold the same state, however it was reached."""
 
     __slots__ = ("agent", "history", "memory", "state")
 

@@ -62,7 +62,7 @@ class ScenarioReader(ABC):
                 raise BridgeError("`scenario` must be a list of steps")
 
     def read_cues(self, entries: Sequence[Any]) -> list[Cue]:
-        """Inputs that come with no step of their own wait for the next, and at the end they get one."""
+        """Turns entries into steps. Inputs without a step of their own join the next one, or get a last one."""
         cues: list[Cue] = []
         waiting: list[Command] = []
         for number, given in enumerate(entries):
@@ -154,11 +154,12 @@ def unquoted(text: str) -> str:
 
 
 def listed(given: Any) -> Sequence[Any]:
+    """A list as it is, None as no items, and any other value as one item."""
     return given if isinstance(given, list | tuple) else () if given is None else [given]
 
 
 def frame_count(duration: Any, dt: float) -> int:
-    """A time is rounded up to whole frames."""
+    """The number of frames of `dt` seconds in a duration such as `2 s` or `3 frames`, rounded up."""
     duration = from_numpy(duration)
     if isinstance(duration, int | float) and not isinstance(duration, bool) and duration >= 0:
         amount, unit = min(duration, 1e300), "s"

@@ -1,4 +1,4 @@
-"""Lets a tool hear the events of every plan that is made while it is on, whoever makes it. Coverage is measured so."""
+"""Lets a tool hear the events of every plan that is made while it listens. This is how coverage is measured."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ Observer = Callable[[Any], Sink | None]
 _BATCH = 3_000
 
 observers: list[Observer] = []
-"""Only the last is asked."""
+"""A stack: only the last observer hears of new plans."""
 
 _is_suspended = ContextVar("is_suspended", default=False)
 _taps: "WeakSet[Tap]" = WeakSet()
@@ -29,7 +29,7 @@ def sink_for(model: Any) -> Sink | None:
 
 @contextmanager
 def unobserved() -> Iterator[None]:
-    """Hides the plans made inside it. A tool that searches an asset by running it does not thereby test it."""
+    """Hides the plans made inside it from coverage, so that a search such as `explore` does not count as a test."""
     token = _is_suspended.set(True)
     try:
         yield

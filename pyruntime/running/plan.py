@@ -41,7 +41,7 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
     """What the original runtime throws, which ends a trace."""
 
     _failure: Exception | None = None
-    """What it throws while it builds."""
+    """What the original runtime throws while it builds this model."""
     _sink: Sink | None = None
     """Set for a plan that was made while coverage was measured."""
     _scenario_stubs: Stubs | None = None
@@ -53,7 +53,14 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
     def for_scenario(
         cls, model: Any, scenario: Scenario, foreign_stubs: Container[object] = (), **options: Unpack[PlanOptions]
     ) -> Self:
-        """The plan that a scenario is meant for, where a file holds several, and with the scenario's stubs."""
+        """Makes the plan for a scenario: with its stubs and, in a Behavior3 project, of the tree that it names.
+
+        Args:
+            model: The model to run.
+            scenario: The scenario, as a mapping.
+            foreign_stubs: The keys of stubs to leave out, because they are for other assets of a scene.
+            **options: As for `Plan`. A stub that is given here overrides the scenario's.
+        """
         given, written = options.get("stubs"), scenario.get("stubs")
         if not isinstance(written, Mapping | None):
             error = BridgeError("`stubs` must map names to what they do", help="write `stubs: {Patrol: finished}`")
@@ -79,7 +86,7 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
     def _stub_at_fault(
         cls, error: BridgeError, keys: Sequence[str], model: Any, scenario: Scenario, options: PlanOptions
     ) -> str | None:
-        """Each system checks stubs its own way, so they are left out one after another until the error goes."""
+        """Finds the stub that caused an error, by leaving the stubs out one after another until the error goes."""
         if not keys or error.line or isinstance(error, MissingScriptError):
             return None
         stubs = dict(options.get("stubs") or {})
@@ -94,15 +101,30 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
         return None
 
     def create(self, variables: Mapping[str, Any] | None = None, **options: Unpack[AgentOptions]) -> AgentT:
-        """An agent that has yet to start, with these variables set. Raises what the original throws as it builds."""
+        """Makes an agent that has yet to start. Raises what the original runtime throws as it builds.
+
+        Args:
+            variables: Starting values, by name.
+            seed: The seed of the agent's random numbers.
+            random: A `RandomSource` to use in place of a seed.
+            host: The object that stands for the game.
+            blackboard: The memory that your Python classes share. By default the agent gets a new one.
+            max_calls: The limit on handler calls in one step.
+            listener: A function of `(kind, subject)` that hears `start`, `end`, `changed` and `value` events.
+        """
         return self._create(None, variables, options)
 
     def record(self, variables: Mapping[str, Any] | None = None, **options: Unpack[AgentOptions]) -> AgentT:
-        """As `create`, but the agent keeps a `trace`."""
+        """Makes an agent that keeps a `trace` of every step. `variables` and `options` are as for `create`."""
         return self._create(self._new_trace(options), variables, options)
 
     def run(self, inputs: Scenario | Sequence[Any] | None = None, **options: Unpack[AgentOptions]) -> TraceT:
-        """Takes a new agent through a scenario, or through the default one with these variables set first."""
+        """Runs a new agent, and returns its trace. What the original runtime throws is in `trace.error`.
+
+        Args:
+            inputs: A scenario, a list of its steps, or just the starting values of variables.
+            **options: As for `create`.
+        """
         if isinstance(inputs, Sequence):
             inputs = {"scenario": inputs}
         elif not self._is_scenario(inputs := inputs or {}):
@@ -115,7 +137,13 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
     def play(
         self, scenario: Scenario, foreign: Container[InputName] = (), **options: Unpack[AgentOptions]
     ) -> tuple[TraceT, Iterator[None]]:
-        """A trace, and an iterator that fills it: first with the set-up, and then a step at a time."""
+        """Returns a trace, and an iterator that fills it: first with the set-up, and then a step at a time.
+
+        Args:
+            scenario: The scenario, as a mapping.
+            foreign: The inputs to pass over, because they are for other assets of a scene.
+            **options: As for `create`.
+        """
         reader = self._read(scenario, foreign)
         if scenario.get("stubs") and scenario["stubs"] != self._scenario_stubs:
             note = "the scenario's `stubs` were not used: only `run`, or `Plan.for_scenario`, sets them up"
@@ -189,7 +217,7 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
         trace.notes += reader.notes
 
     def _begin(self, agent: AgentT, reader: Any) -> None:
-        """What comes before the first frame."""
+        """Does what comes before the first frame."""
         perform(agent, reader.before_start)
 
     def _advance(self, agent: AgentT, reader: Any, options: AgentOptions) -> Iterator[None]:
@@ -208,6 +236,7 @@ def _observed(steps: Iterator[None], trace: Trace[Any], sink: Sink) -> Iterator[
 
 
 def perform(agent: Agent[Any], commands: Sequence[Command]) -> None:
+    """Calls the agent's methods that a scenario asks for, and records each call as an `input` event."""
     for command in commands:
         agent.trace.emitted.extend(("input", None, command))
         getattr(agent, command.method)(*command.arguments)

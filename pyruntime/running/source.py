@@ -79,7 +79,7 @@ class Source:
 
 
 def _comment(text: str) -> str:
-    """Escapes line breaks and all else that is not printable."""
+    """The text as a comment, with line breaks and other unprintable characters escaped."""
     printable = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text[:_LONGEST_COMMENT])
     return f"# {printable}{'...' if len(text) > _LONGEST_COMMENT else ''}"
 

@@ -46,7 +46,7 @@ class Responder:
         self._results = [] if self._function or self.seconds is not None else list(map(self._result, results))
 
     def respond(self, run: object, memory: dict[str, Any], elapsed: float | None = None) -> Result:
-        """What has no `elapsed` time, as a service has not, keeps running when it is given seconds."""
+        """The next result. Without an `elapsed` time, as in a service, a stub of some seconds keeps running."""
         if self._function:
             return self._result(self._function(run))
         if self.seconds is not None:

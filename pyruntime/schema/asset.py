@@ -14,7 +14,7 @@ MAIN_FILE_ID = 11400000
 
 
 class Asset(Serialized, Drawable, abstract=True):
-    """As in Unity, an object stays in its file until it is destroyed, even when nothing refers to it any more."""
+    """The main object of a file. As in Unity, an object stays in the file until it is destroyed, even if unused."""
 
     system: ClassVar[str] = ""
 
@@ -110,12 +110,12 @@ class Asset(Serialized, Drawable, abstract=True):
         return copy
 
     def forget_caches(self) -> None:
-        """For a shallow copy, whose caches would still lead to the original's objects."""
+        """Drops the private attributes of a shallow copy, which would still lead to the original's objects."""
         for cache in [name for name in vars(self) if name.startswith("_")]:
             del vars(self)[cache]
 
     def _identities(self) -> Mapping[Serialized, str]:
-        """For new objects that are better told apart by their surroundings than by their own `identity()`."""
+        """Names for the new objects that their surroundings tell apart better than their own `identity()` does."""
         return {}
 
 

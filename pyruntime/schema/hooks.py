@@ -1,4 +1,4 @@
-"""A hook under another spelling is never called, so the base's behaviour would run in its place without a word."""
+"""Catches a misspelt hook, which would never be called: the base's behaviour would silently run instead."""
 
 from collections.abc import Iterator
 from types import CodeType, FunctionType

@@ -15,17 +15,23 @@ if TYPE_CHECKING:
 
 
 class AssetRef(NamedTuple):
-    """An object in another file, such as a prefab or an audio clip."""
+    """An object in another file, such as a prefab or an audio clip.
+
+    Args:
+        guid: The GUID in that file's `.meta`.
+        file_id: The object's fileID in that file.
+        type: Unity's `type` of the reference: 2 for a native asset, 3 for an imported one such as a prefab.
+        path: Where the file is in the project, if known. Once there is a GUID, the path is only a label.
+    """
 
     guid: str
     file_id: int
     type: int = 3
     path: str = ""
-    """Where the file is in the project, if that has been looked up. Once there is a GUID, the path is only a label."""
 
     @classmethod
     def at(cls, path: StrPath) -> "AssetRef":
-        """A prefab by its path, such as `Assets/Prefabs/Orc.prefab`. It gets its GUID when it is saved."""
+        """A prefab by its project `path`, such as `Assets/Prefabs/Orc.prefab`. It gets its GUID when it is saved."""
         return cls("", 0, path=PurePath(path).as_posix())
 
     def __eq__(self, other: object) -> bool:
@@ -42,7 +48,7 @@ class AssetRef(NamedTuple):
 
 
 class Kind:
-    """Not an `ABC`, which would make each `isinstance` of a kind several times slower."""
+    """The type of a field. It is not an `ABC`, which would make each `isinstance` several times slower."""
 
     name: str
     holds_references = holds_structs = False

@@ -242,7 +242,7 @@ _set_attributes = vars(Record)["__dict__"].__set__  # Goes past `Record.__setatt
 
 
 def per_class(function: FunctionT) -> FunctionT:
-    """`functools.cache`, whose own type takes a class for unhashable."""
+    """`functools.cache` for a function of a class, which mypy would otherwise refuse as unhashable."""
     return typing.cast(FunctionT, cache(function))
 
 

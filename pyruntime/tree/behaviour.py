@@ -13,7 +13,7 @@ from pyruntime.vars.variables import VariableTable
 
 
 class Behaviour(Component[TreeTrace]):
-    """Made by `Plan.create`."""
+    """One running instance of a tree. `Plan.create` makes it."""
 
     def __init__(
         self,
@@ -35,9 +35,9 @@ class Behaviour(Component[TreeTrace]):
         self._root = TaskRun(self, root)
 
     def update(self, dt: float) -> State | None:
-        """One frame. Gives the root's result, or None if paused or in the first frame, which only starts the tree.
+        """One frame of `dt` seconds. Raises the `DotNetException` that the C# would.
 
-        Raises the `DotNetException` that the C# would.
+        Returns the root's result, or None if paused or in the first frame, which only starts the tree.
         """
         rounder = self.rounder
         try:
@@ -75,6 +75,7 @@ class Behaviour(Component[TreeTrace]):
             self.paused = False
 
     def restart(self) -> None:
+        """Ends the root and starts it again. Variables keep their values."""
         self.started, self.paused = True, False
         self._root.leave()
         self._root.enter()

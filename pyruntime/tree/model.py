@@ -57,7 +57,13 @@ class Node(Serialized, guid="b9f12b2e1a101f340ac28318992f58bd", csharp="Behaviou
         return self.label
 
     def add(self, task: "Task | type[Task] | None" = None, title: str = "Node", **fields: Any) -> "Node":
-        """Adds a last child."""
+        """Adds a last child, and returns it.
+
+        Args:
+            task: What the child does: a `Task`, or a class of one.
+            title: The child's title. With the default, it goes by its task's class.
+            **fields: With a class, the task's fields.
+        """
         if isinstance(task, str):
             raise BridgeError("a tree's add takes the task first", help=f"write add(task, {task!r})")
         if not isinstance(self.task, Composite):
@@ -68,10 +74,11 @@ class Node(Serialized, guid="b9f12b2e1a101f340ac28318992f58bd", csharp="Behaviou
         return child
 
     def set_task(self, task: "Task | type[Task] | None") -> None:
-        """As in the editor, the old task is destroyed with all the nodes under it."""
+        """Gives the node a `task`, its class, or None. As in the editor, the old one is destroyed with its branch."""
         replace_part(self, "task", task, Task, self.tree)
 
     def add_service(self, service: ServiceT | type[ServiceT]) -> ServiceT:
+        """Adds a `service`, or a new one of that class, and returns it."""
         self.services.append(added := adopt(self, service, IService))
         return added
 
@@ -95,7 +102,7 @@ class Task(Serialized, guid="2962924a5bc5532419cb345ab8455691", csharp="Behaviou
 
     @property
     def runs_first_child_only(self) -> bool:
-        """Known only of the package's own composites."""
+        """Whether this is one of the package's composites that never run a second child."""
         return self.script.name in _ONE_CHILD_CLASSES
 
     @classmethod

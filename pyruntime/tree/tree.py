@@ -18,7 +18,14 @@ class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behav
     def __init__(
         self, name: str = "", task: Task | type[Task] | None = None, title: str = "Node", **values: Any
     ) -> None:
-        """A tree with a root node. As in the editor, its task is a plain `Composite` unless another is given."""
+        """A tree with a root node.
+
+        Args:
+            name: The asset's name.
+            task: The root's task, or its class. As in the editor, the default is a plain `Composite`.
+            title: The root's title.
+            **values: The asset's serialized fields.
+        """
         super().__init__(name, **values)
         if "root" not in values:
             root = self.root = Node(tree=self, title=title)
@@ -29,15 +36,16 @@ class Tree(AuthoredLayer, guid="d8e14b40bb9b53d4884db63a1ca977b9", csharp="Behav
         return parents_from(self.root, lambda node: node.children)
 
     def nodes(self) -> list[Node]:
+        """Every node, in pre-order."""
         return list(self.parents())
 
     def node(self, label: str) -> Node:
-        """The one node with this title or, if it is untitled, this class of task."""
+        """The one node whose `label` this is: its title or, if it is untitled, the class of its task."""
         nodes = self.nodes()
         return only_match(label, [node for node in nodes if node.label == label], (node.label for node in nodes))
 
     def remove(self, part: Node | IService) -> None:
-        """Removes it with all that it owns. Unlike the editor, this leaves no service behind."""
+        """Removes `part`, a node or a service, with all that it owns. Unlike the editor, it leaves no orphans."""
         if part is self.root or not isinstance(part, Node | IService) or part not in self.owned_objects():
             raise BridgeError(f"{part!r} is not a service or a node below this tree's root", path=self.path)
         for node in self.nodes():

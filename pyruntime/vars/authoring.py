@@ -114,15 +114,21 @@ class AuthoredLayer(ILayer, abstract=True):
     """An asset whose variables can be declared and compared from Python."""
 
     def condition_lists(self) -> Iterable[ConditionList]:
-        """Those that the runtime binds when it builds."""
+        """Each list of conditions that the runtime binds when it builds."""
         return ()
 
     def var(self, name: str, value: bool | int | float | str | None = None, *, type: ValueType | None = None) -> Var:
-        """Adds a variable, of the value's type unless `type` says otherwise. With a name alone, finds one."""
+        """Adds a variable or, given a name alone, finds one. The result can be used in conditions.
+
+        Args:
+            name: The variable's name.
+            value: Its initial value: a bool, an int, a float or text.
+            type: Its `ValueType`. By default it is that of the value.
+        """
         return Var(self._found_or_declared(name, value, type), self)
 
     def conditions(self, when: Expression | None, name: str = "Condition") -> list[Condition | None]:
-        """New objects that the runtime folds to what `when` says."""
+        """New `Condition` objects that together test what `when` says."""
         clauses = sorted(() if when is None else _expression(when).clauses(), key=len, reverse=True)
         made: list[Condition | None] = []
         for clause in clauses:

@@ -32,26 +32,30 @@ class Component(Agent[TraceT]):
         self.triggers: tuple[tuple[int, int], ...] = ()
         """The slot and age of each trigger that is still counting, newest first."""
         self.rounder = array("f", [0])
-        """Storing a number here and reading it back is the fastest way to round it to float32."""
+        """Storing a number here and reading it back rounds it to float32, faster than a call would."""
         self._last_shared: tuple[Slots, dict[str, Any]] | None = None
 
     def set_bool(self, name: str, value: bool) -> None:
+        """The C#'s `SetBool`: writes `value` to the bool slot of the variable `name`."""
         self._set(name, 0, value if value is True or value is False else assignable(name, ValueType.BOOL, value))
 
     def set_int(self, name: str, value: int) -> None:
+        """The C#'s `SetInt`: writes `value` to the int slot of the variable `name`."""
         fits = type(value) is int and -(2**31) <= value < 2**31
         self._set(name, 1, value if fits else assignable(name, ValueType.INTEGER, value))
 
     def set_float(self, name: str, value: float) -> None:
+        """The C#'s `SetFloat`: writes `value` to the float slot of the variable `name`."""
         rounder = self.rounder
         rounder[0] = value if type(value) is float else assignable(name, ValueType.FLOAT, value)
         self._set(name, 2, rounder[0])
 
     def set_string(self, name: str, value: str) -> None:
+        """The C#'s `SetString`: writes `value` to the string slot of the variable `name`."""
         self._set(name, 3, value if type(value) is str else assignable(name, ValueType.STRING, value))
 
     def set_trigger(self, name: str) -> None:
-        """Makes the bool true for four updates. Nothing consumes it, and `ValueChanged` is not raised."""
+        """Makes the Bool `name` true for four updates. Nothing consumes it, and `ValueChanged` is not raised."""
         if name in self._bases:
             self.slots[self._bases[name]] = True
             self.triggers = ((self._bases[name], 0), *self.triggers)
@@ -96,7 +100,7 @@ class Component(Agent[TraceT]):
         return self._last_shared
 
     def _runs(self) -> Iterable["HookRun"]:
-        """All that there are so far. Those that are made later come last."""
+        """The run state of each node, service or action so far. Those that are made later come last."""
         return ()
 
     def _save(self) -> tuple[Hashable, Any]:
@@ -129,7 +133,7 @@ class HookRun:
 
     @property
     def memory(self) -> dict[str, Any]:
-        """Its own, for as long as the instance lasts."""
+        """A dictionary of its own, which lasts as long as the agent."""
         if self._memory is None:  # Most never ask, and there is one of these for each node of each instance.
             self._memory = {}
         return self._memory
@@ -147,6 +151,7 @@ class HookRun:
         return self.component.host
 
     def log(self, message: str, level: Level = "log") -> None:
+        """Adds `message` to the agent's log. The `level` is "log", "warning" or "error"."""
         self.component.write_log(LogLine(level, message, self.component.frame))
 
     def save(self) -> Hashable:

@@ -20,7 +20,7 @@ _COMPARISONS: dict[Operation, Callable[[int, Any], Test]] = {
 
 
 def can_compare(value_type: ValueType, operation: Operation) -> bool:
-    """If not, the condition is always false."""
+    """Whether the C# has this comparison for the type. If not, the condition is always false."""
     if value_type in (ValueType.INTEGER, ValueType.FLOAT):
         return operation in _COMPARISONS
     return value_type in OFFSETS and operation in (Operation.IS, Operation.IS_NOT)
@@ -70,7 +70,7 @@ def compile_conditions(conditions: Sequence[Condition | None], table: VariableTa
 
 
 def split(conditions: Sequence[Condition | None]) -> tuple[list[Condition], list[Condition], list[Condition]]:
-    """What the fold comes to: any of the first list and all of the second. The third has no effect."""
+    """Sorts conditions into three lists: any of the first and all of the second must hold; the third is ignored."""
     any_of: list[Condition] = []
     all_of: list[Condition] = []
     ignored: list[Condition] = []

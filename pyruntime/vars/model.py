@@ -149,7 +149,7 @@ class _NameIndex(dict[str, list[int]]):
                 self.setdefault(value.name, []).append(position)
 
     def is_current(self, name: str, values: list[Value | None]) -> bool:
-        """Whether it is still right about this name. The list and its variables can be edited directly."""
+        """Whether the index is still right about this name. The list and its variables can be edited directly."""
         if values is not self.values_seen or (self.length, self.rename_count) != (len(values), Value.rename_count):
             return False
         return all((value := values[position]) and value.name == name for position in self.get(name, ()))
@@ -186,7 +186,7 @@ class ILayer(Asset, guid="17d59b4cae683e84aac1a41a91170cc9", csharp="Behaviours.
         return found[0 if self.first_namesake_wins else -1] if found else None
 
     def rename_var(self, variable: ValueHandle | Value | str, name: str) -> None:
-        """Renames a variable, in all that uses it too."""
+        """Gives a `variable`, or the one of that name, a new `name`. All that uses it follows."""
         definition = self._definition(variable)
         if not isinstance(name, str) or self.find_variable(name) not in (None, definition):
             raise BridgeError(f"cannot rename {definition.name!r} to {name!r}: the name is taken, or is not text")
@@ -198,7 +198,7 @@ class ILayer(Asset, guid="17d59b4cae683e84aac1a41a91170cc9", csharp="Behaviours.
         definition.name = name
 
     def remove_var(self, variable: ValueHandle | Value | str) -> None:
-        """Removes a variable that nothing uses."""
+        """Removes a `variable`, or the one of that name. Refuses if anything still uses it."""
         definition = self._definition(variable)
         if users := self._users(definition):
             names = ", ".join(dict.fromkeys(type(user).__name__ for user in users))

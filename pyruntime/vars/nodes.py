@@ -63,7 +63,10 @@ def depth_first(
 def shapes_under(
     root: LabelledT, children_of: Callable[[LabelledT], Iterable[LabelledT]], max_depth: float = math.inf
 ) -> dict[LabelledT, Shape]:
-    """The shape of every branch. A cycle or too deep a branch overflows, with the parent and the child as arguments."""
+    """The shape of every branch.
+
+    A cycle or too deep a branch raises `StackOverflowException`, with the parent and the child after its message.
+    """
     shapes: dict[LabelledT, Shape] = {}
 
     def visit(node: LabelledT, path: Collection[LabelledT]) -> Iterator[LabelledT]:

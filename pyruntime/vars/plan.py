@@ -36,6 +36,14 @@ class LayerPlan(BasePlan[AgentT, TraceT], Generic[LayerT, AgentT, TraceT]):
         stubs: Stubs | None = None,
         other_files: OtherFiles | None = None,
     ) -> None:
+        """Prepares a model for any number of agents.
+
+        Args:
+            model: The asset to run. Later edits to it do not reach the plan.
+            missing_scripts: "error" refuses a script with no Python class and no stub, and "null" loads it as null.
+            stubs: What to do in place of a class, keyed by the class, its name, a script GUID or a node's title.
+            other_files: Looks up the prefabs and clips that the asset refers to. `run` passes the asset's project.
+        """
         is_gone = other_files.is_gone if other_files and self._nulls_gone_files else None
         self._other_files, self._sink = other_files, sink_for(model)
         self._build(snapshot(model, self._stub_for, missing_scripts, stubs, is_gone))

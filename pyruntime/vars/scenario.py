@@ -41,7 +41,7 @@ class VariableReader(ScenarioReader):
         super().__init__(scenario, foreign, results)
 
     def _result_keys(self, scenario: Scenario) -> list[str]:
-        """`frames: 10`, or a list of `steps` and nothing else, was meant as an input."""
+        """The keys that hold a recording's result. A mistaken input such as `frames: 10` is not one of them."""
         if not isinstance(scenario, Mapping) or scenario.keys().isdisjoint(("scenario", "log", "error", "recorded")):
             return []
         found = [key for key, kind in _RESULT_TYPES.items() if key in scenario and isinstance(scenario[key], kind)]
@@ -83,7 +83,7 @@ class VariableReader(ScenarioReader):
 
 
 class FrameReader(VariableReader):
-    """For an agent with an `update`. Its `verbs`, but for `set` and `run`, are calls on it."""
+    """Reads the scenario of an agent that has an `update`. Each verb but `set` and `run` calls the agent."""
 
     keys: ClassVar[tuple[str, ...]] = ("dt", "draws")
     step_keys = ("set", "trigger", "call", "dt", "run")
@@ -115,7 +115,7 @@ class FrameReader(VariableReader):
         return [*super()._inputs(entry, where), *filter(None, map(self._call, calls))]
 
     def _call(self, given: Any) -> Command | None:
-        """None if it is for another asset of the scene."""
+        """The command for one entry of `call`, or None if it is for another asset of the scene."""
         name, *arguments = listed(given) or [""]
         spelling = str(name).lower().replace("_", "").replace("settrigger", "trigger")
         methods = [*(verb for verb in self.verbs if verb not in ("set", "run")), *(SETTERS if self.has_setters else ())]

@@ -12,7 +12,7 @@ MODELS = pytest.mark.parametrize("cls", [ub.Graph, ub.Layer, ub.Tree, ub.Dialog]
 
 
 @MODELS
-@pytest.mark.parametrize(("field", "hint"), [("vlaue", "did you mean 'value'"), ("name", "a name is text")])
+@pytest.mark.parametrize(("field", "hint"), [("vlaue", "did you mean 'value'"), ("name", "is not text")])
 def test_an_assignment_that_would_do_nothing_is_refused(cls, field, hint):
     with pytest.raises(ub.BridgeError, match=hint):
         setattr(cls("M").var("hp", 1.0), field, 80)

@@ -41,11 +41,11 @@ class Baseline:
         self._unwatched.update(compress(self._record_owners, has_raw))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Identity does not survive pickling, so the copy vouches for nothing."""
+        """Identity does not survive pickling, so an unpickled baseline counts every object as changed."""
         return Baseline, ((),)
 
     def untouched(self) -> set[Serialized]:
-        """The objects that still say what their text does."""
+        """The objects that have not changed since they were loaded."""
         owners, containers = self._record_owners + self._list_owners, self._containers()
         ends = list(accumulate(self._sizes))
         resized = list(compress(count(), map(ne, map(len, containers), self._sizes)))

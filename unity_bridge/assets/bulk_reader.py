@@ -73,7 +73,7 @@ class BulkReader(Reader):
 
     def resolve_all(self, file_ids: Sequence[str], expected: type[Serialized]) -> list[Serialized | None]:
         """`resolve` for each. It is called only where an object has yet to be created, or a reference is amiss."""
-        if len(self._objects) <= len(self._sources):  # The first also has null.
+        if len(self._objects) <= len(self._sources):  # `_objects` also has an entry for null.
             for unmet in filterfalse(self._objects.__contains__, file_ids):
                 self.resolve({"fileID": unmet}, expected)
         with suppress(KeyError):

@@ -87,7 +87,7 @@ class Encoder:
         return "" if old == "" and not texts else texts
 
     def _is_broken(self, raw: Any, kind: kinds.Reference) -> bool:
-        """Whether this text loaded as null. If so it stays, since a merge may yet bring its object back."""
+        """Whether a reference loaded as null. If so its text stays, since a merge may yet bring its object back."""
         if raw == _NULL:
             return True
         read = read_asset_ref(raw)

@@ -29,7 +29,7 @@ def export_asset(
     old: Model | None = None,
     editor_state: "EditorState | None" = None,
 ) -> None:
-    """`old` is the model in the file that a built one replaces."""
+    """Writes an `.asset` and its `.meta`. `old` is the model in the file that a built one replaces."""
     if not isinstance(model, Asset):
         raise BridgeError(f"a {type(model).__name__} cannot be saved as a Unity asset")
     if project and Path(path).parts[0] == "Assets" and not is_folder("Assets") and project.root != Path.cwd():

@@ -27,7 +27,7 @@ class Externals:
         return list({project.root: project for project in map(Project.find, self._files) if project}.values())
 
     def path_of(self, guid: str) -> str | None:
-        """As Unity writes it: `Assets/Audio/Hello.wav`."""
+        """The project path of the asset with this GUID, as Unity writes it: `Assets/Audio/Hello.wav`."""
         from unity_bridge.assets.references import path_of_reference
 
         return next(filter(None, (path_of_reference(guid, project) for project in self._projects)), None)
@@ -45,7 +45,7 @@ class Externals:
 
     @cached_property
     def _evidence(self) -> "Guids":
-        """Of the first project, which is the one that the file itself is in."""
+        """What is known of the GUIDs in the first project, which is the one that the file itself is in."""
         from unity_bridge.project.evidence import Guids
 
         return Guids(self._projects[0])

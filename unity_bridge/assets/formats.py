@@ -17,13 +17,13 @@ class Format(NamedTuple):
     recognises: Callable[[Any], bool]
     read: "Callable[[JsonDocument], Model]"
     write: Callable[[Model, StrPath, bool, Model | None], bytes]
-    """The flag allows it to leave out what the format cannot hold. Last is the model that a built one replaces."""
+    """Takes the model, the path, `lossy`, and the model in the file that a built one replaces."""
 
 
 def looks_like_json(data: bytes) -> bool:
-    """Comments may come first, so that they are refused as a fault in JSON. A `%` spares compiling the pattern."""
+    """Whether a file starts as JSON does. Leading comments count, so that the JSON parser gets to refuse them."""
     return (
-        not data.startswith(b"%")
+        not data.startswith(b"%")  # An asset does, and so need not compile the pattern.
         and re.match(r"(?:\s++|//.*+|/\*(?s:.*?)\*/)*+[{\[]", json_text(data[:_HEAD])) is not None
     )
 

@@ -56,7 +56,7 @@ def write_asset(asset: Asset, project: Project | None = None) -> UnityFile:
 
 
 def _untouched(asset: Asset, file: UnityFile) -> set[Serialized]:
-    """The objects that still say what the file does. Saving a copy of the model edits the file that they share."""
+    """The objects whose text needs no change. Saving a copy of the model may have edited the file that they share."""
     if (baseline := origin_of(asset).baseline) is None:
         return set()
     as_loaded = {source.file_id for source in file.objects if not source.may_be_edited}
@@ -122,6 +122,7 @@ def with_file_ids(value: Any, replace: Callable[[str], str]) -> Any:
 
 
 def header(entry: Serialized, project: Project | None) -> Fields:
+    """The fields that an object's text starts from: those that it was read with, or else the editor's usual ones."""
     if entry.raw is not None:
         was_named = entry.raw.get("m_Name", "")
         renamed = entry.name != (was_named if isinstance(was_named, str) else "")

@@ -33,17 +33,15 @@ Variables = Mapping[str, Any] | None
 
 
 class RunOptions(CSharpOptions, total=False):
+    """The docstring of `run` describes each."""
+
     csharp: bool
-    """Run the project's compiled C#, and no Python twin."""
     project: StrPath | None
-    """The project whose C# runs a model that has no path; by default the one around the working folder."""
     stubs: Stubs | None
     seed: int | None
     host: Any
-    """Whatever stands for the game."""
     blackboard: Blackboard | None
     max_calls: int
-    """The limit on handler calls in one step."""
 
 
 # fmt: off
@@ -77,9 +75,28 @@ def run(
     set: Variables = None,
     **options: Unpack[RunOptions],
 ) -> Trace[Any]:
-    """Runs a model, a scene, a prefab or a file as the original runtime does.
+    """Runs a model, a scene or a prefab as the original runtime does, and returns its trace.
 
-    What the C# would throw is in the trace, and is not raised. The model is compiled afresh, so edits always count.
+    What the C# would throw is in `trace.error`, and is not raised. The model is compiled afresh, so edits always count.
+
+    Args:
+        model: A model, a loaded scene or prefab, or the path of any of these.
+        scenario: The inputs: a mapping, a list of steps, or the path of a scenario file.
+        missing_scripts: For a script with no Python class and no stub, "error" stops the run, and "null" loads it as
+            null, as Unity loads a missing script.
+        set: Starting values of variables. They override the scenario's.
+        stubs: What to do in place of a class, keyed by the class, its name, a script GUID or a node's title.
+        seed: The seed of the run's random numbers.
+        host: The object that stands for the game.
+        blackboard: The memory that your Python classes share during the run.
+        max_calls: The limit on handler calls in one step.
+        csharp: Run the project's compiled C# instead of Python. The options below are for such a run.
+        project: The project whose C# runs a model that has no path. By default it is the working folder's.
+        assemblies: Folders of compiled assemblies, beside the project's own.
+        unity: A Unity installation or a folder of its engine assemblies, to use in place of the stand-in engine.
+        runtime: "mono" or "coreclr".
+        engine_sources: C# files, or folders of them, to add to the stand-in engine.
+        timeout: The seconds that the C# may take.
     """
     subject = runnable(model, csharp=options.get("csharp", False))
     try:
@@ -98,6 +115,7 @@ def run(
 def runnable(
     given: "Model | UnityFile | LoadedScene | StrPath", game_object: str | None = None, *, csharp: bool = False
 ) -> "Model | LoadedScene":
+    """Loads a path, and finds the components of a scene or prefab. A model is returned as it is."""
     subject = load_any(given) if isinstance(given, str | os.PathLike) else given
     if isinstance(subject, UnityFile):
         from unity_bridge.storage.scenes import LoadedScene

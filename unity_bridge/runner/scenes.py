@@ -57,6 +57,7 @@ class SceneTrace(Trace[Frame]):
         return {"path": str(scene.path), "components": components, "missingPrefabs": scene.missing_prefabs}
 
     def sum_up(self) -> None:
+        """Gathers the components' logs, notes and first error, once they have all run."""
         traces = self.components.items()
         self.run_log = sorted((line for _, trace in traces for line in trace.log), key=lambda line: line.frame or 0)
         self.notes = [f"{name}: {note}" for name, trace in traces for note in trace.notes]

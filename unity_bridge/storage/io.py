@@ -1,4 +1,4 @@
-"""`load` and `save`: picks the format, and hands over."""
+"""`load` and `save`, which pick the format and call its reader or writer."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
@@ -31,9 +31,12 @@ def load(path: StrPath, *, project: Project | None = None) -> "AnyModel": ...
 @overload
 def load(path: StrPath, expected: type[ModelT], *, project: Project | None = None) -> ModelT: ...
 def load(path: StrPath, expected: type[Model] | None = None, *, project: Project | None = None) -> Any:
-    """Reads a graph, state machine, tree, dialog or Behavior3 file. Which it is goes by the content.
+    """Reads a graph, state machine, tree, dialog or Behavior3 file. The content tells which it is.
 
-    With an `expected` class, any other model is an error, and a type checker knows what comes back.
+    Args:
+        path: An `.asset`, `.json` or `.b3` file.
+        expected: The class that the model must have. Any other is an error, and a type checker knows what comes back.
+        project: The project whose C# names an asset's scripts. By default it is the one around the file.
     """
     with collector_paused():
         model = with_baseline(from_bytes(files.read_bytes(path), path, project))
@@ -91,11 +94,18 @@ def save(
     lossy: bool = False,
     project: Project | None = None,
 ) -> None:
-    """Writes a model, in the format that the path's ending implies. Loaded JSON keeps its format.
+    """Writes a model, with its `.meta` where Unity needs one.
 
-    Replacing a different file that the model was not loaded from needs `overwrite`. A format that cannot hold all of
-    the model is refused, unless `lossy`. Pass one `project` to many saves, and its GUIDs are indexed only once.
     A built model keeps the ids, places and unknown fields of whatever it has in common with the file that it replaces.
+
+    Args:
+        model: A loaded or built model of any system.
+        path: The file to write. It ends in `.asset`, `.json`, `.b3` or `.py`.
+        format: "asset", "json", "dialog-json", "behavior3" or "python". By default the path's ending decides, and
+            loaded JSON keeps its format.
+        overwrite: Allow replacing a different file that the model was not loaded from.
+        lossy: Allow leaving out what the format cannot hold.
+        project: The project to save into. Pass one to many saves, and its GUIDs are indexed only once.
     """
     from unity_bridge.assets.export import export_asset, export_file  # Most commands never save.
 
@@ -132,7 +142,7 @@ def to_bytes(model: Model, path: StrPath, project: Project | None = None) -> byt
 
 
 def _replaced_model(model: Model, path: StrPath, format: str, project: Project | None) -> Model | None:
-    """What the file now holds, if the model has no text of its own in that format, and so can take over the file's."""
+    """The model in the file that a save replaces, if the saved model has no text of its own in that format."""
     origin = origin_of(model)
     has_own_text = origin.format == format or (origin.has_unity_text and format in ("asset", "json"))
     if has_own_text or format == "python" or not files.is_file(path):

@@ -44,7 +44,7 @@ class LoadedScene:
         return named
 
     def running_components(self) -> dict[str, Component]:
-        """Those that would start."""
+        """The components that would start, by name."""
         named = self.named_components().items()
         return {name: each for name, each in named if not (each.idle or each.throws or each.subclass)}
 
@@ -52,7 +52,7 @@ class LoadedScene:
         return {name: self.model(each) for name, each in self.running_components().items()}
 
     def with_subclasses(self) -> Self:
-        """The scene as its own C# runs it, in which a subclass of a component is one like any other."""
+        """A copy for a run of the C#, in which the project's subclasses of the three components run too."""
         scene = copy(self)
         scene.components = [each._replace(subclass="") if each.asset else each for each in self.components]
         return scene

@@ -48,7 +48,7 @@ class Writer:
             self._write_functions([self._survey(root, 0)])
 
     def _survey(self, node: BaseNode, depth: int) -> Branch:
-        """An id that was met before means a cycle, a shared node or shared memory. Those are left to `execute`."""
+        """Measures the branch under a node. A repeated id, as in a cycle or a shared node, is left to `execute`."""
         if node.id in self._ids or depth > SHALLOW_DEPTH:
             return Branch(node, depth, is_opaque=True)
         self._ids.add(node.id)
@@ -163,13 +163,13 @@ def _has_usual_lifecycle(node: BaseNode) -> bool:
 
 
 def _can_inline(node: BaseNode, hook: str) -> bool:
-    """A subclass may override anything that a hook uses."""
+    """Whether a hook can be written out in place. A subclass's cannot, as it may override what the hook uses."""
     method = getattr(type(node), hook)
     return type(node) in BUILT_IN.values() and type(method) is FunctionType and definition_of(method) is not None
 
 
 def _can_notice_edits(node: BaseNode) -> bool:
-    """A function compares each list of children with a copy."""
+    """Whether compiled code can tell that the node's children have changed, by comparing their list with a copy."""
     if not isinstance(node, Composite):
         return True
     return type(node.children) is list and all(type(child).__eq__ is object.__eq__ for child in node.children)

@@ -46,9 +46,10 @@ class Survey:
             self._formulas.add(wiring)
 
     def _is_private(self, wiring: Wiring) -> bool:
-        """A user's task may keep or change a cell, and a second pull overwrites the one that a caller still holds.
+        """Whether no run could tell the task's cell from a copy, so that compiled code can do without the cell.
 
-        A built-in task is done with its inputs before it fires, so only its other inputs could lead to such a pull.
+        A user's task may keep or change a cell, and a second pull overwrites the one that a caller still holds. A
+        built-in task is done with its inputs before it fires, so only its other inputs could lead to such a pull.
         """
         callers = self._callers[wiring]
         if not all(self.built_in[each] for each in (wiring, *callers)):
@@ -61,7 +62,7 @@ class Survey:
         return self.has_one_caller(wiring) and self._formulas.issuperset(others)
 
     def _worst_case(self, entry: Wiring) -> tuple[int, int]:
-        """No run makes more calls or goes deeper. Every arm counts, and every loop turns as often as any can."""
+        """Upper bounds on a run's calls and depth. Every arm counts, and every loop turns as often as any can."""
         arrays = [wiring.task.constant() for wiring in self.built_in if isinstance(wiring.task, ArrayConstant)]
         most_turns = max([1, *map(len, arrays)])
         calls: dict[Wiring, int] = {}

@@ -22,7 +22,7 @@ class Obstacle(NamedTuple):
 
 
 class Shell:
-    """Writes the script for `path`, which leaves the model in `variable` and saves it with the `ending`."""
+    """The frame of a script that is written to `path`, builds a model in `variable`, and saves it with `ending`."""
 
     def __init__(self, model: Model, path: StrPath, noun: str, variable: str, ending: str = ".asset") -> None:
         self.project = Project.find(model.path or path)

@@ -25,7 +25,7 @@ EditorState = Callable[[Any, Any, Counterparts], Iterable[tuple[Serialized, str]
 
 
 class Replacement:
-    """`file` means what `asset` does, in the words of `old`, which is used up. It works on a copy of `asset`."""
+    """Edits the file of `old`, which is used up, until it holds what `asset` does. The result is `file`."""
 
     @collector_paused()
     def __init__(self, asset: Asset, old: Asset, project: Project | None, editor_state: EditorState | None) -> None:
@@ -72,7 +72,7 @@ class Replacement:
                         _take_suggested(own, saved)
 
     def _give_file_ids(self, built: Asset, counterparts: Counterparts) -> None:
-        """No new object gets a fileID that the old file mentions, or a leftover reference would lead to it."""
+        """Gives each object its counterpart's fileID, or else one that the old file does not mention."""
         for entry in self._originals:
             entry.file_id = counterparts[entry].file_id if entry in counterparts else None
         if len(counterparts) < len(self._originals):
@@ -87,7 +87,7 @@ class Replacement:
                 entry.file_id = file_id
 
     def _take_over_text(self, records: list[tuple[Record, Record]], *, keeps_names: bool) -> None:
-        """`keeps_names` is for a model from a format that names only its variables."""
+        """Gives each record its counterpart's text. `keeps_names` is for a format that names only its variables."""
         file_ids = {str(original.file_id): str(entry.file_id) for entry, original in self._originals.items()}
         for entry in self._originals:
             for record in with_structs(entry):
@@ -108,7 +108,7 @@ class Replacement:
 
 
 def replacement(asset: Asset, old: Asset, project: Project | None, state: EditorState | None) -> Replacement | None:
-    """None if the old text is of no use, as when a field does not fit its type. The asset is then saved afresh."""
+    """The replacement, or None if the old text is of no use, as when a field does not fit its type."""
     try:
         return Replacement(asset, old, project, state) if type(old) is type(asset) else None
     except BridgeError:

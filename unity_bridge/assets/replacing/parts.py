@@ -50,7 +50,7 @@ def parts_of(asset: Asset, project: Project | None) -> Part:
 
 @per_class
 def _compared_fields(cls: type[Record]) -> list[tuple[str, str]]:
-    """The name and key of each. A title is the part's name, and a place on the canvas says nothing of what it is."""
+    """The name and key of each field that helps to match. A title is the part's name, and a rect tells nothing."""
     fields = () if issubclass(cls, Rect) else cls.fields().values()
     return [(declared.name, declared.key) for declared in fields if not declared.back and declared.name != "title"]
 
