@@ -62,6 +62,8 @@ class MemPriority(_Resuming):
 
 
 class Inverter(Decorator):
+    """Turns its child's SUCCESS into FAILURE, and FAILURE into SUCCESS."""
+
     def tick(self, tick: Tick) -> Status:
         if self.child is None:
             return ERROR
@@ -123,17 +125,23 @@ class Repeating(_Counting):
 
 
 class Repeater(Repeating):
+    """Repeats its child `maxLoop` times. With -1 there is no limit."""
+
     title = "Repeat <maxLoop>x"
     repeats_after = (SUCCESS, FAILURE)
     without_a_visit = SUCCESS
 
 
 class RepeatUntilFailure(Repeating):
+    """Repeats its child until it fails, at most `maxLoop` times. With -1 there is no limit."""
+
     title = "Repeat Until Failure"
     repeats_after = (SUCCESS,)
 
 
 class RepeatUntilSuccess(Repeating):
+    """Repeats its child until it succeeds, at most `maxLoop` times. With -1 there is no limit."""
+
     title = "Repeat Until Success"
     repeats_after = (FAILURE,)
 
@@ -184,21 +192,29 @@ class Wait(_Timed, Action):
 
 
 class Succeeder(Action):
+    """Always gives SUCCESS."""
+
     def tick(self, tick: Tick) -> Status:
         return SUCCESS
 
 
 class Failer(Action):
+    """Always gives FAILURE."""
+
     def tick(self, tick: Tick) -> Status:
         return FAILURE
 
 
 class Runner(Action):
+    """Always gives RUNNING, so it never finishes."""
+
     def tick(self, tick: Tick) -> Status:
         return RUNNING
 
 
 class Error(Action):
+    """Always gives ERROR."""
+
     def tick(self, tick: Tick) -> Status:
         return ERROR
 

@@ -87,7 +87,10 @@ class TalkMultiple(
 
 
 class Set(Action, guid="60e27811b84851b4c99bb59fbe2e321d", csharp="Behaviours.Dialogs.DialogActionSet"):
-    """Writes the constant that fits the variable's type. Any other variable, or none, is skipped silently."""
+    """Sets a variable to a constant.
+
+    Writes the constant that fits the variable's type. Any other variable, or none, is skipped silently.
+    """
 
     var_name: str
     b_constant: bool

@@ -34,6 +34,8 @@ class WorkingTask(Task, abstract=True):
 
 
 class Branch(WorkingTask, guid="8b290135d210e296bc49f33c2ef44311", csharp="UnityBridge.Tasks.Branch"):
+    """Runs OnTrue or OnFalse, depending on Condition, and then Finished."""
+
     ports = (
         In("Sync", order=0),
         In("Condition", BOOL),
@@ -53,6 +55,8 @@ class Branch(WorkingTask, guid="8b290135d210e296bc49f33c2ef44311", csharp="Unity
 
 
 class Sequence(WorkingTask, guid="4e19b5f45093c5a1baaff14782b1629a", csharp="UnityBridge.Tasks.Sequence"):
+    """Runs its outputs one after another, from First to Finished."""
+
     ports = (
         In("Sync", order=0),
         Out("First", order=0),
@@ -76,6 +80,8 @@ SEQUENCE_ARMS = ("First", "Second", "Third", "Fourth")
 
 
 class Loop(WorkingTask, guid="6ae6a78dea573dc8f9f600321ea8f922", csharp="UnityBridge.Tasks.Loop"):
+    """Runs Tick once for each item of a list, and then Finished."""
+
     ports = (
         In("Sync", order=0),
         In("Array", ValueType.ARRAY),
@@ -99,6 +105,8 @@ class Loop(WorkingTask, guid="6ae6a78dea573dc8f9f600321ea8f922", csharp="UnityBr
 
 
 class Divide(WorkingTask, guid="a53d65bd45ab08b6e5182ddb6afb691d", csharp="UnityBridge.Tasks.Divide"):
+    """Gives A / B, as a Float."""
+
     ports = (In("A", FLOAT, 0), In("B", FLOAT, 1), Out("Result", FLOAT, 0))
     as_value, precedence = "{A} / {B}", 6
 
@@ -108,7 +116,10 @@ class Divide(WorkingTask, guid="a53d65bd45ab08b6e5182ddb6afb691d", csharp="Unity
 
 
 class Compare(WorkingTask, guid="8df55c2537cc14b303b48a0cf225f6ba", csharp="UnityBridge.Tasks.Compare"):
-    """Numbers take all six operations; Bools and text take Is and IsNot. Anything else is false."""
+    """Tells whether A is equal to, greater than or less than B.
+
+    Numbers take all six operations; Bools and text take Is and IsNot. Anything else is false.
+    """
 
     ports = (In("A", OTHER, 0), In("B", OTHER, 1), Out("Result", BOOL, 0))
     as_value, precedence = "{A} {symbol!s} {B}", 4
@@ -126,7 +137,7 @@ class Compare(WorkingTask, guid="8df55c2537cc14b303b48a0cf225f6ba", csharp="Unit
 
 
 class And(WorkingTask, guid="11252013ab97d22c57e11a0fb5f28d14", csharp="UnityBridge.Tasks.And"):
-    """Pulls B only if A is true."""
+    """Tells whether A and B are both true. It reads B only if A is true."""
 
     ports = (In("A", BOOL, 0), In("B", BOOL, 1), Out("Result", BOOL, 0))
     as_value, precedence = "{A} and {B}", 2
@@ -137,7 +148,7 @@ class And(WorkingTask, guid="11252013ab97d22c57e11a0fb5f28d14", csharp="UnityBri
 
 
 class Or(WorkingTask, guid="d7628a495686f77ab80241d7e5ba5948", csharp="UnityBridge.Tasks.Or"):
-    """Pulls B only if A is false."""
+    """Tells whether A or B is true. It reads B only if A is false."""
 
     ports = And.ports
     as_value, precedence = "{A} or {B}", 1
@@ -148,6 +159,8 @@ class Or(WorkingTask, guid="d7628a495686f77ab80241d7e5ba5948", csharp="UnityBrid
 
 
 class Not(WorkingTask, guid="2e5f52eedbeb047fdb9d7ed808f5f6b0", csharp="UnityBridge.Tasks.Not"):
+    """Turns true into false, and false into true."""
+
     ports = (In("Value", BOOL, 0), Out("Result", BOOL, 0))
     as_value, precedence = "not {Value}", 3
 
@@ -157,6 +170,8 @@ class Not(WorkingTask, guid="2e5f52eedbeb047fdb9d7ed808f5f6b0", csharp="UnityBri
 
 
 class ToFloat(WorkingTask, guid="8070cf131188bf332c14c9751d5873b7", csharp="UnityBridge.Tasks.ToFloat"):
+    """Turns an Int into a Float, which Add, Sub, Mul and Pow need."""
+
     ports = (In("Value", OTHER, 0), Out("Result", FLOAT, 0))
     as_value = "float({Value})"
 
@@ -168,7 +183,10 @@ class ToFloat(WorkingTask, guid="8070cf131188bf332c14c9751d5873b7", csharp="Unit
 class SetVariable(
     VariableTask, WorkingTask, guid="3016931fde69c1e8fa54ed87ac7dadb9", csharp="UnityBridge.Tasks.SetVariable"
 ):
-    """The variable keeps its type. A value that does not fit leaves it as it was, with a warning."""
+    """Sets a variable of any type.
+
+    The variable keeps its type. A value that does not fit leaves it as it was, with a warning.
+    """
 
     ports = (In("Sync", order=0), In("Value", OTHER), Out("Sync", order=0))
     as_step = "Set {value_id!s} = {Value}"
@@ -184,7 +202,7 @@ class SetVariable(
 
 
 class RandomRange(WorkingTask, guid="ff5862f0afda838bb6c84568102716b1", csharp="UnityBridge.Tasks.RandomRange"):
-    """As `Random.Range`: two Integers give an Integer below Max, and anything else a Float up to Max."""
+    """Gives a random number: from Min to below Max for two Integers, and otherwise a Float from Min to Max."""
 
     ports = (In("Min", OTHER, 0), In("Max", OTHER, 1), Out("Result", OTHER, 0))
     as_value = "RandomRange({Min}, {Max})"

@@ -58,7 +58,7 @@ class IComposedState(IBaseState, guid="9ae3a1039a2dbf54a80361c59c86ed8a", csharp
 
 
 class ITimedState(IBaseState, guid="0e546520ecd6595418fa52d90164935d", csharp="Behaviours.HFSM.ITimedState"):
-    """Finishes once `duration` seconds have passed or, with `loop`, starts again."""
+    """A timed state. It finishes after `duration` seconds or, with `loop`, starts again."""
 
     duration: float
     loop: bool

@@ -32,6 +32,8 @@ class Selector(Composite, guid="0383d43c44fe0be488394209fe23f3d7", csharp="Behav
 
 
 class Repeat(Composite, guid="e6273b726c7705d489abaf637bfbce48", csharp="Behaviours.BT.Repeat"):
+    """Runs its child again and again, until it gives the result that `until` names."""
+
     until: StopCondition
 
     def child_finished(self, run: "TaskRun", result: State) -> State:
@@ -48,11 +50,15 @@ _STOPPING_RESULTS = {StopCondition.SUCCESS: SUCCESS, StopCondition.FAIL: FAILED}
 
 
 class Invert(Composite, guid="d39a601aacee50d4380c45cf6e7b328b", csharp="Behaviours.BT.Invert"):
+    """Succeeds if its child fails, and fails if it succeeds."""
+
     def child_finished(self, run: "TaskRun", result: State) -> State:
         return SUCCESS if result is FAILED else FAILED
 
 
 class Convert(Composite, guid="cef007493cd555f47a8ad015684baef9", csharp="Behaviours.BT.Convert"):
+    """Runs its child, and turns the result `from_state` into `to_state`."""
+
     from_state: State
     to_state: State
 
@@ -80,6 +86,8 @@ class Random(Composite, guid="c221eccba8c61684098daa5d1d024220", csharp="Behavio
 
 
 class Wait(Task, guid="3e47322fb27d2be49aff36f008867536", csharp="Behaviours.BT.Wait"):
+    """Waits for `time` seconds, and then succeeds."""
+
     time: float = 1.0
 
     def start(self, run: "TaskRun") -> None:
@@ -90,6 +98,8 @@ class Wait(Task, guid="3e47322fb27d2be49aff36f008867536", csharp="Behaviours.BT.
 
 
 class Fail(Task, guid="f49c4179ba2dc84419ff80eb7e213e4a", csharp="Behaviours.BT.Fail"):
+    """Fails at once."""
+
     def update(self, run: "TaskRun", dt: float) -> State:
         return FAILED
 
@@ -107,7 +117,10 @@ class ICondition(Task, guid="b93b7f2c9f8c2da43962d1f676308961", csharp="Behaviou
 
 
 class CheckBool(ICondition, guid="3a2ed17d07c472543b3848b4420380bf", csharp="Behaviours.BT.Conditions.CheckBool"):
-    """Reads the variable's bool slot, whatever its type."""
+    """Succeeds if a Bool variable has the given value, and otherwise fails.
+
+    It reads the variable's bool slot, whatever its type.
+    """
 
     var_name: str
     var_value: bool
@@ -122,6 +135,8 @@ class CheckBool(ICondition, guid="3a2ed17d07c472543b3848b4420380bf", csharp="Beh
 class CheckProbability(
     ICondition, guid="04d68d1fbaf15e242a250d50e5a31cdc", csharp="Behaviours.BT.Conditions.CheckProbability"
 ):
+    """Succeeds at random, with a `probability` from 0 to 1."""
+
     probability: float
 
     def check(self, run: "TaskRun") -> State | bool:

@@ -27,18 +27,24 @@ class Arithmetic(Task, abstract=True):
 
 
 class Add(Arithmetic, guid="27a2297c224334f47af5887ee1d74c03", csharp="Behaviours.Graph.Math.Add"):
+    """Gives A + B. It takes Floats, and reads an Int as 0."""
+
     ports = (In("A", FLOAT, 1), In("B", FLOAT, 2), Out("Result", FLOAT, 0))
     operation, null_operand = operator.add, 0.0
     as_value, precedence = "{A} + {B}", 5
 
 
 class Sub(Arithmetic, guid="1fe35abb007dac8418844d447bcad52d", csharp="Behaviours.Graph.Math.Sub"):
+    """Gives A - B. It takes Floats, and reads an Int as 0."""
+
     ports = (In("A", FLOAT, 0), In("B", FLOAT, 1), Out("Result", FLOAT, 0))
     operation, null_operand = operator.sub, 0.0
     as_value, precedence = "{A} - {B}", 5
 
 
 class Mul(Arithmetic, guid="2204568bf7c527a4db36aee29a9cadc9", csharp="Behaviours.Graph.Math.Mul"):
+    """Gives A * B. It takes Floats, and reads an Int as 0."""
+
     ports = (In("A", FLOAT, 0), In("B", FLOAT, 1), Out("Result", FLOAT, 1))
     operation, null_operand = operator.mul, 1.0
     as_value, precedence = "{A} * {B}", 6
@@ -54,6 +60,8 @@ class Div(Arithmetic, guid="f3b1b50f9a2618b49aef8ddfc7af7b7b", csharp="Behaviour
 
 
 class Pow(Arithmetic, guid="812a1e7b25a9e84418e263adeae58cfc", csharp="Behaviours.Graph.Math.Pow", title="Mul"):
+    """Gives A raised to Power. It takes Floats, and reads an Int as 0."""
+
     ports = (In("A", FLOAT, 1), In("Power", FLOAT, 2), Out("Result", FLOAT, 1))
     operands = ("A", "Power")
     operation, null_operand = dotnet.power, 1.0

@@ -9,6 +9,8 @@ from pyruntime.vars import Cell, ValueType
 
 
 class LogValue(Task, guid="a8b1731cc7eb3f74996d7d8b10ad903b", csharp="Behaviours.Graph.LogValue"):
+    """Writes a value to the console."""
+
     ports = (In("Sync", order=0), In("Value", ValueType.OTHER), Out("Sync", order=0))
     as_step = "Log {Value}"
 
@@ -20,7 +22,7 @@ class LogValue(Task, guid="a8b1731cc7eb3f74996d7d8b10ad903b", csharp="Behaviours
 
 
 class Spawn(Task, guid="254b38512d4160040a3a3e85ea2e590b", csharp="Behaviours.Graph.Unity.Spawn"):
-    """Its `gameObject` output gives nothing, as the handler is named Value, and `OnFailed` never fires."""
+    """Makes a copy of a prefab. Its `gameObject` output gives nothing, and `OnFailed` never fires."""
 
     ports = (In("Sync", order=0), Out("Sync", order=0), Out("OnFailed"), Out("gameObject", ValueType.OTHER, order=2))
     as_step = "Spawn {prefab}"
@@ -37,6 +39,6 @@ class Spawn(Task, guid="254b38512d4160040a3a3e85ea2e590b", csharp="Behaviours.Gr
         run.emit("spawn", self.prefab)
         run.fire("Sync")
 
-    @computes("Value")
+    @computes("Value")  # As in the C#, this is not the name of the port.
     def clone(self, run: TaskRun) -> Cell | None:
         return run.memory.get("clone")

@@ -8,6 +8,8 @@ from pyruntime.vars import Cell, ValueType
 
 
 class Start(Task, guid="e300e27fdf0b7e449a16e1954284e655", csharp="Behaviours.Graph.Start"):
+    """Where a run of the graph begins."""
+
     ports = (Out("Sync"),)
 
 

@@ -14,6 +14,8 @@ class VariableTask(Task, abstract=True):
 
 
 class Var(VariableTask, guid="8e18ee040c40be94bbcd3789f2a4da87", csharp="Behaviours.Graph.Var"):
+    """Gives the value of a variable."""
+
     ports = (Out("value", ValueType.OTHER),)
     as_value = "{value_id!s}"
 
@@ -23,7 +25,10 @@ class Var(VariableTask, guid="8e18ee040c40be94bbcd3789f2a4da87", csharp="Behavio
 
 
 class VarFloat(VariableTask, guid="0080cebd5ef18934b8c2ce1f5fd72fc2", csharp="Behaviours.Graph.VarFloat"):
-    """Set writes the float slot, whatever the types of the value and the variable."""
+    """Gives or sets the value of a Float variable.
+
+    Set writes the float slot, whatever the types of the value and the variable.
+    """
 
     ports = (In("Set", order=0), In("Value", ValueType.FLOAT), Out("Sync", order=0), Out("Value", ValueType.FLOAT))
     as_step = "Set {value_id!s} = {Value}"
