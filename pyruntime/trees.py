@@ -43,3 +43,19 @@ def tree_grid(tops: Sequence[NodeT], children_of: Callable[[NodeT], Iterable[Nod
         if below := own.get(node):
             lanes[node] = (lanes[below[0]] + lanes[below[-1]]) / 2
     return {node: (lanes[node], depth) for node, depth in depths.items()}
+
+
+def flow_places(nodes: Sequence[NodeT], targets_of: Callable[[NodeT], Iterable[NodeT]]) -> dict[NodeT, tuple[int, int]]:
+    """A place on the canvas for each node, in a column for each link on the shortest way to it from the first node.
+
+    A node that is not reached starts a row below. Targets that are not among `nodes` are ignored.
+    """
+    unreached, followers = set(nodes), dict[NodeT, list[NodeT]]()
+    for top in filter(unreached.__contains__, nodes):
+        unreached.remove(top)
+        for node in (queue := [top]):
+            followers[node] = [target for target in dict.fromkeys(targets_of(node)) if target in unreached]
+            unreached.difference_update(followers[node])
+            queue += followers[node]
+    grid = tree_grid(list(followers), followers.__getitem__)
+    return {node: (100 + 300 * depth, 200 + int(120 * lane)) for node, (lane, depth) in grid.items()}

@@ -9,7 +9,7 @@ from pyruntime.hfsm.model import ROLES, Node, Transition, grid_rect
 from pyruntime.hfsm.states import IBaseState, IComposedState, IService
 from pyruntime.schema import Rect
 from pyruntime.schema.engine import suggested_rect
-from pyruntime.trees import parents_from
+from pyruntime.trees import flow_places, parents_from
 from pyruntime.vars.authoring import AuthoredLayer, ConditionList
 from pyruntime.vars.builders import only_match
 from pyruntime.vars.nodes import LabelledT
@@ -87,11 +87,18 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
                     setattr(node, role, None if holder is part else holder)
         self.discard(*gone)
 
+    def keep_grid(self) -> None:
+        """Has new nodes saved on a grid in the order of creation, and not laid out by their transitions."""
+        vars(self)["keeps_grid"] = True
+
     def before_save(self) -> None:
-        """Moves a new node on along the grid if the builder has put it on top of a saved one."""
+        """Lays out a group whose nodes are all new. Elsewhere, a new node that covers a saved one moves on."""
         for group in self.nodes():
             saved = [node.rect for node in group.children if node.file_id]
             new = [node for node in group.children if not node.file_id and {"x", "y"} <= node.rect.suggested]
+            if len(new) == len(group.children) and "keeps_grid" not in vars(self):
+                for node, (x, y) in first_layout(group).items():
+                    node.rect.suggest(x=x, y=y)
             further = map(grid_rect, count(len(group.children)))
             for node in new if saved else ():
                 while any(_overlap(node.rect, rect) for rect in saved):
@@ -101,6 +108,17 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
         if self.root is None:
             raise BridgeError("the layer has no root", path=self.path)
         return self.root
+
+
+def first_layout(group: Node) -> dict[Node, tuple[int, int]]:
+    """Where saving puts a group's nodes if none has a place yet. Empty without transitions, as the grid then stays."""
+    if not any(node.transitions for node in group.children):
+        return {}
+    return flow_places([*filter(None, (group.default, group.any)), *group.children], _targets)
+
+
+def _targets(node: Node) -> Iterator[Node]:
+    return (transition.node for transition in node.transitions if transition and transition.node)
 
 
 def _overlap(new: Rect, saved: Rect) -> bool:

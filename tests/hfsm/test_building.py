@@ -18,7 +18,8 @@ def test_a_new_layer_is_what_the_editor_saves():
 
 
 def test_the_fixture_is_what_the_builder_makes():
-    assert write_asset(guard()).to_bytes() == (FIXTURE / "Assets" / "Machines" / "Guard.asset").read_bytes()
+    (layer := guard()).keep_grid()
+    assert write_asset(layer).to_bytes() == (FIXTURE / "Assets" / "Machines" / "Guard.asset").read_bytes()
 
 
 @settings(max_examples=25)

@@ -204,6 +204,7 @@ def test_a_tree_replays_the_active_path():
 def test_an_arrow_bends_around_a_state_in_its_way():
     layer = Layer("Row")
     layer.root.default.to(layer.root.add("Beyond"))
+    layer.keep_grid()
     diagram = ub.view(layer).diagram
     between = diagram.boxes[1]
     x, y = place(diagram, diagram.sheets[0]).routes[0].at(0.5)

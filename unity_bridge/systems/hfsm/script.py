@@ -2,7 +2,8 @@
 
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.hfsm import IComposedState, Layer, Node, Transition
-from pyruntime.hfsm.model import ROLES
+from pyruntime.hfsm.layer import first_layout
+from pyruntime.hfsm.model import ROLES, grid_rect
 from pyruntime.vars import Value
 from unity_bridge.assets.codegen.layers import condition_list, when, write_layer, write_variables
 from unity_bridge.assets.codegen.source import Source, call
@@ -34,6 +35,20 @@ def _write_layer(source: Source, layer: Layer) -> None:
                     f"the transition {transition.label_from(node)}, which leads to no sibling", line=transition.line
                 )
             source.lines.append(_transition(source, node, transition, handles))
+    _write_layout(source, [group for group, _ in groups])
+
+
+def _write_layout(source: Source, groups: list[Node]) -> None:
+    """The builder starts nodes on a grid, and saving lays a group out unless the script has placed one of its nodes."""
+    grids = {group: {node: grid_rect(number) for number, node in enumerate(group.children)} for group in groups}
+    layouts = [(grids[group], layout) for group in groups if (layout := first_layout(group))]
+    if any(all((node.rect.x, node.rect.y) == (at.x, at.y) for node, at in grid.items()) for grid, _ in layouts):
+        source.lines.append("layer.keep_grid()")
+        return
+    for grid, layout in layouts:
+        if all(node.rect.astuple() == (*layout[node], at.width, at.height) for node, at in grid.items()):
+            for node, rect in grid.items():
+                node.rect = rect  # In this copy of the model, so that no position is written.
 
 
 def _ready_made(group: Node, roles: list[str]) -> dict[Node, str]:
