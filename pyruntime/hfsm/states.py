@@ -79,7 +79,7 @@ class ITimedState(IBaseState, guid="0e546520ecd6595418fa52d90164935d", csharp="B
 
 
 class ColorState(IBaseState, guid="27ed7f26d74254b859ddcfc754da4857", csharp="ColorState"):
-    """The package's sample. Colours the host's renderer."""
+    """Colours the GameObject's renderer. It is the package's sample."""
 
     color: Color = Color(1, 1, 1, 1)
 
