@@ -146,6 +146,8 @@ class Setting(NamedTuple):
     """The title and value of each allowed choice."""
     suggestions: Sequence[str] = ()
     help: str = ""
+    title: str = ""
+    """By default, the field's name in words."""
 
 
 class BaseEditor(ABC):
@@ -235,6 +237,10 @@ class BaseEditor(ABC):
 
     def link(self, source: Element, target: Element, edit: Link) -> str | None:
         raise refusal("link", source)
+
+    def draw_link(self, edit: Link) -> str | None:
+        """Adds a link for a designer who has drawn it, with the settings that are most likely meant."""
+        return self.apply(edit)
 
     def unlink(self, source: Element, target: Element, edit: Unlink) -> None:
         raise refusal("unlink", source)
