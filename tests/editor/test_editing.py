@@ -279,3 +279,63 @@ def test_a_request_of_any_shape_is_answered_or_refused(project, asset):
             with suppress(RefusedError):
                 tab.call(name, **body)
     assert (project / asset).read_bytes() == original
+
+
+BITE = """
+public class Bite : Behaviours.HFSM.ITimedState {
+    public string costVariable = "stamina", sound;
+    public override void start(Behaviours.HFSM.Runtime.RuntimeStateData state) {
+        state.runtimeNodeData.runtimeLayerData.runtimeValues.SetInt(costVariable, 0);
+    }
+}"""
+
+
+@pytest.fixture
+def biting(project):
+    (project / "Assets/Bite.cs").write_text(BITE)
+    (project / "Assets/Bite.cs.meta").write_text(f"fileFormatVersion: 2\nguid: {'cd' * 16}\n")
+    with editing(project, GUARD) as tab:
+        tab.add("Bite")
+        yield tab
+
+
+def test_a_field_that_names_a_variable_offers_the_variables(biting, project):
+    rows = biting.fields(biting.id("Bite"))
+    offered = [each["title"] for each in rows["costVariable"]["choices"]]
+    assert offered == ["(none)", "seesPlayer", "ammo", "stamina (no such variable)"]
+    assert rows["sound"]["control"] == "text"
+    biting.set("Bite", "costVariable", "ammo")
+    saved(biting, project)
+    assert "costVariable: ammo" in (project / GUARD).read_text()
+
+
+def test_a_transition_drawn_from_a_timed_state_waits_for_it_unless_it_loops(biting):
+    def drawn(source):
+        link = biting.edit("Link", source=biting.id(source), target=biting.id("Patrol"))
+        return biting.call("form", element=link)["text"]
+
+    assert [drawn("Bite"), drawn("Any")] == ["on finish", "always"]
+    biting.set("Bite", "loop", True)
+    assert drawn("Bite") == "always"
+
+
+def test_the_exit_time_can_be_edited_only_under_on_finish(project):
+    with editing(project, GUARD) as tab:
+        link = tab.id("Patrol -> Combat")
+        rows = [(row["title"], row["control"]) for row in tab.fields(link).values()]
+        assert rows[1:3] == [("On finish", "checkbox"), ("Exit time", "readonly")]
+        with pytest.raises(RefusedError):
+            tab.set(link, "exitTime", "0.5")
+        tab.set(link, "hasExitTime", True)
+        assert tab.call("form", element=link)["text"] == "on finish when seesPlayer"
+        tab.set(link, "exitTime", "0.5")
+        assert "at 50% when seesPlayer" in saved(tab, project)
+
+
+@pytest.mark.parametrize("asset", EVERY_SYSTEM)
+def test_the_palette_says_what_each_built_in_does(project, asset):
+    with editing(project, asset) as tab:
+        entries = [entry for each in tab.elements for entry in tab.call("palette", parent=each.id)["entries"]]
+    own = ("of this project", "Custom nodes", "Subtrees")
+    built_in = [entry for entry in entries if not entry["group"].endswith(own)]
+    assert built_in and {entry["title"] for entry in built_in if not entry["help"]} == set()

@@ -64,3 +64,10 @@ def test_the_command_refuses_what_it_cannot_open(tab, project):
     ]:
         result = cli("edit", *arguments, "--no-browser")
         assert result.exit_code == 2 and cause in result.stderr
+
+
+def test_without_the_extra_the_hint_works_in_any_folder(project, monkeypatch):
+    monkeypatch.setattr("unity_bridge.editor.find_spec", lambda name: None)
+    with pytest.raises(ub.BridgeError) as raised:
+        ub.edit(project, browser=False)
+    assert raised.value.help.startswith("run `pip install starlette uvicorn`, or ")

@@ -49,8 +49,6 @@ def test_a_machine_is_edited_and_saved(firefox, server, project):
     drag(spot("Any", 1), (500, 650))
     wait_for("#picker [role=option]")
     keys(f"state{Keys.ENTER}")
-    wait_for(".box.selected")
-    keys("e")
     wait_for("#inspector input:focus")
     keys(f"Flee{Keys.ENTER}")
     drag(spot("Flee", 0.5), (700, 700))

@@ -23,7 +23,6 @@ def test_a_graph_gains_a_step_by_mouse(design):
     user = design(DAMAGE)
     user.drag(user.port("LogValue", 2), EMPTY_SPOT)
     user.choose("logvalue")
-    user.press("e")
     user.type("Shout")
     expect(user.field("Name")).to_have_value("Shout")
     user.page.mouse.dblclick(100, 700)
@@ -41,7 +40,7 @@ def test_a_graph_gains_a_step_by_keyboard(design):
     user.choose("sync outputs")
     user.choose("new node")
     user.choose("logvalue")
-    user.press("l")
+    user.press("Escape", "l")
     user.choose("value")
     user.choose("float [12.5]")
     assert "Log hp -> Log 12.5" in user.save()
@@ -137,7 +136,7 @@ def test_a_machine_gains_a_variable_a_state_and_a_transition(design):
     user.fill("When", "hp > 50 and not seesPlayer")
     expect(user.page.locator(".label.selected")).to_contain_text("hp > 50")
     outline = user.save()
-    assert "-> Flee always" in outline and "Flee\n  -> Patrol when hp > 50 and not seesPlayer" in outline
+    assert "-> Flee on finish" in outline and "Flee\n  -> Patrol when hp > 50 and not seesPlayer" in outline
 
 
 def test_a_state_lands_where_it_is_dropped_and_no_other_moves(design):
@@ -253,3 +252,48 @@ def test_the_menu_of_a_box_and_of_the_canvas(design):
     user.choose("failer")
     assert user.spot("Failer", 0, 0) == pytest.approx(EMPTY_SPOT, abs=10)
     assert "unconnected:\n  Failer" in user.save()
+
+
+@pytest.mark.parametrize(("asset", "entry"), [(GUARD, "state"), (SENTRY, "wait"), (DAMAGE, "add"), (PATROL, "wait")])
+@pytest.mark.parametrize("is_server_slow", [False, True])
+def test_typing_after_adding_a_node_names_it(design, asset, entry, is_server_slow):
+    user, held = design(asset), []
+    if is_server_slow:
+        user.page.route("**/api/edit", lambda route: held.append(route), times=1)
+    user.press("a")
+    expect(user.page.locator("#picker [role=option]").first).to_be_visible()
+    user.page.keyboard.type(f"{entry}\n")
+    if not is_server_slow:
+        expect(user.panel.locator("input:focus")).to_have_count(1)
+    user.page.keyboard.type("Hurlé\n")
+    for route in held:
+        route.continue_()
+    expect(user.box("Hurlé")).to_have_count(1)
+    expect(user.page.locator("#picker")).to_be_hidden()
+
+
+def test_the_palette_describes_each_entry_in_its_row(design):
+    user = design(GUARD)
+    user.press("a")
+    expect(user.page.get_by_role("option", name="ITimedState", exact=True)).to_contain_text("timed state")
+
+
+def test_arrange_puts_states_in_the_order_in_which_they_are_reached(design, project):
+    wolf = ub.Layer("Wolf", default="Idle")
+    idle, (dead, bite, chase, rest) = wolf.node("Idle"), map(wolf.add, ("Dead", "Bite", "Chase", "Rest"))
+    for source, target in (idle, chase), (chase, bite), (bite, rest), (chase, rest), (wolf.root.any, dead):
+        source.to(target)
+    for number, node in enumerate(wolf.root.children):
+        node.rect.x, node.rect.y = 0, 100 * number
+    ub.save(wolf, project / "Assets/Wolf.asset")
+    user = design("Assets/Wolf.asset")
+    user.panel.get_by_role("button", name="Arrange").click()
+    user.settle()
+    user.save()
+    after = places(user.path)
+    x = {name: place[0] for name, place in after.items()}
+    assert x["Idle"] == x["Any"] < x["Chase"] == x["Dead"] < x["Bite"] == x["Rest"]
+    assert len(set(after.values())) == len(after)
+    user.press("Control+z")
+    user.save()
+    assert places(user.path) == {node.title: (node.rect.x, node.rect.y) for node in wolf.root.children}

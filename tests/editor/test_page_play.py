@@ -23,8 +23,8 @@ def test_a_machine_is_steered_while_it_runs_and_the_play_is_saved(design, projec
     panel.get_by_role("checkbox").check()
     expect(log).to_contain_text("Aim -> Fire")
     button(panel, "Save play").click()
-    expect(panel).to_contain_text("Saved as tests/Guard.yaml")
-    trace = ub.run(project / GUARD, project / "tests/Guard.yaml")
+    expect(panel).to_contain_text("Saved as scenarios/Guard.yaml")
+    trace = ub.run(project / GUARD, project / "scenarios/Guard.yaml")
     assert trace.active[0] == "Combat"
     expect(panel.locator("h2")).to_contain_text(f"Frame {len(trace.frames) - 1},")
 
@@ -71,9 +71,33 @@ def test_a_graph_starts_with_another_value_and_refuses_a_wrong_one(design):
     expect(log).to_contain_text("= 432")
 
 
-def test_unknown_classes_are_played_by_stand_ins_only_on_request(design):
+def test_unknown_classes_are_played_by_stubs_only_on_request(design):
     panel, log = playing(design(PATROL))
     expect(panel).to_contain_text("No Python class implements 'SeesPlayer'")
-    button(panel, "Play with stand-ins").click()
+    button(panel, "Play with stubs").click()
     expect(panel).to_contain_text("the game may differ")
     expect(log).to_contain_text("Sees player")
+
+
+def test_a_play_is_offered_a_free_name_among_the_projects_scenarios(design, project):
+    (project / "tests/Scenarios").mkdir(parents=True)
+    (project / "tests/Scenarios/Guard.yaml").write_text("scenario: []")
+    panel, _ = playing(design(GUARD))
+    expect(panel.get_by_label("Path of the scenario")).to_have_value("tests/Scenarios/Guard.2.yaml")
+    button(panel, "Save play").click()
+    expect(panel.get_by_label("Path of the scenario")).to_have_value("tests/Scenarios/Guard.3.yaml")
+
+
+def test_the_games_calls_have_a_heading_of_their_own(design):
+    panel, log = playing(design(GUARD))
+    expect(button(panel, "restart()")).to_be_hidden()
+    panel.get_by_text("Call it as the game's code would").click()
+    button(panel, "restart()").click()
+    expect(log).to_contain_text("restart")
+
+
+def test_a_play_that_cannot_start_adds_no_second_list_of_variables(design):
+    designer = design("Assets/Graphs/Attack.asset")
+    panel, _ = playing(designer)
+    expect(panel).to_contain_text("No Python class implements")
+    expect(designer.page.locator("#variables-panel")).to_be_hidden()

@@ -10,6 +10,8 @@ from unity_bridge.runner import RunOptions
 if TYPE_CHECKING:
     from unity_bridge.editor.server import EditorServer
 
+_INSTALL_EXTRA = 'run `pip install starlette uvicorn`, or `pip install ".[edit]"` in a clone of unity-bridge'
+
 
 def edit(
     path: StrPath = ".",
@@ -30,7 +32,7 @@ def edit(
         **options: Those of `unity_bridge.run`, such as `stubs`, `seed` and `csharp`. They apply to Play.
     """
     if not (find_spec("starlette") and find_spec("uvicorn")):
-        raise BridgeError("the editor needs Starlette and uvicorn", help='install the extra: pip install ".[edit]"')
+        raise BridgeError("the editor needs Starlette and uvicorn", help=_INSTALL_EXTRA)
     import webbrowser
 
     from unity_bridge.editor.calls import Calls

@@ -4,6 +4,7 @@ from typing import Any
 
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset, MissingScripts
+from unity_bridge.editor.arranging import arranged
 from unity_bridge.editor.forms import form
 from unity_bridge.editor.open_asset import OpenAsset
 from unity_bridge.editor.picture import picture
@@ -50,6 +51,13 @@ class Calls:
         with asset.changing():
             added = editor.duplicate([editor.element(str(id)) for id in argument(body, "elements", list)])
         return _state(asset) | {"added": added}
+
+    def arrange(self, body: Json) -> Json:
+        editor = (asset := self._current(body)).editor()
+        with asset.changing():
+            for move in arranged(editor.structure, editor.element(argument(body, "group", str))):
+                editor.apply(move)
+        return _state(asset)
 
     def undo(self, body: Json) -> Json:
         (asset := self._current(body)).undo()
@@ -99,6 +107,9 @@ class Calls:
     def play(self, body: Json) -> Json:
         asset = self._asset(body)
         return Play(asset, body, self._missing_scripts, self._options).shown() | {"revision": asset.revision}
+
+    def scenario_path(self, body: Json) -> Json:
+        return {"path": self.workspace.new_scenario(self._asset(body).path.stem)}
 
     def save_play(self, body: Json) -> Json:
         path = self.workspace.locate(name := argument(body, "path", str))

@@ -8,11 +8,13 @@ from typing import Any
 from pyruntime.errors import BridgeError
 from pyruntime.schema import AssetRef, kinds
 from pyruntime.schema.records import shallow_copy
+from pyruntime.schema.scripts import is_built_in
 from unity_bridge.project.main_objects import USUAL_ENDINGS, main_object
 from unity_bridge.project.project import Project
 from unity_bridge.structure.edits import BaseEditor, Set, Setting
 from unity_bridge.structure.elements import Element
 from unity_bridge.structure.wording import literal, words
+from unity_bridge.usage.lookups import variable_fields
 
 Row = dict[str, Any]
 Steps = Sequence[str | int]
@@ -30,7 +32,8 @@ _MOST_SUGGESTIONS = 500
 def form(editor: BaseEditor, element: Element, project: Project | None) -> dict[str, Any]:
     """Its `parts` are the children that have no box of their own."""
     children = (each for each in editor.structure.elements if each.parent == element.id and each.kind != "remark")
-    rows = (_rows(setting, [setting.field], words(setting.field), project) for setting in editor.settings(element))
+    settings = _settings(editor, element, project)
+    rows = (_rows(setting, [setting.field], setting.title or words(setting.field), project) for setting in settings)
     return {
         "id": element.id,
         "kind": element.kind,
@@ -47,10 +50,24 @@ def typed_edit(editor: BaseEditor, edit: Set, project: Project | None) -> Set:
     """Turns a row's name and its control's value into the field and the value that the builder takes."""
     field, *steps = edit.field if isinstance(edit.field, list) and edit.field else [edit.field]
     element = editor.element(edit.element)
-    for setting in editor.settings(element):
+    for setting in _settings(editor, element, project):
         if setting.field == field:
             return Set(element.id, setting.field, _changed(setting, steps, edit.value, project))
     raise BridgeError(f"{element.label!r} has no setting {field!r}")
+
+
+def _settings(editor: BaseEditor, element: Element, project: Project | None) -> Iterator[Setting]:
+    """A text that the project's C# certainly uses as a variable's name becomes a choice among the variables."""
+    part = element.parts[0] if element.parts else None
+    is_own = part and (part.unknown or not is_built_in(type(part)))
+    names_variable = variable_fields(project.scripts, part.script.guid) if project and part and is_own else {}
+    for setting in editor.settings(element):
+        if setting.kind is kinds.STRING and names_variable.get(setting.field):
+            names = (each.label for each in editor.structure.elements if each.kind == "variable")
+            titles = {"": "(none)"} | {name: name for name in names if name}
+            titles.setdefault(setting.value, f"{setting.value} (no such variable)")
+            setting = setting._replace(choices=[(title, name) for name, title in titles.items()])
+        yield setting
 
 
 def _inner(setting: Setting) -> dict[str | int, Setting]:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args
 from pyruntime.errors import BridgeError
 from unity_bridge.editor.forms import typed_edit
 from unity_bridge.editor.open_asset import OpenAsset
-from unity_bridge.structure.edits import Edit, Move, Set
+from unity_bridge.structure.edits import Edit, Link, Move, Set
 
 ValueT = TypeVar("ValueT")
 
@@ -32,7 +32,8 @@ def apply_edits(asset: OpenAsset, entries: Sequence[Any]) -> list[str | None]:
             entries = _in_order_of_removal(asset, entries)
         for entry in entries:
             edit, editor = _edit(entry, added), asset.editor()
-            added.append(editor.apply(typed_edit(editor, edit, asset.project) if isinstance(edit, Set) else edit))
+            edit = typed_edit(editor, edit, asset.project) if isinstance(edit, Set) else edit
+            added.append(editor.draw_link(edit) if isinstance(edit, Link) else editor.apply(edit))
             # A drag or a deletion of many nodes goes by the elements as they were, and so describes them only once.
             if not (is_deletion or (isinstance(edit, Move) and edit.place)):
                 asset.forget_structure()

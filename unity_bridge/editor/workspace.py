@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from itertools import count, filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from unity_bridge.project.project import Project, absolute, find_root
 from unity_bridge.storage.io import from_bytes
 from unity_bridge.systems import system_of
 from unity_bridge.validation.discovery import discover, may_be_a_model
+
+_ABOVE_SCENARIOS = "", "*/", "Assets/*/"
 
 
 class Workspace:
@@ -62,6 +65,13 @@ class Workspace:
                 if may_be_a_model(path) and (kind := self._kind(self.locate(name))):
                     found.append({"path": name, "kind": kind, "unsaved": Draft(Path(path)).exists()})
         return found
+
+    def new_scenario(self, name: str) -> str:
+        """A free path in the project's folder of scenarios, under a name by which `coverage` knows the asset."""
+        found = (path for above in _ABOVE_SCENARIOS for path in sorted(self.root.glob(f"{above}[Ss]cenarios")))
+        folder = next(filter(files.is_folder, found), self.root / "scenarios")
+        paths = (folder / (f"{name}.{number}.yaml" if number > 1 else f"{name}.yaml") for number in count(1))
+        return files.relative(next(filterfalse(files.exists, paths)), self.root)
 
     def close(self) -> None:
         for asset in self.open_assets.values():

@@ -3,6 +3,9 @@ const BOX_GAP = 60;
 
 /** Adds boxes, and parts such as variables, from the palettes that Python gives. */
 class Adding {
+  /** Is called with a promise of the new element's id, or of null, as soon as the server is asked to add it. */
+  onAdding = () => {};
+
   constructor(editor, picker) {
     Object.assign(this, { editor, picker, canvas: editor.canvas });
   }
@@ -36,21 +39,22 @@ class Adding {
       const position = data.boxes.filter((box) => isSiblingOf(anchor, box)).findIndex(({ id }) => id === anchor.id) + 1;
       edits.push({ edit: "Move", element: "$0", position });
     }
-    await editor.edit(() => edits, {
+    const answered = editor.edit(() => edits, {
       done: ({ added }) => canvas.selectAdded(added.slice(0, 1)),
       refused: (error) => editor.say(error, at),
     });
+    await this.onAdding(answered.then((answer) => answer?.added[0] ?? null));
   }
 
-  /** Adds something that has no box to an element, and gives its id or null. */
+  /** Adds something that has no box to an element. */
   async addPart(parent, kind, at) {
     const entries = this.editor
       .call("palette", { parent })
       .then(({ entries }) => entries.filter(({ add }) => add.kind === kind));
     const entry = await this.#pick(`Add a ${kind}`, entries, at);
-    const answer =
-      entry && (await this.editor.edit(() => [entry.add], { refused: (error) => this.editor.say(error, at) }));
-    return answer?.added[0] ?? null;
+    if (!entry) return;
+    const answered = this.editor.edit(() => [entry.add], { refused: (error) => this.editor.say(error, at) });
+    await this.onAdding(answered.then((answer) => answer?.added[0] ?? null));
   }
 
   #pick(title, entries, at) {

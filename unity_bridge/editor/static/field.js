@@ -50,6 +50,13 @@ class Field {
     this.#refuse(null);
   }
 
+  /** Takes text as if it were typed into the focused control. In a field of one line, a line break is Enter. */
+  type(text) {
+    const [line, ...rest] = this.control.matches("textarea") ? [text] : text.split("\n");
+    if (line) document.execCommand("insertText", false, line); // Setting the value would give no change event later.
+    if (rest.length) this.commit();
+  }
+
   commit() {
     const value = this.#value;
     if (!this.isDirty) return this.#refuse(null);

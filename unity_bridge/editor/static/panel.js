@@ -21,6 +21,7 @@ class Panel {
     Object.assign(this, { editor, adding, arranging, canvas: editor.canvas });
     this.#section.append(this.#forms, this.#lists);
     for (const event of ["select", "open"]) this.canvas.addEventListener(event, () => this.#ask());
+    adding.onAdding = (added) => this.#typeInto(added);
     editor.addEventListener("findings", () => this.#showLists());
   }
 
@@ -41,10 +42,18 @@ class Panel {
     return !refused;
   }
 
-  /** Goes to the first field of an element, or of the whole panel. */
-  async focus(id = null) {
+  /** Goes to the first field. */
+  async focus() {
+    await this.#loaded();
+    this.#focusFirst(null);
+  }
+
+  async #loaded() {
     await this.editor.settled(); // An edit may yet change the selection, and a new selection has yet to ask for its forms.
     for (let awaited; awaited !== this.#loading;) await (awaited = this.#loading);
+  }
+
+  #focusFirst(id) {
     const within = [...this.#forms.querySelectorAll(".form")].find((form) => form.dataset.id === id) ?? this.#section;
     const control =
       within.querySelector("input:not([readonly]), select, textarea") ?? within.querySelector("button:enabled");
@@ -140,7 +149,7 @@ class Panel {
     const lists = [...kinds].flatMap((kind) => {
       const add =
         addable.includes(kind) &&
-        this.#tool(`${id} ${kind}`, "Add", `Add a ${kind}`, (at) => this.#addTo(id, kind, at));
+        this.#tool(`${id} ${kind}`, "Add", `Add a ${kind}`, (at) => this.adding.addPart(id, kind, at));
       const heading = this.#group(`${id} ${kind}s`, "head list", [element("h2", {}, `${kind}s`), add]);
       return [heading, ...this.#cards(parts.filter((part) => part.kind === kind))];
     });
@@ -206,9 +215,18 @@ class Panel {
     return Object.assign(button, { title, onclick });
   }
 
-  async #addTo(parent, kind, at) {
-    const id = await this.adding.addPart(parent, kind, at);
-    if (id !== null) await this.focus(id);
+  /** Goes to a new element's first field. Keys that come before the field does are text for it, and no commands. */
+  async #typeInto(added) {
+    const early = Object.assign(byId("typed-ahead"), { hidden: false, value: "" });
+    early.focus();
+    const id = await added;
+    await this.#loaded();
+    const isWaiting = document.activeElement === early;
+    if (isWaiting) this.canvas.frame.focus();
+    if (isWaiting && id !== null) this.#focusFirst(id);
+    early.hidden = true;
+    const field = this.#fields.find(({ control }) => control === document.activeElement);
+    if (isWaiting && early.value) field?.type(early.value);
   }
 
   /** An element's form, with the kinds of part that can be added to it. */
@@ -240,11 +258,15 @@ class Panel {
       box !== null && action("Duplicate", () => this.arranging.duplicate()),
       !isWhole && action("Delete", () => this.arranging.remove()),
     ];
+    const sheet = data.sheets[canvas.sheet];
+    const tidy = () => this.editor.change("arrange", () => ({ group: sheet.key }), { done: () => canvas.fit() });
+    const wholeActions = sheet.flow === "free" ? [action("Arrange the states", tidy)] : [];
     const hadFocus = this.#lists.contains(document.activeElement);
     this.#lists.replaceChildren(
       ...listed("Findings", findings, (finding) => findingCard(canvas, finding)),
       ...listed("Links", links, link),
-      ...(isWhole ? treeList(canvas) : [element("div", { className: "actions" }, ...actions)]),
+      ...(isWhole ? treeList(canvas) : []),
+      element("div", { className: "actions" }, ...(isWhole ? wholeActions : actions)),
     );
     if (hadFocus) canvas.frame.focus();
   }

@@ -77,9 +77,10 @@ class Picker {
       const note = item.note ?? (query && item.group);
       const row = element(
         "div",
-        { id: `picker-item-${at}`, role: "option" },
+        { id: `picker-item-${at}`, role: "option", ariaDescription: item.help || null },
         element("span", {}, item.title),
         note && element("small", {}, note),
+        item.help && element("small", { className: "help", ariaHidden: "true" }, item.help),
       );
       row.onclick = () => this.#finish(item);
       row.onpointermove = () => at === this.#active || this.#activate(at, false);
@@ -93,7 +94,6 @@ class Picker {
         : !found.length && "Nothing found";
     this.#list.replaceChildren(...rows, remark ? element("p", { className: "quiet" }, remark) : "");
     this.#list.scrollTop = 0;
-    byId("picker-help").hidden = !this.#items?.some(({ help }) => help);
     this.#activate(0, false);
   }
 
@@ -104,7 +104,6 @@ class Picker {
     if (isScrolled) row?.scrollIntoView({ block: "nearest" });
     this.#active = at;
     this.#query.setAttribute("aria-activedescendant", row?.id ?? "");
-    byId("picker-help").textContent = this.#shown[at]?.help ?? "";
     if (row) this.#asked?.preview?.(this.#shown[at]);
   }
 }

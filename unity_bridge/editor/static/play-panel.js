@@ -18,12 +18,21 @@ class PlayPanel {
     });
     const saving = submitRow("Path of the scenario", "Save play", async (path) => {
       const { written } = await play.save(path).catch((error) => this.showRefusal(error) ?? {});
-      if (written) this.notice.replaceChildren(element("p", {}, `Saved as ${written}.`));
+      if (!written) return;
+      this.notice.replaceChildren(element("p", {}, `Saved as ${written}.`));
+      this.offerPath();
     });
-    saving.elements[0].value = `tests/${play.editor.asset.match(/([^/]*?)(\.\w+)?$/)[1]}.yaml`;
-    const buttons = element("div", { className: "buttons" }, this.run, this.step, playButton("Start over", () => play.startOver()));
+    this.path = saving.elements[0];
+    byId("variables-panel").querySelector("h2").textContent = "Values at this step";
+    const buttons = element("div", { className: "buttons" }, this.run, this.step, playButton("Start over", () => play.startOver(), { title: "Forget all inputs, and go back to the start" }));
     const { question, calls, inputs, reasons } = this.parts;
-    byId("play-panel").append(this.clock, buttons, calls, this.notice, question, inputs, this.newInput, reasons, saving);
+    const folded = element("details", {}, element("summary", {}, "Call it as the game's code would"), calls);
+    byId("play-panel").append(this.clock, buttons, saving, this.notice, question, inputs, this.newInput, folded, reasons);
+  }
+
+  async offerPath() {
+    const { path } = await this.play.editor.call("scenario_path").catch((error) => this.showRefusal(error) ?? {});
+    if (path) this.path.value = path;
   }
 
   showRunning(isRunning) {
@@ -37,7 +46,7 @@ class PlayPanel {
   showMissing(error) {
     byId("play-panel").className = "missing";
     this.showRefusal(error);
-    this.notice.append(playButton("Play with stand-ins", () => this.play.standIn()));
+    this.notice.append(playButton("Play with stubs", () => this.play.standIn()));
   }
 
   /** `waiting` are the moves that the next step will take in. */
@@ -49,7 +58,7 @@ class PlayPanel {
     this.step.textContent = answer.step_title;
     this.step.disabled = Boolean(answer.question);
     this.newInput.hidden = !answer.can_name_inputs;
-    const notices = [...answer.notices, standsIn && "Stand-ins play the classes that have no Python twin, so the game may differ."];
+    const notices = [...answer.notices, standsIn && "Stubs play the classes that have no Python twin, so the game may differ."];
     this.notice.replaceChildren(...notices.filter(Boolean).map((text) => element("p", { className: "quiet" }, sentence(text))));
     this.#list("calls", answer.calls, (calls) => calls.map((call) => playButton(`${call}()`, () => play.move({ call }))));
     this.#list("question", [answer.question, answer.choices], ([question, choices]) => [

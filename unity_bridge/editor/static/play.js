@@ -29,7 +29,7 @@ class Play {
   toggle() {
     byId("play-panel").hidden = this.isOpen;
     byId("play-asset").ariaPressed = String(this.isOpen);
-    if (this.isOpen) return this.#begin();
+    if (this.isOpen) return Promise.all([this.panel.offerPath(), this.#begin()]);
     this.#hold();
     this.#load({ steps: [] }, 0);
   }
@@ -155,14 +155,14 @@ class Play {
     player.load();
     if (isNew) player.seek(position);
     this.#isLoading = false;
-    byId("variables-panel").hidden = true;
+    byId("variables-panel").classList.remove("rewound");
   }
 
   #onSeek() {
     if (this.#isLoading || !this.isOpen) return;
     this.#hold();
     const { position } = this.editor.player;
-    byId("variables-panel").hidden = position === data.steps.length || !data.variables.length;
+    byId("variables-panel").classList.toggle("rewound", position < data.steps.length);
     const isStillThere = () => this.editor.player.position === position;
     this.#inTurn(() => isStillThere() && this.#ask(position < data.steps.length ? this.#stepsShown - 1 : undefined));
   }

@@ -1,15 +1,19 @@
 """Edits a state machine through its builder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pyruntime.errors import BridgeError
-from pyruntime.hfsm import IBaseState, IComposedState, IService, Layer, Node
+from pyruntime.hfsm import IBaseState, IComposedState, IService, ITimedState, Layer, Node
 from pyruntime.hfsm.model import ROLES
 from pyruntime.schema import Serialized, Vector2
+from unity_bridge.assets.script_resolver import with_csharp_fields
 from unity_bridge.structure.edits import Add, Addition, Link, Setting, Unlink, refusal
 from unity_bridge.structure.elements import Element
 from unity_bridge.systems.vars.edits import LayerEditor
+
+_ON_FINISH = "Waits for the state to finish, and otherwise leaves as soon as the conditions hold. Unity: Has Exit Time."
+_EXIT_TIME = "The share of the state's time to wait: 1 is on finish, and 0.5 is halfway."
 
 
 class Editor(LayerEditor[Layer]):
@@ -18,7 +22,9 @@ class Editor(LayerEditor[Layer]):
             yield Addition("State", "States", Add("state", parent.id, "State"), "A state with no script.")
             for addition in self.class_additions("state", parent, IBaseState):
                 if addition.edit.class_name == IComposedState.script.name:
-                    addition = addition._replace(title="Group", help="An IComposedState, with states of its own.")
+                    addition = addition._replace(
+                        title="Group", help="A state with states of its own inside it. Its class is IComposedState."
+                    )
                 yield addition._replace(edit=addition.edit._replace(label=addition.title))
         if parent.kind in ("asset", "state"):
             yield from self.class_additions("service", parent, IService)
@@ -30,7 +36,8 @@ class Editor(LayerEditor[Layer]):
                 yield Setting(role, (child := getattr(group, role)) and child.element_id, choices=choices)
         elif element.kind == "state":
             yield self.class_setting(element, IBaseState, but=IComposedState)
-        yield from super().settings(element)
+        settings = super().settings(element)
+        yield from _transition_settings(settings) if element.kind == "transition" else settings
 
     def replace_part(self, element: Element, class_name: str) -> None:
         state = self.class_named(class_name, IBaseState)()
@@ -50,6 +57,14 @@ class Editor(LayerEditor[Layer]):
 
     def link(self, source: Element, target: Element, edit: Link) -> str:
         return self.id_of(self._node(source).to(self._node(target)))
+
+    def draw_link(self, edit: Link) -> str | None:
+        """A transition that does not wait for a timed state would leave it in its first frame."""
+        added, node = self.apply(edit), self._node(self.element(edit.source))
+        state = node.state and with_csharp_fields(node.state)
+        if isinstance(state, ITimedState) and not state.loop and (transition := node.transitions[-1]):
+            transition.has_exit_time = True
+        return added
 
     def unlink(self, source: Element, target: Element, edit: Unlink) -> None:
         if not (found := [each for each in self._node(source).transitions if each and each.node is target.source]):
@@ -87,3 +102,11 @@ class Editor(LayerEditor[Layer]):
         if not isinstance(node := self.model.root if element.kind == "asset" else element.source, Node):
             raise BridgeError(f"the {element.kind} {element.label!r} is not a state")
         return node
+
+
+def _transition_settings(settings: Iterable[Setting]) -> list[Setting]:
+    """Words the exit time as the canvas does, and puts it under the checkbox without which it has no effect."""
+    others = {setting.field: setting for setting in settings}
+    when, waits, time = map(others.pop, ("when", "hasExitTime", "exitTime"))
+    time = time._replace(help=_EXIT_TIME) if waits.value else Setting(time.field, "only with On finish", None)
+    return [when, waits._replace(title="On finish", help=_ON_FINISH), time, *others.values()]

@@ -23,6 +23,12 @@ from unity_bridge.systems.vars.copying import copy_elements, list_holding
 from unity_bridge.systems.vars.description import UNTITLED, conditions_text
 
 _VARIABLE_TYPES = {each.label: each for each in (ValueType.BOOL, ValueType.INTEGER, ValueType.FLOAT, ValueType.STRING)}
+_HOLDS = {
+    "Bool": "Holds true or false.",
+    "Integer": "Holds a whole number.",
+    "Float": "Holds a number, which may have a fraction.",
+    "String": "Holds a text.",
+}
 _HOLDERS = {
     "variable": ["asset"],
     "option": ["asset"],
@@ -62,7 +68,7 @@ class LayerEditor(BaseEditor, Generic[LayerT]):
         for label in _VARIABLE_TYPES if parent.kind == "asset" else ():
             names = chain([f"new{label}"], (f"new{label}{number}" for number in count(2)))
             name = next(name for name in names if not self.model.variables_named(name))
-            yield Addition(f"{label} variable", "Variables", Add("variable", parent.id, name, label))
+            yield Addition(f"{label} variable", "Variables", Add("variable", parent.id, name, label), _HOLDS[label])
 
     def class_additions(self, kind: Kind, parent: Element, base: type[Serialized]) -> Iterator[Addition]:
         for offer in offered_classes(base, self._project):
