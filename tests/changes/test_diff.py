@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import unity_bridge as ub
 from pyruntime.dialog import Talk
 from pyruntime.graph import tasks
+from pyruntime.hfsm import ITimedState
 from pyruntime.tree import Sequence, Wait
 from unity_bridge.storage.io import any_from_bytes
 
@@ -403,7 +404,7 @@ def test_a_field_of_an_unknown_script_gets_one_line(tmp_path):
     ub.save(ub.Tree("T", Wait(time=2)), tmp_path / "old.asset")
     old = (tmp_path / "old.asset").read_bytes().replace(Wait.script.guid.encode(), b"ab" * 16)
     (change,) = ub.diff(any_from_bytes(old), any_from_bytes(old.replace(b"time: 2", b"time: 5")))
-    assert "time 5" in change.new
+    assert (change.aspect, change.new) == ("time", "5")
 
 
 def test_assets_of_two_systems_differ_in_kind():
@@ -497,3 +498,31 @@ def test_an_option_that_a_script_inserts_at_the_top_is_one_addition():
         f"added {option}",
         'an action in option 1: `say "Hello." (1 s)` is now `say "Hi." (1 s)`',
     ]
+
+
+@pytest.mark.parametrize("system", ["state", "tree", "dialog", "graph"])
+def test_one_changed_field_of_a_users_class_is_told_alone(tmp_path, system):
+    model = {"state": lights, "tree": lambda: ub.load(TREE), "dialog": lambda: ub.load(DIALOG), "graph": damage}[
+        system
+    ]()
+    if system == "state":
+        model.add("Bite", ITimedState())
+    ub.save(model, tmp_path / "old.asset")
+    file = ub.UnityFile.load(tmp_path / "old.asset")
+    key = {"state": "loop", "tree": "time", "dialog": "audioClip", "graph": "value"}[system]
+    fields = next(each.fields for each in file if key in each.fields and "iConstant" not in each.fields)
+    fields["m_Script"]["guid"] = "ab" * 16
+    fields.update(costVariable="stamina", cost="1")
+    file.save(tmp_path / "old.asset")
+    fields["cost"] = "2"
+    file.save(tmp_path / "new.asset")
+    (change,) = ub.diff(tmp_path / "old.asset", tmp_path / "new.asset")
+    assert (change.aspect, change.old, change.new) == ("cost", "1", "2")
+    assert "stamina" not in change.message
+
+
+def test_an_asset_is_not_compared_with_a_meta_file():
+    for pair in (TREE, f"{TREE}.meta"), (f"{TREE}.meta", TREE):
+        done = cli("diff", *pair)
+        assert (done.exit_code, done.stdout) == (2, "")
+        assert f"{TREE.name}.meta: a .meta file can only be compared with another" in done.stderr

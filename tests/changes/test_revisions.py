@@ -1,11 +1,13 @@
 """`diff --rev` with submodules, filters, and edits that Git is told to overlook."""
 
 import hashlib
+import json
 import shutil
 
 import pytest
 
 import unity_bridge as ub
+from pyruntime.graph.tasks import Float
 
 from repositories import commit, edit, git, needs_git
 from support import FIXTURE, cli
@@ -199,3 +201,51 @@ def test_a_range_looks_into_submodules(nested):
     shutil.rmtree(nested / ".git/modules", ignore_errors=True)
     code, _, error = told(revision="HEAD~..HEAD")
     assert code == 2 and "this submodule has changed, but is not in this clone" in error
+
+
+def retune(path):
+    graph = ub.load(path)
+    graph.nodes(Float)[0].task.value += 1
+    ub.save(graph, path)
+
+
+@pytest.fixture
+def branch(game):
+    """`feature` retitles a state and retunes a graph, and `main` has moved on since."""
+    git(game, "checkout", "-qB", "main")
+    git(game, "checkout", "-qb", "feature")
+    retune("Assets/Graphs/Damage.asset")
+    guard = ub.load("Assets/Machines/Guard.asset")
+    guard.node("Patrol").title = "Walk"
+    ub.save(guard, "Assets/Machines/Guard.asset")
+    ub.save(ub.Layer("New"), "Assets/Machines/New.asset")
+    commit(game)
+    git(game, "checkout", "-q", "main")
+    retune("Assets/Graphs/Volley.asset")
+    commit(game)
+
+
+def test_the_behaviour_of_each_asset_that_a_branch_edits_is_compared(branch):
+    code, out, _ = told("--behaviour", revision="main...feature")
+    assert (code, out.startswith("Assets/Graphs/Damage.asset\n  They act differently.")) == (1, True)
+    assert "Assets/Machines/Guard.asset\n  No difference in behaviour." in out
+    assert "Assets/Machines/New.asset\n  The asset was added." in out and "Volley" not in out
+    assert told("--behaviour", "Assets/Machines/Guard.asset", revision="main...feature")[0] == 0
+    assert told("--behaviour", "Assets/Machines", revision="feature..main")[0] == 1
+    assert told("--behaviour") == (0, "No behaviour asset has changed.\n", "")
+    report = json.loads(told("--behaviour", "--format", "json", revision="main...feature")[1])
+    assert [each["verdict"] for each in report["assets"]] == ["different", "same", "added"]
+
+
+def test_a_fixed_variable_must_be_in_one_of_the_changed_assets(branch):
+    assert told("--behaviour", "--fixed", "ammo", revision="main...feature")[::2] == (1, "")
+    code, _, error = told("--behaviour", "--fixed", "amo", revision="main...feature")
+    assert (code, "did you mean 'ammo'" in error) == (2, True)
+
+
+def test_a_damaged_asset_does_not_stop_the_others_behaviour_being_compared(game):
+    retune("Assets/Graphs/Volley.asset")
+    damaged = game / "Assets/Graphs/Damage.asset"
+    damaged.write_bytes(damaged.read_bytes()[:900])
+    code, out, error = told("--behaviour")
+    assert (code, "They act differently" in out, "Damage.asset" in error) == (2, True, True)

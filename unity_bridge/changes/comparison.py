@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Set
 from functools import partial
 from typing import Any
 
+from pyruntime.schema import Serialized
 from unity_bridge.changes.change import Change
 from unity_bridge.changes.fields import NameOf, field_changes, trimmed, worded
 from unity_bridge.changes.matching import match
 from unity_bridge.structure.facts import Fact, Thing, id_of
 from unity_bridge.structure.items import Items, Ref, refs, renamed
-from unity_bridge.structure.wording import count
+from unity_bridge.structure.wording import class_name, count, short_settings
 
 _GONE = "-"  # Marks the id of a removed item, which a new one may have too.
 
@@ -71,11 +72,30 @@ class Comparison:
                         yield self._came_or_went(id, fact.subject + fact.sibling_position, text)
             elif was and (id, aspect) in new and not self._same(was, fact):
                 self._tell(id, was, fact)
-                if not fact.is_cosmetic:
+                if settings := self._setting_changes(was, fact):
+                    yield from settings
+                elif not fact.is_cosmetic:
                     texts = trimmed(was.text, fact.text if fact.text != was.text else f"another {fact.text}")
                     yield Change("changed", fact.subject, *texts, aspect, fact.verb, self._object(id))
                 elif not self._same(was, fact, self._recreated):
                     yield Change("moved", f"{fact.subject}: {aspect} changed", object=id)
+
+    def _setting_changes(self, old: Fact, new: Fact) -> list[Change]:
+        """A line for each changed setting that a fact lists by name. Empty if its text differs in anything else."""
+        if new.things is not None:
+            return []
+        old_parts = {self._old_id(part): part for part, _ in old.covers if isinstance(part, Serialized)}
+        text, changes = old.text, []
+        for part in dict.fromkeys(part for part, keys in new.covers if keys and isinstance(part, Serialized)):
+            before = short_settings(old_parts[id_of(part)]) if id_of(part) in old_parts else {}
+            subject = f"{new.subject} ({class_name(part)})" if new.aspect else new.subject
+            for key, now in short_settings(part).items():
+                if (was := before.get(key, now)) != now:
+                    text = text.replace(f"{key} {was}", f"{key} {now}", 1).replace(f"{key}={was}", f"{key}={now}", 1)
+                    changes.append(
+                        Change("changed", subject, *trimmed(was, now), key, object=self._object(id_of(new.about)))
+                    )
+        return changes if text == new.text else []
 
     def _same(self, old: Fact, new: Fact, ignored: Set[str] = frozenset()) -> bool:
         if old.things is None or new.things is None:

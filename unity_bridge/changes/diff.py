@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import cast
 
 from pyruntime.allocation import collector_paused
-from pyruntime.errors import StrPath
+from pyruntime.errors import BridgeError, StrPath
 from pyruntime.schema import Asset
 from unity_bridge.assets.origin import Model
 from unity_bridge.assets.writer import as_saved
@@ -37,6 +37,10 @@ def diff(old: Subject | StrPath, new: Subject | StrPath) -> list[Change]:
         new: The later version, in any of those forms.
     """
     before, after = _up_to_date(old), _up_to_date(new)
+    for one, other in (before, after), (after, before):
+        if _is_meta(one) and str(one.path).endswith(".meta") and not _is_meta(other):
+            hint = "name the file that it belongs to, without .meta"
+            raise BridgeError("a .meta file can only be compared with another .meta file", path=one.path, help=hint)
     old_root, new_root = (side.path and find_root(side.path) for side in (before, after))
     # A copy that lies outside any project is taken for a file of the other side's.
     assets = {root: ProjectAssets(Project.find(root)) for root in (old_root, new_root)}
@@ -63,6 +67,11 @@ def diff_loaded(before: Subject, after: Subject, old_assets: ProjectAssets, new_
     # An importer can pass over keys, and one id can hide another. Those may be all that differs.
     sources = _json_items(before), _json_items(after)
     return Comparison(*sources).changes() if all(sources) else []
+
+
+def _is_meta(subject: Subject) -> bool:
+    """By content, as version control gives its copies any name. Unlike an asset, a .meta file has no typed objects."""
+    return isinstance(subject, UnityFile) and not any(entry.type_name for entry in subject.objects)
 
 
 def _objects(file: UnityFile) -> dict[int, object]:

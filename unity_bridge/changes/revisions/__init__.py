@@ -1,13 +1,14 @@
 """Compares the files in a Git work tree with those of a revision, or those of two revisions."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.assets.formats import looks_like_json
+from unity_bridge.assets.origin import Model
 from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.changes.change import Change
 from unity_bridge.changes.diff import Subject, diff_loaded
@@ -19,7 +20,7 @@ from unity_bridge.project.git import Repository
 from unity_bridge.project.project import Project, find_root
 from unity_bridge.storage.io import any_from_bytes
 from unity_bridge.structure.scene_names import ProjectAssets
-from unity_bridge.unityyaml import BinaryAssetError
+from unity_bridge.unityyaml import BinaryAssetError, UnityFile
 from unity_bridge.unityyaml.errors import LFS_POINTER
 from unity_bridge.validation.discovery import META, may_be_our_json
 
@@ -40,6 +41,8 @@ class FileChanges(NamedTuple):
     changes: list[Change]
     error: BridgeError | None = None
     """Why the file could not be compared."""
+    load_models: Callable[[], list[Model | None]] = lambda: [None, None]
+    """Gives the old and the new version. One is None if that side lacks the file, or it is no behaviour asset there."""
 
 
 def diff_revision(revision: str, paths: Sequence[StrPath] = ()) -> Iterator[FileChanges]:
@@ -124,7 +127,7 @@ def _changes(compared: ChangedFiles, assets_of: _AssetsOf) -> Iterator[FileChang
             if owners(names) != names and owners(names) in changed:  # A .meta comes and goes with its file.
                 changes = [change for change in changes if change.object]
             if changes:
-                yield FileChanges(shown, changes)
+                yield FileChanges(shown, changes, load_models=partial(_models, compared, *names, shown))
         except BridgeError as error:
             yield FileChanges(shown, [], error.at(shown))
 
@@ -155,6 +158,18 @@ def _compare(compared: ChangedFiles, old_name: str, new_name: str, shown: str, a
     if before and after:
         return renaming + diff_loaded(before, after, *assets_of(shown))
     return [Change("added" if after else "removed", "the model")] if before or after else []
+
+
+def _models(compared: ChangedFiles, old_name: str, new_name: str, shown: str) -> list[Model | None]:
+    if not shown.lower().endswith((".asset", ".b3", ".json")):
+        return [None, None]
+    old = old_name and compared.old_files[old_name].checked_out()
+    new = new_name and compared.checked_out_now(new_name, compared.stored_now(new_name))
+    try:
+        sides = [_parsed(data, shown) if isinstance(data, bytes) else None for data in (old, new)]
+    except BinaryAssetError:
+        return [None, None]
+    return [None if isinstance(side, UnityFile) else side for side in sides]
 
 
 def _was_ours(old_file: StoredFile, name: str) -> bool:

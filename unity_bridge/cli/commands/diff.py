@@ -6,6 +6,8 @@ from unity_bridge.changes.revisions import FileChanges, diff_revision
 from unity_bridge.cli import options
 from unity_bridge.cli.output import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, print_error, print_json, print_text
 
+_EXIT_CODES = {"same": 0, "unknown": COULD_NOT_DO_THE_JOB}
+
 
 @click.command("diff", options_metavar="[OPTIONS] OLD NEW | --rev REV")
 @options.paths
@@ -33,10 +35,13 @@ def command(
       unity-bridge diff --rev main Assets
       unity-bridge diff --rev main...feature --format markdown
       unity-bridge diff --behaviour Old/Guard.asset Assets/AI/Guard.asset
+      unity-bridge diff --behaviour --rev main...feature
     """
     if behaviour:
-        if revision is not None or len(paths) != 2 or output_format == "markdown":
-            raise click.UsageError("--behaviour takes two files, and prints text or JSON")
+        if (revision is None and len(paths) != 2) or output_format == "markdown":
+            raise click.UsageError("--behaviour takes two files or --rev, and prints text or JSON")
+        if revision is not None:
+            raise click.exceptions.Exit(_compare_behaviour_across(revision, paths, fixed, budget, output_format))
         raise click.exceptions.Exit(_compare_behaviour(paths[0], paths[1], fixed, budget, output_format))
     if fixed:
         raise click.UsageError("--fixed goes with --behaviour")
@@ -68,7 +73,26 @@ def _compare_behaviour(old: str, new: str, fixed: tuple[str, ...], budget: float
         print_json(result.to_dict())
     else:
         print_text(behaviour_report(result))
-    return {"same": 0, "different": FOUND_SOMETHING, "unknown": COULD_NOT_DO_THE_JOB}[result.verdict]
+    return _EXIT_CODES.get(result.verdict, FOUND_SOMETHING)
+
+
+def _compare_behaviour_across(
+    revision: str, paths: tuple[str, ...], fixed: tuple[str, ...], budget: float, output_format: str
+) -> int:
+    from textwrap import indent
+
+    from unity_bridge.analysis.explore.revisions import diff_revision_behaviour
+
+    assets = list(diff_revision_behaviour(revision, paths, fixed, budget))
+    if output_format == "json":
+        print_json({"assets": [asset.to_dict() for asset in assets]})
+    else:
+        sections = [f"{asset.path}\n{indent(asset.report(), '  ')}" for asset in assets if not asset.error]
+        print_text("\n\n".join(sections) if assets else "No behaviour asset has changed.")
+    for asset in assets:
+        if asset.error:
+            print_error(asset.error)
+    return max((_EXIT_CODES.get(asset.verdict, FOUND_SOMETHING) for asset in assets), default=0)
 
 
 def _section(file: FileChanges, output_format: str, *, titled: bool) -> str:
