@@ -87,3 +87,13 @@ def test_a_refusal_leaves_gits_file_as_it_was(branches, project):
     done = git(project, "merge", "theirs", check=False)
     assert f"{GUARD} (theirs): this is a binary asset" in done.stderr
     assert (done.returncode, (project / GUARD).read_bytes()) == (1, before)
+
+
+@needs_git
+def test_a_file_whose_driver_failed_is_merged_again(branches, project):
+    branches(lambda layer: layer.root.add("Flee"), lambda layer: layer.root.add("Sleep"))
+    before = (project / GUARD).read_bytes()
+    git(project, "-c", "merge.unity-bridge.driver=exit 2", "merge", "theirs", check=False)
+    assert (git(project, "status", "--porcelain").stdout, (project / GUARD).read_bytes()) == (f"UU {GUARD}\n", before)
+    git(project, "checkout", "-m", GUARD)
+    assert {"Flee", "Sleep"} < {node.title for node in ub.load(project / GUARD).root.children}
