@@ -9,12 +9,12 @@ from pyruntime.errors import BridgeError
 from pyruntime.schema import AssetRef, kinds
 from pyruntime.schema.records import shallow_copy
 from pyruntime.schema.scripts import is_built_in
+from unity_bridge.project.csharp.lookups import variable_fields
 from unity_bridge.project.main_objects import USUAL_ENDINGS, main_object
 from unity_bridge.project.project import Project
 from unity_bridge.structure.edits import BaseEditor, Set, Setting
 from unity_bridge.structure.elements import Element
 from unity_bridge.structure.wording import literal, words
-from unity_bridge.usage.lookups import variable_fields
 
 Row = dict[str, Any]
 Steps = Sequence[str | int]
