@@ -45,6 +45,10 @@ class LimitError(BridgeError):
     """The input is past one of the stated limits."""
 
 
+class UnknownVariableError(BridgeError):
+    """A running asset was asked for a variable that it lacks."""
+
+
 def closest(name: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The choice that is most like the name, whatever its case, if any is as alike as `cutoff`."""
     from difflib import get_close_matches

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyruntime.blackboard import Blackboard
 from pyruntime.dotnet import NullReferenceException, StackOverflowException, new_rounder
-from pyruntime.errors import not_found
+from pyruntime.errors import UnknownVariableError, not_found
 from pyruntime.graph.linking import Link, Wiring
 from pyruntime.graph.trace import Call, GraphTrace
 from pyruntime.randomness import RandomSource
@@ -182,7 +182,7 @@ class GraphRun(Agent[GraphTrace]):
 
     def _variable(self, name: str) -> Cell:
         if name not in self.indexes:
-            raise not_found("variable", name, self.indexes)
+            raise UnknownVariableError(not_found("variable", name, self.indexes).message)
         return self.values[self.indexes[name]]
 
     def _save(self) -> tuple[Hashable, Any]:

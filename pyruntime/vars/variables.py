@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pyruntime.dotnet import NullReferenceException, float_to_json
-from pyruntime.errors import not_found
+from pyruntime.errors import UnknownVariableError, not_found
 from pyruntime.vars.model import Value, ValueType
 
 Slots = list[Any]
@@ -51,7 +51,7 @@ class VariableTable:
 
 def type_named(name: str, types: Mapping[str, ValueType]) -> ValueType:
     if name not in types:
-        raise not_found("variable", name, types)
+        raise UnknownVariableError(not_found("variable", name, types).message)
     return types[name]
 
 

@@ -78,6 +78,14 @@ scenario = click.option(
     callback=_only_one,
     help="Read the inputs from a YAML or JSON file.",
 )
+scenarios = click.option(
+    "--scenario",
+    "scenarios",
+    type=PATH,
+    multiple=True,
+    callback=expand_wildcards,
+    help="Run this YAML or JSON file, or each one in this folder.",
+)
 game_object = click.option(
     "--object", "object_name", metavar="NAME", help="In a scene or prefab, only this GameObject: Orc or Enemies/Orc."
 )

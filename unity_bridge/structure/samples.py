@@ -41,6 +41,8 @@ class Generator(ABC):
     """The classes, such as nodes and ports, whose fields shrinking leaves alone."""
     plain: ClassVar[Mapping[kinds.Kind, list[Any]]]
     """The usual values. They are few, so that operands are often equal."""
+    max_calls: ClassVar[int] = 50_000
+    """The limit for one step of a run. A random loop count can be two billion."""
     wild_floats: ClassVar[float]
     """The fraction of floats that are drawn from a wide range instead."""
 
@@ -80,8 +82,10 @@ class Generator(ABC):
         """The class's script, and values for most of these fields."""
         chosen = (field for field in fields if not self.chance(0.1 if field.default is None else 0.3))
         values = {field.name: self.setting(field) for field in chosen}
-        if not is_built_in(cls):  # Such a number is often a count, and nothing could stop a Python loop over it.
-            values = {name: value for name, value in values.items() if type(value) is not int or value <= _MAX_COUNT}
+        if not is_built_in(cls):  # Such a number is often a count to loop over, or a cost that would overflow.
+            values = {
+                name: value for name, value in values.items() if type(value) is not int or abs(value) <= _MAX_COUNT
+            }
         return {"script": self.classes[cls], **values}
 
     def setting(self, field: Field) -> Any:

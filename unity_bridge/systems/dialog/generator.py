@@ -10,6 +10,7 @@ from unity_bridge.systems.vars.generator import LayerGenerator
 
 class DialogGenerator(LayerGenerator):
     noun, rare = "dialog", (Action,)
+    max_calls = 500  # A turn has few waits, and an action that waits for ever asks the C# at each.
 
     @staticmethod
     def can_use(cls: type[Serialized]) -> bool:
