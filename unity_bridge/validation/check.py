@@ -23,7 +23,7 @@ from unity_bridge.validation.contents import Contents
 from unity_bridge.validation.discovery import META, discover
 from unity_bridge.validation.engine import run_rules
 from unity_bridge.validation.fixes import Repair
-from unity_bridge.validation.inspection import Inspector, Target, findings_in
+from unity_bridge.validation.inspection import FileToCheck, Inspector, findings_in
 from unity_bridge.validation.job import Job, UncheckedGuid
 from unity_bridge.validation.places import Locator
 from unity_bridge.validation.settings import Selection, Settings
@@ -152,7 +152,7 @@ def check_model(model: Model, *, notes: bool = False) -> list[Diagnostic]:
     site, selection = Site(None, Guids(None), None, set()), Selection(notes=notes)
     if path:
         selection = Settings(selection).selection_for(path)
-        site, _ = inspector.site_of(Target(path, path, selection))
+        site, _ = inspector.site_of(FileToCheck(path, path, selection))
     contents, file_ids = Contents("checked", model=model), model.planned_file_ids() if isinstance(model, Asset) else {}
     locator = Locator(path or "<unsaved>", document=contents.document, file_ids=file_ids)
     return sorted(locator.shown(findings_in(contents, site, selection), selection), key=_order)

@@ -7,7 +7,7 @@ from pyruntime.schema import Serialized
 from unity_bridge.structure.rules.findings import Fix, Place, Severity
 from unity_bridge.unityyaml import UnityFile
 from unity_bridge.validation.contents import read, read_unity
-from unity_bridge.validation.inspection import Inspector, Target, findings_in
+from unity_bridge.validation.inspection import FileToCheck, Inspector, findings_in
 from unity_bridge.validation.places import file_steps, source_of
 
 _MAX_PASSES = 10
@@ -21,7 +21,7 @@ class Repair(NamedTuple):
     fixed: int
 
 
-def repair(target: Target, inspector: Inspector, *, unsafe: bool) -> Repair | None:
+def repair(target: FileToCheck, inspector: Inspector, *, unsafe: bool) -> Repair | None:
     """Works out the repaired bytes of a file, and writes nothing. The rules run again after each round of fixes.
 
     If the unsafe repairs bring an error of a new kind, such as a link that closes a circle, none of them is made.

@@ -29,7 +29,7 @@ from unity_bridge.validation.rules.files import StrayMeta
 from unity_bridge.validation.settings import Selection
 
 
-class Target(NamedTuple):
+class FileToCheck(NamedTuple):
     path: str
     """Absolute, since a worker may have another working folder."""
     shown: str
@@ -71,7 +71,7 @@ class Inspector:
         return self._by_folder[folder]
 
     @collector_paused()
-    def inspect(self, target: Target) -> FileResult:
+    def inspect(self, target: FileToCheck) -> FileResult:
         site, diagnostics = self.site_of(target)
         contents = read(target.path, site, named=target.named, loaded=self._loaded)
         is_of_interest = contents.kind == "checked" or site.meta is None
@@ -87,7 +87,7 @@ class Inspector:
         reason = site.guids.why_unchecked() if site.unchecked else ""
         return FileResult(contents.kind, guid, diagnostics, site.unchecked, fixable, is_readable, reason)
 
-    def site_of(self, target: Target) -> tuple[Site, list[Diagnostic]]:
+    def site_of(self, target: FileToCheck) -> tuple[Site, list[Diagnostic]]:
         """The file's project and `.meta` as the rules see them, and the findings if that `.meta` is unreadable."""
         path, data, problems = target.path + META, None, []
         meta: Fields | None = None

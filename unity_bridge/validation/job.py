@@ -19,7 +19,7 @@ from unity_bridge.validation.discovery import META
 from unity_bridge.validation.engine import run_rules
 from unity_bridge.validation.fixes import Repair, repair
 from unity_bridge.validation.incoming_references import project_files, used_objects
-from unity_bridge.validation.inspection import FileResult, Inspector, Target
+from unity_bridge.validation.inspection import FileResult, FileToCheck, Inspector
 from unity_bridge.validation.places import Locator
 from unity_bridge.validation.rules.files import SharedGuid
 from unity_bridge.validation.settings import Settings
@@ -41,7 +41,7 @@ class Job:
         self._inspector = Inspector(loaded)
         here = os.getcwd()  # noqa: PTH109
         self._targets = {
-            path: Target(os.path.join(here, path), path, settings.selection_for(path), named)  # noqa: PTH118
+            path: FileToCheck(os.path.join(here, path), path, settings.selection_for(path), named)  # noqa: PTH118
             for path, named in paths.items()
         }
         self.outcomes: dict[str, FileResult] = {}

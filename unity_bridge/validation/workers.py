@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from itertools import chain
 
 from unity_bridge.validation.discovery import ALWAYS_OURS
-from unity_bridge.validation.inspection import FileResult, Inspector, Target
+from unity_bridge.validation.inspection import FileResult, FileToCheck, Inspector
 from unity_bridge.validation.processes import UserCode, core_count, map_in_processes
 
 _WORTH_A_PROCESS = 2**21  # Bytes that take about as long to check as a process takes to start.
@@ -18,7 +18,7 @@ _FILE_OVERHEAD = 2**11
 
 
 def inspect_all(
-    targets: Sequence[Target], inspector: Inspector, executor: Executor | None, jobs: int | None
+    targets: Sequence[FileToCheck], inspector: Inspector, executor: Executor | None, jobs: int | None
 ) -> Generator[FileResult, None, None]:
     """Gives the results in the order of `targets`."""
     batches, size = _batches(targets)
@@ -33,7 +33,7 @@ def inspect_all(
         yield from map(inspector.inspect, targets)
 
 
-def _inspect_batch(code: UserCode, targets: list[Target]) -> list[FileResult]:
+def _inspect_batch(code: UserCode, targets: list[FileToCheck]) -> list[FileResult]:
     with code.loaded():
         return list(map(_inspector_for(code.job_id, threading.get_ident()).inspect, targets))
 
@@ -44,9 +44,9 @@ def _inspector_for(_job_id: bytes, _thread: int) -> Inspector:
     return Inspector()
 
 
-def _batches(targets: Sequence[Target]) -> tuple[list[list[Target]], int]:
+def _batches(targets: Sequence[FileToCheck]) -> tuple[list[list[FileToCheck]], int]:
     """Batches of about the same work, and the work in all, counted in bytes."""
-    batches: list[list[Target]] = []
+    batches: list[list[FileToCheck]] = []
     total, full_at = 0, 0
     for target in targets:
         if total >= full_at:
