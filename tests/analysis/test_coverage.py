@@ -81,11 +81,12 @@ def test_a_stub_goes_to_the_assets_that_have_its_class():
     assert typo.exit_code == 2 and "'RolDice' matches nothing" in typo.stderr
 
 
-def test_what_cannot_be_read_or_run_in_a_folder_is_a_problem(project):
+def test_what_cannot_be_read_or_run_in_a_folder_is_an_error(project):
     path = project / "Assets/Graphs/Damage.asset"
     path.write_text(path.read_text().replace("  m_Name", "<<<<<<< HEAD\n  m_Name", 1))
     done = cli("coverage", "Assets/Graphs")
-    assert done.exit_code == 1 and "problem: Assets/Graphs/Damage.asset:" in done.stdout and "RollDice" in done.stdout
+    assert done.exit_code == 2 and "error: Assets/Graphs/Damage.asset:" in done.stderr and "RollDice" in done.stderr
+    assert len(report("Assets/Graphs")["errors"]) == 2 and "not known" in ub.coverage("Assets/Graphs").shortfall(0)
     assert cli("coverage", "Assets/Graphs", "--exclude", "Damage.*", "--exclude", "Attack.*").exit_code == 0
     assert cli("coverage", path).exit_code == cli("coverage", "runs").exit_code == 2
 

@@ -5,14 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import unity_bridge as ub
-from pyruntime import behavior3, hfsm, tree
+from pyruntime import behavior3, dialog, hfsm, tree
 from pyruntime.dialog import choice
-from pyruntime.graph import Task
+from pyruntime.graph import In, Task, handles
 from pyruntime.hfsm import ITimedState
 from pyruntime.registry import scope
 from pyruntime.vars import ValueType
 from unity_bridge.analysis.explore import search
 from unity_bridge.analysis.targets import Targets
+from unity_bridge.storage.io import from_bytes
 from unity_bridge.structure.exploring.values import Axis
 
 from support import FIXTURE, case_folder, cli, contents
@@ -395,3 +396,68 @@ def test_what_a_worker_lacks_is_explored_in_this_process(project):
 
         spread, alone = (ub.explore(project / "Assets/Graphs", jobs=jobs) for jobs in (2, 1))
     assert len(alone) > 1 and [each.to_dict() for each in spread] == [each.to_dict() for each in alone]
+
+
+def test_a_twin_that_fails_is_a_problem_with_its_scenario():
+    with scope():
+
+        class Bite(hfsm.IBaseState, guid="3" * 32, csharp="Bite"):
+            def start(self, run):
+                run["stamina"] -= 1
+
+        model = machine(lambda hp: hp < 20)
+        model.node("Goal").set_state(Bite())
+        (problem,) = problems(model, "twin-fails")
+        assert "no variable 'stamina'" in problem.message and "was not searched" in problem.help
+        with pytest.raises(ub.BridgeError, match="stamina"):
+            ub.run(model, problem.scenario)
+
+
+@pytest.mark.parametrize("system", ["graph", "hfsm", "tree", "dialog", "behavior3"])
+def test_a_twin_that_fails_is_a_problem_in_every_system(system):
+    def fail(self, *arguments):
+        return 1 // 0
+
+    with scope():
+        own = {"guid": "4" * 32, "csharp": "Failing"}
+        if system == "graph":
+            members = {"ports": (In("Sync"),), "sync": handles("Sync")(fail)}
+            model = ub.Graph()
+            model.start >> model.add(type("Failing", (Task,), members, **own))
+        elif system == "hfsm":
+            model = machine(lambda hp: hp < 20, state=type("Failing", (hfsm.IBaseState,), {"update": fail}, **own)())
+        elif system == "tree":
+            model = ub.Tree("Tree", type("Failing", (tree.Task,), {"update": fail}, **own)())
+        elif system == "dialog":
+            model = ub.Dialog("Dialog")
+            model.option().add(type("Failing", (dialog.Action,), {"execute": fail}, **own)())
+        else:
+            type("Failing", (behavior3.Action,), {"tick": fail})
+            model = from_bytes(
+                b'{"scope": "tree", "id": "t", "root": "a", "nodes": {"a": {"id": "a", "name": "Failing"}}}'
+            )
+        (problem,) = problems(model, "twin-fails")
+        assert "ZeroDivisionError" in problem.message and "was not searched" in problem.help
+
+
+@pytest.mark.parametrize(("refill", "count"), [(lambda hp: 100, 0), (lambda hp: hp + 0.125, 0), (lambda hp: hp, 1)])
+def test_switching_is_endless_only_if_it_needs_no_more_input(refill, count):
+    with scope():
+
+        class Heal(hfsm.IBaseState, guid="5" * 32, csharp="Heal"):
+            def end(self, run):
+                run["hp"] = refill(run["hp"])
+
+        model = ub.Layer("Machine", default="Idle")
+        heal = model.add("Heal", Heal())
+        model.node("Idle").to(heal, model.var("hp", 0.0) < 20)
+        heal.to(model.node("Idle"))
+        found = problems(model, "endless-switching")
+    assert len(found) == count and all(len(problem.scenario["scenario"]) <= 2 for problem in found)
+
+
+def test_the_command_explores_the_working_folder_less_what_is_excluded(project, monkeypatch):
+    monkeypatch.chdir(project)
+    done = cli("explore", "--exclude", "Graphs,Trees,Dialogs,Behavior3", "-j", "1", "--write", "Suite")
+    assert done.exit_code == 0 and done.stdout.startswith("Assets/Machines/Guard.asset: 13 reached")
+    assert "\nWrote Suite/Assets/Machines/Guard.explored-1.expected.json" in done.stdout and "Sentry" not in done.stdout

@@ -32,7 +32,9 @@ def save(coverage: "Coverage", folder: Path) -> Path:
         style=static("page.css"),
         summary=coverage.summary,
         rows="\n".join(map(_row, pages, pages.values())),
-        remarks="\n".join(f"<p>{markup(remark)}</p>" for remark in (*coverage.problems, *coverage.notes)),
+        remarks="\n".join(
+            f"<p>{markup(remark)}</p>" for remark in (*map(str, coverage.errors), *coverage.problems, *coverage.notes)
+        ),
     )
     files.write_bytes(index, stamped(text.encode(), source_id(None, index), "html"))
     return index

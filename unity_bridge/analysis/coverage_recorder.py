@@ -58,7 +58,7 @@ class Recorder:
                 asset = assets[path] = sources.measured(model, signals)
                 if versions[str(path)] > (signals is not None):
                     notes.append(f"{asset.name}: runs of a model that differs from this file were not counted")
-        return Coverage(assets.values(), sources.problems, dict.fromkeys(notes))
+        return Coverage(assets.values(), errors=sources.errors, notes=dict.fromkeys(notes))
 
     def _sink_for(self, model: Model) -> observing.Sink | None:
         if model.path is None or not files.is_file(model.path):

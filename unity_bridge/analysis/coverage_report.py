@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pyruntime.errors import StrPath
+from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.analysis.targets import Targets
 from unity_bridge.assets.origin import Model
@@ -88,27 +88,39 @@ class AssetCoverage(_Totals):
 
 
 class Coverage(_Totals):
-    def __init__(self, assets: Iterable[AssetCoverage], problems: Iterable[str] = (), notes: Iterable[str] = ()):
+    def __init__(
+        self,
+        assets: Iterable[AssetCoverage],
+        *,
+        errors: Iterable[BridgeError] = (),
+        problems: Iterable[str] = (),
+        notes: Iterable[str] = (),
+    ) -> None:
         self.assets = list(assets)
         self.elements = [element for asset in self.assets for element in asset.elements]
+        self.errors = list(errors)
+        """Why an asset could not be read or run. With any, the totals are incomplete."""
         self.problems = list(problems)
-        """Each asset that could not be read or run, and each run that threw."""
+        """Each run that threw."""
         self.notes = list(notes)
 
     def shortfall(self, percent: float | None) -> str | None:
-        """A message if less than `percent` is covered, and otherwise None."""
+        """A message unless at least `percent` is known to be covered."""
+        if percent is not None and self.errors:
+            return "coverage is not known, as an asset could not be read or run"
         if percent is None or 100 * self.covered >= percent * self.total:
             return None
         return f"coverage is {self.percent:g}%, which is under the required {percent:g}%"
 
-    def text(self) -> str:
+    def text(self, *, with_errors: bool = True) -> str:
         """What was missed, and then a table. An asset that nothing ran has only its row."""
         run = (asset for asset in self.assets if asset.was_run)
         gaps = [f"{asset.name}:{gap.line}: {gap.message}" for asset in run for gap in asset.gaps]
         rows = [(asset.name, asset, "" if asset.was_run else "  never run") for asset in self.assets]
         table = _table([*rows, (count(len(rows), "asset"), self, "")] if len(rows) != 1 else rows)
         remarks = [*(f"note: {note}" for note in self.notes), *(f"problem: {problem}" for problem in self.problems)]
-        return "\n\n".join("\n".join(lines) for lines in (gaps, table, remarks) if lines)
+        remarks += [f"error: {error}" for error in self.errors if with_errors]
+        return "\n\n".join("\n".join(lines) for lines in (gaps, table if rows else [], remarks) if lines)
 
     def to_dict(self) -> dict[str, Any]:
         assets = [
@@ -116,7 +128,8 @@ class Coverage(_Totals):
         ]
         named = [(asset.name, asset.elements) for asset in self.assets]
         elements = [each._asdict() | {"path": name} for name, own in named for each in own]
-        return self._totals() | {"assets": assets, "elements": elements, "problems": self.problems, "notes": self.notes}
+        remarks = {"errors": list(map(str, self.errors)), "problems": self.problems, "notes": self.notes}
+        return self._totals() | {"assets": assets, "elements": elements} | remarks
 
     def save_xml(self, path: StrPath, root: StrPath = ".") -> None:
         """Writes Cobertura XML to `path`, with file names from `root`. It replaces no other kind of file."""

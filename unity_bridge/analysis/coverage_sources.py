@@ -4,18 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from pyruntime import ASSET_SYSTEMS
 from pyruntime.errors import BridgeError, StrPath
-from unity_bridge import files
 from unity_bridge.analysis.coverage_report import AssetCoverage
 from unity_bridge.analysis.targets import Targets
 from unity_bridge.assets.origin import Model
-from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.project.project import Project, find_root
 from unity_bridge.runner import runnable
-from unity_bridge.storage.io import from_bytes
 from unity_bridge.storage.scenes import LoadedScene
 from unity_bridge.structure.targets import Signal
+from unity_bridge.validation.behaviour_files import load_if_model
 from unity_bridge.validation.discovery import discover_models
 from unity_bridge.validation.settings import Globs
 
@@ -29,35 +26,26 @@ class Sources:
         """The patterns of `exclude` start from `base`, or from the working folder."""
         patterns = (exclude,) if isinstance(exclude, str) else tuple(exclude)
         self.paths = discover_models(paths, Globs(base or Path.cwd(), patterns).match)
-        self.problems: list[str] = []
+        self.errors: list[BridgeError] = []
         self._project_at = cache(Project)
 
     def __iter__(self) -> Iterator[Model | LoadedScene]:
-        """Loads each file. One that was named raises if it is unreadable; one in a folder goes into `problems`."""
+        """Loads each file. One that was named raises if it is unreadable; one in a folder goes into `errors`."""
         for path, is_named in self.paths.items():
             try:
-                if subject := runnable(path) if is_named else self._found(path):
-                    yield subject
+                if model := load_if_model(path, self._project(path)):
+                    yield model
+                elif is_named:
+                    yield runnable(path)
             except BridgeError as error:
                 if is_named:
                     raise
-                self.problems.append(str(error.at(path)))
+                self.errors.append(error.at(path))
 
     def measured(self, model: Model, signals: Mapping[Signal, int] | None) -> AssetCoverage:
         """`signals` is None for an asset that nothing ran."""
         targets = Targets(model, self._project(model.path))
         return AssetCoverage(model, targets, signals or {}, was_run=signals is not None)
-
-    def _found(self, path: str) -> Model | None:
-        data = files.read_bytes(path)
-        try:
-            return from_bytes(data, path, self._project(path))
-        except NotAModelError:
-            return None
-        except BridgeError:
-            if not path.lower().endswith(".asset") or any(guid.encode() in data for guid in ASSET_SYSTEMS.values()):
-                raise
-            return None
 
     def _project(self, path: StrPath | None) -> Project | None:
         """The project of a path. It is cached, so that its scripts are indexed and parsed only once."""

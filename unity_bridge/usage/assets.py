@@ -19,13 +19,13 @@ _BUNDLE = re.compile(rb"^ *assetBundleName: *(\S[^\r\n]*)", re.MULTILINE)
 _REPEAT_THE_SOURCE = ("m_CorrespondingSourceObject", "m_PrefabParentObject")
 
 
-class Target(NamedTuple):
+class SoughtFile(NamedTuple):
     guid: str
     path: Path | None = None
 
 
-class TargetSearch:
-    def __init__(self, target: Target, project: Project | None) -> None:
+class FileSearch:
+    def __init__(self, target: SoughtFile, project: Project | None) -> None:
         self._guid, self._project, self._labels = target.guid, project, Labels(project)
         self._needles = {target.guid.encode(), target.guid.upper().encode()}
         self._path, self._asset_path, self._class, self._in_code = target.path, "", "", None

@@ -3,12 +3,11 @@
 import contextlib
 from typing import NamedTuple
 
-from pyruntime import ASSET_SYSTEMS
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Serialized
 from pyruntime.schema.asset import links
 from pyruntime.vars import ILayer, Value
-from unity_bridge.assets.reader import main_class, read_asset
+from unity_bridge.assets.origin import unity_file
 from unity_bridge.project.project import Project
 from unity_bridge.structure.wording import class_name
 from unity_bridge.systems import system_of
@@ -16,6 +15,7 @@ from unity_bridge.unityyaml import FieldPath, UnityFile, UnityObject
 from unity_bridge.usage.places import field_text
 from unity_bridge.usage.sources import Source
 from unity_bridge.usage.use import Kind, Use, shown
+from unity_bridge.validation.behaviour_files import model_in
 
 
 class Occurrence(NamedTuple):
@@ -69,15 +69,13 @@ class Behaviour(NamedTuple):
 
 
 def read_behaviour(source: Source, project: Project | None) -> Behaviour | None:
-    """The asset in a file, if it is one of a system's. Raises if that is damaged."""
-    if source.form != "unity" or not source.path.lower().endswith(".asset"):
+    """The asset in a file, if it is one of a system's. Raises if the file is damaged, and may have been one."""
+    if not source.path.lower().endswith(".asset"):
         return None
-    # The main object of a user's subclass has another script, but still the list of variables.
-    if not any(mark.encode() in source.data for mark in (*ASSET_SYSTEMS.values(), "\n  values:")):
-        return None
-    file = UnityFile.from_bytes(source.data, shown(source.path))
-    model = read_asset(file, project) if main_class(file) else None
-    return Behaviour(source.path, file, model) if isinstance(model, ILayer) else None
+    if source.form == "unread":
+        raise BridgeError(f"cannot read the file: {source.data.decode()}", path=shown(source.path))
+    model = model_in(source.data, shown(source.path), project)
+    return Behaviour(source.path, file, model) if isinstance(model, ILayer) and (file := unity_file(model)) else None
 
 
 def readable_behaviour(source: Source, project: Project | None) -> Behaviour | None:

@@ -13,7 +13,7 @@ from unity_bridge import files
 from unity_bridge.project.components import COMPONENTS
 from unity_bridge.project.meta import is_guid, meta_path, read_guid
 from unity_bridge.project.project import Project, absolute
-from unity_bridge.usage.assets import Target, TargetSearch, loadable
+from unity_bridge.usage.assets import FileSearch, SoughtFile, loadable
 from unity_bridge.usage.sources import paths_under, project_around, read_all
 from unity_bridge.usage.use import Use, shown
 from unity_bridge.usage.variables import Variables
@@ -54,9 +54,11 @@ def refs(thing: StrPath | None = None, paths: StrPath | Iterable[StrPath] = (), 
 
 
 @collector_paused()
-def _search(paths: Sequence[str], targets: list[Target], variable: str | None, project: Project | None) -> list[Use]:
+def _search(
+    paths: Sequence[str], targets: list[SoughtFile], variable: str | None, project: Project | None
+) -> list[Use]:
     by_guid = {target.guid: target for target in targets}  # Copies of a file can share one.
-    searches, variables = [TargetSearch(target, project) for target in by_guid.values()], Variables(project)
+    searches, variables = [FileSearch(target, project) for target in by_guid.values()], Variables(project)
     found = {use for target in targets if target.path for use in loadable(target.path)}
     for source in read_all(path for path in paths if targets or not path.endswith(".meta")):
         if source.form == "unread":
@@ -68,28 +70,28 @@ def _search(paths: Sequence[str], targets: list[Target], variable: str | None, p
     return sorted(found, key=lambda use: (not use.certain, use))
 
 
-def _target(name: str, project: Project | None) -> Target | None:
+def _target(name: str, project: Project | None) -> SoughtFile | None:
     """The file that a path or a GUID stands for."""
     if is_guid(name):
-        return Target(name.lower(), project.path_of(name) if project else None)
+        return SoughtFile(name.lower(), project.path_of(name) if project else None)
     name = name.removesuffix(".meta")
     for path in (absolute(name), project.locate(name) if project else absolute(name)):
         if guid := read_guid(meta_path(path)):
-            return Target(guid, path)
+            return SoughtFile(guid, path)
         if files.is_file(path) and path.suffix:
             hint = "restore its .meta file, or give the GUID that it had"
             raise BridgeError("the file has no GUID, so nothing can refer to it", path=name, help=hint)
     return None
 
 
-def _named(name: str, paths: Sequence[str]) -> list[Target]:
+def _named(name: str, paths: Sequence[str]) -> list[SoughtFile]:
     """The files with this name, and the scripts: the project's own, or else the Behaviour packages'."""
     endings = (f"{os.sep}{name}", f"{os.sep}{name.rpartition('.')[2]}.cs")
     named = [Path(path) for path in paths if path.endswith(endings)]
-    if found := [Target(guid, path) for path in named if (guid := read_guid(meta_path(path)))]:
+    if found := [SoughtFile(guid, path) for path in named if (guid := read_guid(meta_path(path)))]:
         return found
     for system in ASSET_SYSTEMS:
         import_module(f"pyruntime.{system}")
     known = {cls.script.guid: cls.script.name for cls in declared_classes() if cls.script.guid}
     known |= {guid: component.class_name for guid, component in COMPONENTS.items()}
-    return [Target(guid) for guid, full_name in known.items() if f".{full_name}".endswith(f".{name}")]
+    return [SoughtFile(guid) for guid, full_name in known.items() if f".{full_name}".endswith(f".{name}")]

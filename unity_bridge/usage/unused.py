@@ -12,7 +12,7 @@ from unity_bridge.project.meta import guid_in, meta_path, read_guid
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import references
 from unity_bridge.usage.assets import folder_guids, loadable
-from unity_bridge.usage.behaviours import Behaviour, Occurrence, readable_behaviour
+from unity_bridge.usage.behaviours import Behaviour, Occurrence, read_behaviour
 from unity_bridge.usage.places import offsets
 from unity_bridge.usage.sources import Source, binary_has_guid, binary_has_text, paths_under, read_all
 from unity_bridge.usage.use import Use, shown
@@ -44,7 +44,7 @@ def unused(paths: Sequence[StrPath], project: Project | None) -> list[Use]:
     assets: list[_Asset] = []
     idle: list[_Variable] = []
     for source in read_all(path for path in everything if path.lower().endswith(".asset")):
-        if asset := readable_behaviour(source, project):
+        if asset := read_behaviour(source, project):
             found = list(variables.occurrences(asset))
             texts[source.path] = _other_strings(asset, found)
             if source.path in asked:

@@ -3,12 +3,14 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from pyruntime.errors import StrPath
 from unity_bridge import files
 from unity_bridge.assets.formats import json_text
 from unity_bridge.project.folders import is_generated, is_skipped, walk
+from unity_bridge.project.project import Project, absolute, find_root
 
 META = ".meta"
 ALWAYS_OURS = (".asset", ".unity", ".prefab", ".mat", ".anim", ".controller", ".playable", ".b3")
@@ -40,9 +42,23 @@ def discover(paths: Iterable[StrPath], excludes: Callable[[str], bool]) -> dict[
     return dict(sorted(found.values()))
 
 
+def without_metas(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
+    """The paths, with each `.meta` standing for its file or folder. Tab completion and wildcards bring those in."""
+    return list(dict.fromkeys(os.fspath(path).removesuffix(META) for path in files.listed(paths)))
+
+
 def discover_models(paths: Iterable[StrPath], excludes: Callable[[str], bool] = lambda _: False) -> dict[str, bool]:
-    """As `discover`, but from a folder it takes only the files that may be models."""
-    return {path: named for path, named in discover(paths, excludes).items() if named or may_be_a_model(path)}
+    """As `discover`, but a folder gives only the files that may be models, and a project only what Unity imports."""
+    tops = without_metas(paths)
+    given, root_of, project_at = set(map(absolute, tops)), cache(find_root), cache(Project)
+
+    def is_wanted(path: Path) -> bool:
+        if (root := root_of(path.parent)) is None:
+            return True
+        return any(top in given for top in path.parents if root in top.parents) or project_at(root).imports(path)
+
+    found = discover(tops, excludes).items()
+    return {path: named for path, named in found if named or (may_be_a_model(path) and is_wanted(absolute(path)))}
 
 
 def is_unity_text(path: str) -> bool:

@@ -10,12 +10,14 @@ from pyruntime.schema import MissingScripts
 from unity_bridge import files
 from unity_bridge.analysis.explore.asset import Question, as_list, explore_model
 from unity_bridge.analysis.explore.budget import SECONDS, Budget, Progress
-from unity_bridge.analysis.explore.never import Predicate
+from unity_bridge.analysis.explore.never_rules import Predicate
 from unity_bridge.analysis.explore.results import Exploration
 from unity_bridge.analysis.explore.suite import write_suites
 from unity_bridge.assets.origin import Model
 from unity_bridge.project.project import absolute
 from unity_bridge.storage.io import load
+from unity_bridge.validation.behaviour_files import load_if_model
+from unity_bridge.validation.discovery import without_metas
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -27,6 +29,7 @@ class Options(TypedDict, total=False):
     fixed: str | Iterable[str]
     final: str | Iterable[str]
     never: str | Predicate | Iterable[str | Predicate] | None
+    exclude: str | Iterable[str]
     write: StrPath | None
     budget: float
     missing_scripts: MissingScripts
@@ -47,6 +50,7 @@ def explore(
     fixed: str | Iterable[str] = (),
     final: str | Iterable[str] = (),
     never: str | Predicate | Iterable[str | Predicate] | None = (),
+    exclude: str | Iterable[str] = (),
     write: StrPath | None = None,
     budget: float = SECONDS,
     missing_scripts: MissingScripts = "error",
@@ -62,6 +66,7 @@ def explore(
         final: The states that are meant to have no way out.
         never: Rules that no run should make true: text such as "Dead and hp > 0", or functions. A function gets the
             variables by name, and the active states as `.active`.
+        exclude: Patterns for the files and folders to leave out of a folder or a list.
         write: A folder in which to save scenarios that together cover all that is reached.
         budget: The seconds for one asset, and again for each rule.
         missing_scripts: With "null", a script without a Python class loads as Unity loads a script that is gone.
@@ -74,15 +79,18 @@ def explore(
     """
     seconds = Budget(budget).seconds  # Refuses a bad budget before any file is read.
     question = Question(as_list(fixed), as_list(final), as_list(never), seconds, missing_scripts, write is not None)
+    if isinstance(subject, str | os.PathLike):
+        (subject,) = without_metas(subject)
     if isinstance(subject, list | tuple) or (isinstance(subject, str | os.PathLike) and files.is_folder(subject)):
         from unity_bridge.analysis.explore.folders import explore_paths
+        from unity_bridge.validation.settings import Globs
 
-        paths = files.listed(subject)
-        explorations = explore_paths(paths, question, executor, jobs, progress)
+        paths, excluded = without_metas(subject), Globs(Path.cwd(), tuple(as_list(exclude)))
+        explorations = explore_paths(paths, excluded.match, question, executor, jobs, progress)
         if write is not None:
             write_suites(write, explorations, [_place_among(each.path or "", paths) for each in explorations])
         return explorations
-    model: Any = load(subject) if isinstance(subject, str | os.PathLike) else subject
+    model: Any = (load_if_model(subject) or load(subject)) if isinstance(subject, str | os.PathLike) else subject
     try:
         exploration = explore_model(model, question, progress)
     except BridgeError as error:

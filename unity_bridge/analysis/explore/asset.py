@@ -8,7 +8,8 @@ from pyruntime.running.observing import unobserved
 from pyruntime.schema import MissingScripts
 from pyruntime.vars import ILayer, ValueType
 from unity_bridge.analysis.explore.budget import SECONDS, Budget, Progress
-from unity_bridge.analysis.explore.never import NeverRule, Predicate, UnknownNameError
+from unity_bridge.analysis.explore.never import check_rule
+from unity_bridge.analysis.explore.never_rules import NeverRule, Predicate, UnknownNameError
 from unity_bridge.analysis.explore.results import Exploration, Problem
 from unity_bridge.analysis.explore.suite import suite_of
 from unity_bridge.analysis.explore.verdicts import Verdicts
@@ -49,7 +50,7 @@ def explore_model(
     rules = []
     for number, rule in enumerate(question.never):
         try:
-            rules.append(NeverRule(rule, subject, variables))
+            rules.append(NeverRule(rule, targets.structure, variables))
         except UnknownNameError:
             if used is None:
                 raise
@@ -63,7 +64,7 @@ def explore_model(
             progress(verdicts.count_decided(), len(targets))
 
     verdicts.decide(Budget(question.budget, report))
-    results = [rule.check(Budget(question.budget, report)) for rule in rules]
+    results = [check_rule(rule, subject, Budget(question.budget, report), verdicts.problems) for rule in rules]
     problems = list(verdicts.problems.found.values())
     problems += [Problem("never", f"`{each.rule}` can happen", each.scenario) for each in results if each.scenario]
     suite = suite_of(verdicts) if question.wants_suite else []

@@ -1,6 +1,6 @@
 """Explores every asset under some paths, in this process, in several, or in the caller's executor."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
@@ -10,17 +10,21 @@ from unity_bridge.analysis.explore.asset import Question, explore_model
 from unity_bridge.analysis.explore.budget import Progress
 from unity_bridge.analysis.explore.results import Exploration
 from unity_bridge.assets.plugins import user_errors_located
-from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.storage.io import load
-from unity_bridge.unityyaml import BinaryAssetError
+from unity_bridge.validation.behaviour_files import load_if_model
 from unity_bridge.validation.discovery import discover_models
 from unity_bridge.validation.processes import UserCode, core_count, map_in_processes
 
 
 def explore_paths(
-    paths: Sequence[StrPath], question: Question, executor: Executor | None, jobs: int | None, progress: Progress | None
+    paths: Sequence[StrPath],
+    excludes: Callable[[str], bool],
+    question: Question,
+    executor: Executor | None,
+    jobs: int | None,
+    progress: Progress | None,
 ) -> list[Exploration]:
-    found = list(discover_models(paths).items())
+    found = list(discover_models(paths, excludes).items())
     explore_one = partial(_explore_file, UserCode.current(), question)
     if executor is None and (processes := min(jobs or core_count(), len(found))) > 1:
         outcomes = map_in_processes(explore_one, found, processes)
@@ -52,8 +56,8 @@ def _explore_file(
     with code.loaded():
         try:
             with user_errors_located():
-                return explore_model(load(path), question, used=used), used
+                model = load_if_model(path) or (load(path) if is_named else None)  # `load` says why it is no model.
+                return explore_model(model, question, used=used) if model else None, used
         except BridgeError as error:
-            is_another_kind = isinstance(error, NotAModelError | BinaryAssetError) and not is_named
             plain = BridgeError(error.message, path=error.path or path, line=error.line, help=error.help)
-            return None if is_another_kind else Exploration(path, error=plain), used
+            return Exploration(path, error=plain), used

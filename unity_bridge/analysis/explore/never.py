@@ -1,188 +1,53 @@
-"""The rules of `--never`: conditions that must not be true at the end of any step."""
+"""Searches for a run that breaks a rule of `--never`, or for a proof that there is none."""
 
-import ast
-import operator
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import islice
-from typing import Any
 
-from pyruntime.dotnet import float32
-from pyruntime.errors import BridgeError, did_you_mean
-from pyruntime.vars import ValueType
 from unity_bridge.analysis.explore.budget import Budget
+from unity_bridge.analysis.explore.never_rules import Moment, NeverRule
+from unity_bridge.analysis.explore.problems import Problems
 from unity_bridge.analysis.explore.results import RuleResult
 from unity_bridge.analysis.explore.scenarios import MAX_REPLAYS, Replayer, Scenario, scenario_of
 from unity_bridge.analysis.explore.search import Search, Searches
-from unity_bridge.structure.exploring.explorer import Explorer, Subject, constants_in
+from unity_bridge.structure.exploring.explorer import Explorer, Subject
 from unity_bridge.structure.exploring.world import Variable
 
-_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.USub: operator.neg,
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-}
-_WORDS = {"true": True, "false": False}
-_SYNTAX = "write states, variables, comparisons, `and`, `or` and `not`, as in `Dead and hp > 0`"
+
+def check_rule(rule: NeverRule, subject: Subject, budget: Budget, problems: Problems) -> RuleResult:
+    """Adds to `problems` if a twin fails on the values that the rule suggests."""
+    hints = [(Variable(*variable), each) for variable in rule.variables.items() for each in rule.constants]
+    searches, replayer, flag = Searches([subject], budget, hints), Replayer(subject), partial(_is_broken, rule)
+
+    def broken_in(search: Search) -> Scenario | None:
+        flagged = islice((step for step in search.steps(flag) if step.is_flagged), MAX_REPLAYS)
+        scenarios = (scenario_of(search, step.path()) for step in flagged)
+        found = next((each for each in scenarios if _breaks(rule, each, replayer)), None)
+        problems.report_twin_failures(search)
+        return found
+
+    scenario, doubt = broken_in(searches.first()), ""
+    for proof in () if scenario else searches.proofs():
+        if any(step.is_flagged for step in proof.steps(flag)):
+            break
+        if proof.is_exhaustive:
+            return RuleResult(rule.text, "holds")
+        doubt = next(iter(proof.world.doubts))
+    if scenario := scenario or next(filter(None, map(broken_in, searches.harder())), None):
+        return RuleResult(rule.text, "broken", scenario)
+    return RuleResult(rule.text, "unknown", reason=doubt or "no scenario breaks it, but one could not be ruled out")
 
 
-class Moment(Mapping[str, Any]):
-    """An agent at the end of a step, as a rule sees it. `moment["hp"]` reads a variable."""
-
-    def __init__(self, active: Sequence[str], names: Collection[str], read: Callable[[str], Any]) -> None:
-        self.active, self._names, self._read = list(active), names, read
-
-    @property
-    def variables(self) -> Mapping[str, Any]:
-        return self
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in self._names:
-            raise BridgeError(f"there is no variable {name!r}; {did_you_mean(str(name), self._names)}")
-        return self._read(name)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._names
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
+def _is_broken(rule: NeverRule, sides: Sequence[Explorer], thrown: Sequence[Exception | None]) -> bool:
+    side = sides[0]
+    if side.move.unseen:
+        side.world.doubt("a class of the project's own decides what runs")
+        return False
+    return not thrown[0] and bool(rule.test(Moment(side.active(), rule.variables, side.read)))
 
 
-Predicate = Callable[[Moment], object]
-
-
-class UnknownNameError(BridgeError):
-    """A rule names a state or variable that the asset lacks. In a folder, the rule may be for other assets."""
-
-
-class NeverRule:
-    def __init__(self, given: str | Predicate, subject: Subject, variables: Mapping[str, ValueType]) -> None:
-        self._subject, self._variables = subject, variables
-        if callable(given):
-            self.text, self._test = getattr(given, "__name__", repr(given)), given
-            self._constants = constants_in(given)
-        elif isinstance(given, str):
-            self.text, self._constants = given, set()
-            self._test = self._parsed(given)
-        else:
-            raise BridgeError(f"a rule is text or a function, not {given!r}", help=_SYNTAX)
-
-    def check(self, budget: Budget) -> RuleResult:
-        hints = [(Variable(*variable), each) for variable in self._variables.items() for each in self._constants]
-        searches, replayer = Searches([self._subject], budget, hints), Replayer(self._subject)
-        scenario = self._broken_in(searches.first(), replayer)
-        doubt = ""
-        for proof in () if scenario else searches.proofs():
-            if any(step.is_flagged for step in proof.steps(self._flag)):
-                break
-            if proof.is_exhaustive:
-                return RuleResult(self.text, "holds")
-            doubt = next(iter(proof.world.doubts))
-        for search in () if scenario else searches.harder():
-            if scenario := self._broken_in(search, replayer):
-                break
-        if scenario:
-            return RuleResult(self.text, "broken", scenario)
-        return RuleResult(self.text, "unknown", reason=doubt or "no scenario breaks it, but one could not be ruled out")
-
-    def _broken_in(self, search: Search, replayer: Replayer) -> Scenario | None:
-        flagged = (step for step in search.steps(self._flag) if step.is_flagged)
-        for step in islice(flagged, MAX_REPLAYS):
-            trace = replayer.replay(scenario := scenario_of(search, step.path()))
-            if trace and trace.history and not trace.error:
-                values = trace.variables
-                if self._test(Moment(trace.active, values, values.__getitem__)):
-                    return scenario
-        return None
-
-    def _flag(self, sides: Sequence[Explorer], thrown: Sequence[Exception | None]) -> bool:
-        side = sides[0]
-        if side.move.unseen:
-            side.world.doubt("a class of the project's own decides what runs")
-            return False
-        return not thrown[0] and bool(self._test(Moment(side.active(), self._variables, side.read)))
-
-    def _parsed(self, text: str) -> Predicate:
-        structure = self._subject.structure
-        places = [each for each in structure.elements if each.kind in ("state", "task", "node", "option")]
-        paths = [structure.path(each).split("/") for each in places]
-        self._states = {"/".join(path[at:]) for path in paths for at in range(len(path))}
-        self._states |= {each.label for each in places}
-        # A name with spaces, a slash or the like is hidden from Python's parser.
-        odd = sorted((name for name in {*self._states, *self._variables} if name and not name.isidentifier()), key=len)
-        odd = [name for name in reversed(odd) if name in text and not re.fullmatch(r"[\d.\W]+", name)]
-        self._aliases = {f"_name_{number}_": name for number, name in enumerate(odd)}
-        aliases = {name: alias for alias, name in self._aliases.items()}
-        pattern = "|".join([r'"[^"]*"', r"'[^']*'", *(rf"(?<!\w){re.escape(name)}(?!\w)" for name in odd)])
-        try:
-            source = re.sub(pattern, lambda found: aliases.get(found[0], found[0]), text.strip())
-            return self._truth(ast.parse(source, mode="eval").body)
-        except (SyntaxError, ValueError, RecursionError):
-            raise BridgeError(f"cannot read the rule {text!r}", help=_SYNTAX) from None
-
-    def _truth(self, node: ast.expr) -> Predicate:
-        match node:
-            case ast.BoolOp(op=joint, values=parts):
-                tests, join = list(map(self._truth, parts)), all if isinstance(joint, ast.And) else any
-                return lambda moment: join(test(moment) for test in tests)
-            case ast.UnaryOp(op=ast.Not(), operand=operand):
-                test = self._truth(operand)
-                return lambda moment: not test(moment)
-            case ast.Constant(value=str(title)):
-                return self._state(title)
-            case ast.Compare(left=left, ops=operations, comparators=others):
-                pairs = list(map(self._comparison, [left, *others], operations, others))
-                return lambda moment: all(pair(moment) for pair in pairs)
-        return self._value(node)[1]
-
-    def _comparison(self, left: ast.expr, operation: ast.cmpop, right: ast.expr) -> Predicate:
-        (left_type, first), (right_type, second) = self._value(left), self._value(right)
-        if type(operation) not in _OPERATORS:
-            raise SyntaxError
-        is_order = not isinstance(operation, ast.Eq | ast.NotEq)
-        if left_type is not right_type or (is_order and left_type is not float):
-            raise BridgeError(f"the rule {self.text!r} compares what cannot be compared", help=_SYNTAX)
-        return lambda moment: _OPERATORS[type(operation)](first(moment), second(moment))
-
-    def _value(self, node: ast.expr) -> tuple[type, Callable[[Moment], Any]]:
-        """The expression's type, as `bool`, `float` or `str`, and a function that evaluates it."""
-        match node:
-            case ast.Name(id=alias):
-                name = self._aliases.get(alias, alias)
-                if name in self._variables:
-                    kinds = {ValueType.BOOL: bool, ValueType.INTEGER: float, ValueType.FLOAT: float}
-                    return kinds.get(self._variables[name], str), lambda moment: moment[name]
-                return bool, (lambda moment: _WORDS[name]) if name in _WORDS else self._state(name)
-            case ast.Constant(value=bool() | int() | float() | str() as given):
-                constant = float32(given) if isinstance(given, float) else given  # As a condition's is.
-                self._constants.add(constant)
-                return float if type(given) is int else type(given), lambda moment: constant
-            case ast.UnaryOp(op=ast.USub() as operation, operand=operand):
-                return self._arithmetic(operation, operand)
-            case ast.BinOp(left=left, op=operation, right=right) if type(operation) in _OPERATORS:
-                return self._arithmetic(operation, left, right)
-            case ast.BinOp(left=ast.Name() | ast.BinOp(), op=ast.Div(), right=ast.Name()):
-                return bool, self._state(ast.unparse(node).replace(" / ", "/"))
-        raise SyntaxError
-
-    def _arithmetic(self, operation: ast.AST, *operands: ast.expr) -> tuple[type, Callable[[Moment], Any]]:
-        values = list(map(self._value, operands))
-        if any(kind is not float for kind, _ in values):
-            raise SyntaxError
-        return float, lambda moment: _OPERATORS[type(operation)](*(value(moment) for _, value in values))
-
-    def _state(self, path: str) -> Predicate:
-        if path not in self._states:
-            choices = did_you_mean(path, sorted({*self._states, *self._variables}))
-            raise UnknownNameError(f"the rule {self.text!r} names {path!r}, which is no state or variable; {choices}")
-        return lambda moment: path in moment.active or f"/{path}/" in f"/{'/'.join(moment.active)}/"
+def _breaks(rule: NeverRule, scenario: Scenario, replayer: Replayer) -> bool:
+    trace = replayer.replay(scenario)
+    if not trace or not trace.history or trace.error:
+        return False
+    return bool(rule.test(Moment(trace.active, trace.variables, trace.variables.__getitem__)))

@@ -7,11 +7,13 @@ from itertools import permutations
 from typing import Any
 
 from pyruntime.dotnet import float_to_json
+from pyruntime.errors import BridgeError
 from pyruntime.running import Trace
 from pyruntime.vars.model import ValueType
 from unity_bridge.analysis.explore.results import Problem
 from unity_bridge.analysis.explore.scenarios import Replayer, Scenario, scenario_of
-from unity_bridge.analysis.explore.search import Search, State, Step
+from unity_bridge.analysis.explore.search import Search, State, Step, cause_of
+from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.structure.exploring.explorer import Subject
 from unity_bridge.structure.exploring.values import Box, narrowed, overlap
 from unity_bridge.structure.exploring.world import Variable
@@ -73,8 +75,30 @@ class Problems:
                 message = f"state {self._name(place)} has no way out: {cause}"
                 self.found[place] = Problem("no-way-out", message, scenario, place[-1:], hint)
 
+    def report_twin_failures(self, search: Search) -> None:
+        """Reports each line at which a twin raised. Call it after every search for scenarios."""
+        for key, failures in search.twin_failures.items():
+            if key not in self.found:
+                tried = [self._twin_failure(search, *failure) for failure in failures]
+                self.found[key] = next((problem for problem, repeats in tried if repeats), tried[0][0])
+
+    def _twin_failure(self, search: Search, step: Step, error: Exception) -> tuple[Problem, bool]:
+        """The problem, and whether its scenario makes the twin fail again."""
+        problem = Problem("twin-fails", f"a twin fails: {cause_of(error)}", scenario_of(search, step.path()))
+        try:
+            with user_errors_located():
+                self._player.run(problem.scenario)
+        except Exception as again:
+            if cause_of(again).startswith(cause_of(error)):
+                place = f" at {again.path}:{again.line}" if isinstance(again, BridgeError) and again.line else ""
+                hint = "fix the asset or the twin; what comes after this step was not searched"
+                return problem._replace(message=f"a twin fails{place}: {cause_of(again)}", help=hint), True
+        return problem._replace(
+            help="the scenario alone does not repeat it: the twin may keep state between runs"
+        ), False
+
     def report_cycles(self, search: Search) -> None:
-        """Reports states that switch in every frame without end. Call it after the first search."""
+        """Reports states that switch in every frame, with no input from the game. Call it after the first search."""
         reported: set[Place] = set()
         for start in list(self._switches):
             if start.place not in reported and start.arrival and (cycle := self._cycle(search, start, reported)):
@@ -83,7 +107,8 @@ class Problems:
                 shown = steps * max(2, _FRAMES_SHOWN // len(steps))
                 scenario = scenario_of(search, [*before, *shown], held=(len(before), box))
                 trace = self._player.replay(scenario)
-                if trace and _places(trace)[len(before) - 1 : -1] == [step.source.place for step in shown]:
+                goes_round = trace and _places(trace)[len(before) - 1 : -1] == [step.source.place for step in shown]
+                if trace and goes_round and _are_steady(trace, box, len(steps)):
                     reported.update(places)
                     ring = " -> ".join(map(self._name, [*places, start.place]))
                     inputs = _values_text(trace, box)
@@ -160,6 +185,12 @@ def _gaps_between(search: Search, step: Step) -> Iterator[tuple[Variable, Box]]:
                 box = narrowed(step.box, narrowed(low, high) | {variable: above_low & below_high})
                 if all(box.values()) and (solved := search.world.solve(box, step.clauses)) is not None:
                     yield variable, solved
+
+
+def _are_steady(trace: Trace[Any], variables: Box, frames: int) -> bool:
+    """Whether the last frames left the variables as they found them. A twin that counts one down may end a ring."""
+    before, after = trace.history[-1 - frames].values, trace.history[-1].values
+    return all(before.get(variable.name) == after.get(variable.name) for variable in variables)
 
 
 def _places(trace: Trace[Any]) -> list[Place]:

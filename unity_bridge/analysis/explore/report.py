@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 def report(explorations: Sequence[Exploration], *, verbose: bool = False) -> str:
     done = [each for each in explorations if not each.error]
     lines = [line for exploration in done for line in _section(exploration, verbose)]
+    lines += [f"Wrote {path}" for exploration in done for path in exploration.written]
     if len(explorations) > 1:
         lines.append(f"Explored {count(len(done), 'asset')}: {_summary(done)}")
     return "\n".join(lines)
@@ -35,8 +36,7 @@ def _section(exploration: Exploration, verbose: bool) -> list[str]:
             lines.append(
                 f"  unknown: `{rule.rule}`: {rule.reason}" if rule.reason else f"  never happens: `{rule.rule}`"
             )
-    lines += [f"  note: {note}" for note in exploration.notes]
-    return lines + [f"  wrote {path}" for path in exploration.written]
+    return lines + [f"  note: {note}" for note in exploration.notes]
 
 
 def _summary(explorations: Sequence[Exploration]) -> str:

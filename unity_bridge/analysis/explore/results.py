@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from pyruntime.errors import BridgeError
 
 Verdict = Literal["reached", "unreachable", "unknown"]
-ProblemKind = Literal["throws", "no-way-out", "gap", "endless-switching", "nothing-to-say", "never"]
+ProblemKind = Literal["throws", "twin-fails", "no-way-out", "gap", "endless-switching", "nothing-to-say", "never"]
 
 
 class Explored(NamedTuple):

@@ -19,7 +19,10 @@ MAX_REPLAYS = 20
 
 
 def scenario_of(search: Search, steps: Sequence[Step], side: int = 0, held: tuple[int, Box] | None = None) -> Scenario:
-    """The scenario that takes these steps. `held` is a step's number and a box to keep variables in from then on."""
+    """The scenario that takes these steps.
+
+    `held` is a step's number and a box. The game puts the variables in that box before the step, and then sets no more.
+    """
     explorer, moves = search.sides[side], [step.moves[side] for step in steps]
     settings = [setting.by_side[side] for setting in _settings(search, steps, held)]
     entries = [({"set": each} if each and at else {}) | moves[at].entry for at, each in enumerate(settings)]
@@ -36,7 +39,7 @@ def _settings(search: Search, steps: Sequence[Step], held: tuple[int, Box] | Non
     setting, previous, is_shortest = Setting([], [side.initial for side in search.sides]), None, True
     for number, step in enumerate(steps):
         if held and number >= held[0]:
-            setting = _setting(search, step, held[1], [], setting)
+            setting = _setting(search, step, held[1] if number == held[0] else {}, [], setting)
         elif is_shortest := is_shortest and step.source.arrival is previous:
             setting = step.setting = step.setting or _setting(search, step, step.box, step.clauses, setting)
         else:
@@ -94,18 +97,21 @@ class Replayer:
 
     def replay(self, scenario: Scenario) -> Trace[Any] | None:
         """The trace of the scenario, or None if it cannot be run."""
-        model, missing_scripts = self._subject.model, self._subject.missing_scripts
-        key = json.dumps({key: value for key, value in scenario.items() if key not in ("scenario", "set", "draws")})
         try:
-            if self._plan is None or self._plan[0] != key:
-                plan = system_of(model).plan
-                self._plan = (
-                    key,
-                    plan.for_scenario(model, scenario, missing_scripts=missing_scripts, other_files=self._files),
-                )
-            trace: Trace[Any] = self._plan[1].run(scenario, max_calls=MAX_CALLS)
+            return self.run(scenario)
         except Exception:  # Such as a null text, which only C# can set, or a twin that fails.
             return None
+
+    def run(self, scenario: Scenario) -> Trace[Any]:
+        model, missing_scripts = self._subject.model, self._subject.missing_scripts
+        key = json.dumps({key: value for key, value in scenario.items() if key not in ("scenario", "set", "draws")})
+        if self._plan is None or self._plan[0] != key:
+            plan = system_of(model).plan
+            self._plan = (
+                key,
+                plan.for_scenario(model, scenario, missing_scripts=missing_scripts, other_files=self._files),
+            )
+        trace: Trace[Any] = self._plan[1].run(scenario, max_calls=MAX_CALLS)
         return trace
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import islice
+from traceback import walk_tb
 from typing import Any, NamedTuple
 
 from pyruntime.errors import BridgeError, LimitError
@@ -15,6 +16,7 @@ _VARIANTS = (1, 4, 16, 128)
 """By effort, how many checkpoints with one key a search for scenarios follows. They differ in timers and memory."""
 _MOST_EFFORT = 12
 _FIRST_WAYS = 2000
+_MOST_STEPS_A_FAILURE = 3
 
 
 class State:
@@ -79,6 +81,8 @@ class Search:
         self.has_ended = False
         self.faults: dict[str, None] = {}
         """What went wrong in steps that were then left out."""
+        self.twin_failures: dict[Hashable, list[tuple[Step, Exception]]] = {}
+        """The first few steps in which a twin raised, by the line that raised. The search does not go past them."""
 
     @property
     def is_exhaustive(self) -> bool:
@@ -105,7 +109,7 @@ class Search:
         for side, saved in zip(self.sides, source.saved, strict=True):
             side.load(saved)
         try:
-            thrown = list(map(self._step, self.sides))
+            thrown = [self._step(side, source) for side in self.sides]
         except ImpossibleError:
             return None
         is_flagged = bool(flag and flag(self.sides, thrown))
@@ -115,7 +119,7 @@ class Search:
             step.target = self._state_after(step)
         return step
 
-    def _step(self, side: Explorer) -> Exception | None:
+    def _step(self, side: Explorer, source: State) -> Exception | None:
         try:
             side.step()
         except self._thrown as thrown:
@@ -124,17 +128,23 @@ class Search:
             raise
         except Exception as error:
             is_endless = isinstance(error, LimitError) and side.agent is not None
-            # A twin may fail on values, or without a host, that its author never had in mind.
             if not is_endless and not (side.has_twins and side.agent and not self.world.is_proof):
                 raise
-            cause = error.message if isinstance(error, BridgeError) else f"{type(error).__name__}: {error}"
-            fault = "a step may never end" if is_endless else f"a twin failed: {cause}"
-            self.faults[fault] = None
+            if is_endless:
+                self.faults[fault := "a step may never end"] = None
+            else:
+                fault = f"a twin failed: {cause_of(error)}"
+                self._keep_failure(Step(source, self.world, [each.move for each in self.sides], []), error)
             self.world.doubt(fault)
             raise ImpossibleError from None
         finally:
             side.move.draws = side.random.draws.copy()
         return None
+
+    def _keep_failure(self, step: Step, error: Exception) -> None:
+        *_, (frame, line) = walk_tb(error.__traceback__)
+        if len(kept := self.twin_failures.setdefault((frame.f_code, line), [])) < _MOST_STEPS_A_FAILURE:
+            kept.append((step, error.with_traceback(None)))
 
     def _state_after(self, step: Step) -> State:
         key: Hashable = tuple([side.settle() for side in self.sides])
@@ -151,6 +161,10 @@ class Search:
         if self._variants > 1:
             self._states[key, saved] = state
         return state
+
+
+def cause_of(error: Exception) -> str:
+    return error.message if isinstance(error, BridgeError) else f"{type(error).__name__}: {error}"
 
 
 class Searches:

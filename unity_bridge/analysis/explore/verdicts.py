@@ -61,6 +61,7 @@ class Verdicts:
             elif len(candidates) == len(self._open):
                 break
         self.notes |= search.faults
+        self.problems.report_twin_failures(search)
         self._budget.allow(1)
         with suppress(OutOfBudgetError):
             for rank in range(_MOST_CANDIDATES):
@@ -118,6 +119,8 @@ class Verdicts:
         side = self.first.sides[0]
         if self._budget.is_spent or self._doubt:
             return Explored(*known, "unknown", reason=self._doubt or "the budget ran out")
+        if any(problem.kind == "twin-fails" for problem in self.problems.found.values()):
+            return Explored(*known, "unknown", reason="no scenario was found in which no twin fails")
         hint = ", since it may depend on what the project's own classes do" if side.has_stubs or side.has_twins else ""
         return Explored(*known, "unknown", reason=f"no scenario was found, but one could not be ruled out{hint}")
 

@@ -4,20 +4,21 @@ import click
 
 from unity_bridge.analysis.coverage import coverage
 from unity_bridge.cli import options
-from unity_bridge.cli.output import FOUND_SOMETHING, from_here, print_json, print_note, print_text
+from unity_bridge.cli.output import (
+    COULD_NOT_DO_THE_JOB,
+    FOUND_SOMETHING,
+    from_here,
+    print_error,
+    print_json,
+    print_note,
+    print_text,
+)
 from unity_bridge.cli.progress import progress
 
 
 @click.command("coverage")
 @options.paths
-@click.option(
-    "--scenario",
-    "scenarios",
-    type=options.PATH,
-    multiple=True,
-    callback=options.expand_wildcards,
-    help="Run this YAML or JSON file, or each one in this folder.",
-)
+@options.scenarios
 @options.exclude
 @click.option("--fail-under", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit with 1 if less is covered.")
 @click.option("--xml", type=options.PATH, metavar="FILE", help="Write Cobertura XML.")
@@ -36,7 +37,7 @@ def command(
     """Tell which states, branches and lines some runs did not reach.
 
     Among several assets, a scenario goes to the one that its file is named after, or else to each that accepts it.
-    Exits with 1 under the threshold, if a run threw, or if an asset in a folder could not be read or run.
+    Exits with 1 under the threshold or if a run threw, and with 2 if an asset could not be read or run.
 
     \b
     Examples:
@@ -52,7 +53,11 @@ def command(
     if output_format == "json":
         print_json(measured.to_dict() | {"written": written})
     else:
-        print_text("\n".join([measured.text(), *(f"Wrote {path}" for path in written)]))
+        print_text("\n".join([measured.text(with_errors=False), *(f"Wrote {path}" for path in written)]))
+    for error in measured.errors:
+        print_error(error)
+    if measured.errors:
+        raise click.exceptions.Exit(COULD_NOT_DO_THE_JOB)
     if shortfall := measured.shortfall(fail_under):
         print_note(shortfall)
     if shortfall or measured.problems:

@@ -8,6 +8,7 @@ from unity_bridge.analysis.explore.report import report
 from unity_bridge.cli import options
 from unity_bridge.cli.output import COULD_NOT_DO_THE_JOB, FOUND_SOMETHING, print_error, print_json, print_text
 from unity_bridge.cli.progress import progress
+from unity_bridge.validation.discovery import without_metas
 
 
 @click.command("explore")
@@ -17,9 +18,8 @@ from unity_bridge.cli.progress import progress
 @click.option("--never", multiple=True, metavar="RULE", help='Look for a run in which this is true: "Dead and hp > 0".')
 @click.option("--write", type=options.PATH, metavar="DIR", help="Save scenarios that cover all that is reachable.")
 @options.budget
-@click.option(
-    "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes for a folder; one a core by default."
-)
+@options.exclude
+@options.jobs
 @options.missing_scripts
 @options.tasks
 @options.output_format()
@@ -27,16 +27,17 @@ from unity_bridge.cli.progress import progress
 def command(paths: tuple[str, ...], output_format: str, verbose: bool, **given: Any) -> None:
     """Find what the game could make an asset do: what is unreachable, and where it throws or hangs.
 
+    Without a PATH, it explores the assets in the working folder.
+
     \b
     Examples:
       unity-bridge explore Assets/AI/Guard.asset --never "Dead and hp > 0"
       unity-bridge explore Assets --write Recordings
     """
-    if not paths:
-        raise click.UsageError("give a file or a folder")
-    is_one = len(paths) == 1 and not files.is_folder(paths[0])
+    chosen = without_metas(paths or ".")
+    is_one = len(chosen) == 1 and not files.is_folder(chosen[0])
     with progress("Exploring") as shown:
-        found: Any = explore(paths[0] if is_one else paths, progress=shown, **given)
+        found: Any = explore(chosen[0] if is_one else chosen, progress=shown, **given)
     explorations = [found] if is_one else found
     if output_format == "json":
         print_json(found.to_dict() if is_one else {"assets": [each.to_dict() for each in explorations]})

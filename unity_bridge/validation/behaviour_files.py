@@ -1,0 +1,58 @@
+"""Tells the behaviour assets among a project's files from the rest, also when a file is damaged."""
+
+import re
+
+from pyruntime import ASSET_SYSTEMS
+from pyruntime.errors import BridgeError, StrPath
+from unity_bridge import files
+from unity_bridge.assets.formats import looks_like_json
+from unity_bridge.assets.origin import Model
+from unity_bridge.assets.reader import NotAModelError
+from unity_bridge.project.meta import binary_guid
+from unity_bridge.project.project import Project
+from unity_bridge.storage.io import from_bytes
+from unity_bridge.unityyaml.errors import RESTORE
+from unity_bridge.validation.discovery import may_be_our_json
+
+# The main object of a user's subclass has another script, but still the list of variables.
+_MARKS = (*(guid.encode() for guid in ASSET_SYSTEMS.values()), b"\n  values:")
+# An object of the engine's own, a settings file's MonoBehaviour, or an asset's main object as far as its script.
+_MAIN_OBJECT = re.compile(rb"--- !u!(?:(?!114 )\d+ &|114 &(?:\d\d?\s|11400000\s(?s:.*?)m_Script: \{[^}]*\}))")
+_FILE_ID = re.compile(rb"--- !u!\d+ &(-?\d{1,20})")
+_LOCAL_REFERENCE = re.compile(rb"\{fileID: ([1-9]\d{0,19})\}\r?\n")
+
+
+def may_be_behaviour(data: bytes) -> bool:
+    """False only if an `.asset` with these bytes is certain to be something else."""
+    if b"\0" in data[:64] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        is_wiped = not data[:64].strip(b"\0")  # As a crash leaves a file. A binary asset has a header.
+        return is_wiped or any(binary_guid(guid) in data for guid in ASSET_SYSTEMS.values())
+    if looks_like_json(data):
+        return may_be_our_json(data)
+    return not _MAIN_OBJECT.search(data) or any(mark in data for mark in _MARKS)
+
+
+def load_if_model(path: StrPath, project: Project | None = None) -> Model | None:
+    """The model in a file, or None if it is certain to hold none. Raises if it is damaged, and may have held one."""
+    return model_in(files.read_bytes(path), path, project)
+
+
+def model_in(data: bytes, path: StrPath, project: Project | None = None) -> Model | None:
+    """As `load_if_model`, for a file that has been read."""
+    if str(path).lower().endswith(".asset") and not may_be_behaviour(data):
+        return None
+    try:
+        model = from_bytes(data, path, project)
+    except NotAModelError:
+        if _FILE_ID.search(data) and not _MAIN_OBJECT.search(data) and str(path).lower().endswith(".asset"):
+            raise _cut_short("it has no main object", data, path) from None
+        return None
+    # Unity writes objects in the order of their fileIDs, so a cut loses the highest.
+    present, wanted = (max(map(int, each.findall(data)), default=None) for each in (_FILE_ID, _LOCAL_REFERENCE))
+    if present and wanted and wanted > present:
+        raise _cut_short(f"it lacks the object &{wanted} that it refers to", data, path)
+    return model
+
+
+def _cut_short(detail: str, data: bytes, path: StrPath) -> BridgeError:
+    return BridgeError(f"the file seems to be truncated: {detail}", path=path, line=data.count(b"\n"), help=RESTORE)
