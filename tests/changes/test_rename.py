@@ -143,3 +143,23 @@ def test_an_edit_made_meanwhile_is_not_lost(monkeypatch):
 def test_bad_arguments_change_nothing(arguments, project):
     before = contents(project)
     assert (cli("rename", *arguments).exit_code, contents(project)) == (2, before)
+
+
+def test_scenarios_recordings_and_python_with_the_old_name_are_listed():
+    texts = {
+        "scenarios/low.yaml": "- run for 1 s\n- set hp to 5\n- set hpMax to 5\n",
+        "Recordings/Damage.expected.json": '{"set": {"hp": 1},\n"values": {"hp": 1}}',
+        "tests/test_hit.py": "outcome.assert_variables(hp=25)\n",
+        "venv/pyvenv.cfg": "",
+        "venv/lib/other.py": "hp = 1\n",
+        "Library/cached.yaml": "hp: 1\n",
+    }
+    for path, text in texts.items():
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(text)
+    left = [use[:3] for use in ub.rename("hp", "health", DAMAGE).left if use.path in texts]
+    assert left == [
+        ("Recordings/Damage.expected.json", 1, "string"),
+        ("scenarios/low.yaml", 2, "string"),
+        ("tests/test_hit.py", 1, "code"),
+    ]

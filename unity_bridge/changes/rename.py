@@ -9,9 +9,10 @@ from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.project.changes import Changes
 from unity_bridge.usage.behaviours import read_behaviour
+from unity_bridge.usage.scenario_mentions import mentions
 from unity_bridge.usage.sources import Source, paths_under, project_around, read_all
 from unity_bridge.usage.use import Use, shown
-from unity_bridge.usage.variables import Variables, hits_of
+from unity_bridge.usage.variables import Variables
 
 
 class Rewrite(NamedTuple):
@@ -24,7 +25,7 @@ class Renaming(NamedTuple):
     rewrites: list[Rewrite]
     renamed: list[Use]
     left: list[Use]
-    """The other strings and C# literals of the project that equal the old name. Each may need the new one."""
+    """The project's other strings, C# literals, scenarios, recordings and Python with the old name."""
 
 
 def rename(old: str, new: str, paths: StrPath | Iterable[StrPath], *, write: bool = True) -> Renaming:
@@ -60,7 +61,10 @@ def rename(old: str, new: str, paths: StrPath | Iterable[StrPath], *, write: boo
     if not result.rewrites:
         hint = "`unity-bridge refs NAME` shows where a variable is; names are case-sensitive"
         raise BridgeError(f"no asset under these paths has a variable {old!r}; nothing was written", help=hint)
-    result = Renaming(sorted(result.rewrites), sorted(result.renamed), sorted(result.left))
+    mentioned = list(mentions(old, [project.root] if project else filter(files.is_folder, tops)))
+    listed = {use.path for use in mentioned}
+    left = [*mentioned, *(use for use in result.left if use.path not in listed)]
+    result = Renaming(sorted(result.rewrites), sorted(result.renamed), sorted(left))
     if write:
         _write(result.rewrites)
     return result
@@ -68,9 +72,12 @@ def rename(old: str, new: str, paths: StrPath | Iterable[StrPath], *, write: boo
 
 def _rename_in(source: Source, old: str, new: str, variables: Variables, result: Renaming) -> bool:
     """Adds the file to the result if it has the variable. Raises if it may have it, and cannot be renamed."""
-    if source.form == "unread" and source.path.lower().endswith(".asset"):
-        raise BridgeError(f"cannot read the file: {source.data.decode()}; nothing was written", path=shown(source.path))
-    if not hits_of(source, old) or not (asset := read_behaviour(source, variables.project)):
+    try:
+        asset = read_behaviour(source, variables.project)
+    except BridgeError as error:
+        error.message += "; nothing was written"
+        raise
+    if not asset or not (found := list(variables.occurrences(asset, old))):
         return False
     if asset.borrows_variables():
         raise BridgeError(
@@ -78,7 +85,6 @@ def _rename_in(source: Source, old: str, new: str, variables: Variables, result:
             path=shown(source.path),
             help="give it variables of its own",
         )
-    found = list(variables.occurrences(asset, old))
     if not any(each.kind == "variable" for each in found):
         return False
     if taken := asset.model.find_variable(new):
