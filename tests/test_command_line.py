@@ -149,7 +149,7 @@ def test_text_in_an_asset_cannot_give_a_ci_server_a_command(command, text, tmp_p
         assert not any(line.lstrip().startswith("::") or "##[" in line for line in printed.splitlines()), printed
 
 
-@pytest.mark.parametrize("command", ["run", "view", "conform"])
+@pytest.mark.parametrize("command", ["run", "view"])
 def test_a_second_scenario_is_refused_and_not_dropped(command):
     result = cli(command, DAMAGE, "--scenario", "a.yaml", "--scenario", "b.yaml")
     assert result.exit_code == 2 and "--scenario is given 2 times" in result.stderr

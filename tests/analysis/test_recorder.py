@@ -137,3 +137,25 @@ def test_pytest_fails_under_the_threshold(suite):
     done = suite.runpytest_subprocess("--unity-coverage", "--unity-coverage-fail-under", "90")
     assert done.ret == 1 and "under the required 90%" in done.stdout.str()
     assert suite.runpytest_subprocess("--unity-coverage-fail-under=most").ret == pytest.ExitCode.USAGE_ERROR
+
+
+def test_pytests_gate_fails_on_a_damaged_asset(suite):
+    (suite.path / "Game/Assets/Wolf.asset").write_bytes((FIXTURE / "Assets" / FILES["hfsm"]).read_bytes()[:900])
+    done = suite.runpytest_subprocess("--unity-coverage-fail-under=1", "--unity-coverage-xml=c.xml")
+    done.stdout.fnmatch_lines(["error: *Wolf.asset:*truncated*", "Wrote c.xml", "FAILED: coverage is not known*"])
+    assert done.ret == 1
+
+
+def test_pytest_finds_the_project_around_its_rootdir(pytester, monkeypatch):
+    tests = shutil.copytree(FIXTURE, pytester.path / "Game") / "tests"
+    tests.mkdir()
+    (tests / "pytest.ini").write_text("[pytest]")
+    (tests / "test_guard.py").write_text(
+        "def test_both_ways(unity):\n"
+        "    unity.run('Assets/Machines/Guard.asset')\n"
+        "    unity.run('../Assets/Trees/Sentry.asset')\n"
+    )
+    monkeypatch.chdir(tests)
+    done = pytester.runpytest_subprocess("--unity-coverage-exclude=Assets/Graphs")
+    done.stdout.fnmatch_lines(["*Guard.asset * of 13 *%", "*Sentry.asset * of 20 *%"])
+    assert done.ret == 0 and "Damage" not in done.stdout.str()

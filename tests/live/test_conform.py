@@ -49,7 +49,9 @@ def test_a_recording_made_from_sentences_replays_and_is_made_again_unchanged(pla
     asset, scenario = shutil.copy(FIXTURE / "Assets" / name, tmp_path / "Asset.asset"), tmp_path / "scenario.json"
     scenario.write_text(json.dumps(SENTENCES[name]))
     record = ("conform", asset, "--assemblies", player, "--record")
-    assert cli(*record, "--scenario", scenario).stdout.endswith("1 agree. Wrote 1 recording.\n")
+    assert cli(*record, "--scenario", scenario).stdout.endswith(
+        ".expected.json\nCompared 1 case with the live C# under Mono: 1 agree.\n"
+    )
     written = asset.with_suffix(".expected.json").read_bytes()
     assert ub.run(asset, SENTENCES[name], seed=0).to_dict().items() <= json.loads(written).items()
     assert cli("conform", asset).stdout == "Compared 1 case with recordings: 1 agree.\n"
@@ -115,3 +117,40 @@ def test_a_seed_gives_the_twins_draws(player, own_classes):
 def test_one_system_to_generate_needs_no_list(player, tmp_path):
     report = ub.conform(generate=1, systems="tree", assemblies=player, out=tmp_path)
     assert [result.name for result in report.results if "generated" in result.name] == ["generated tree 1"]
+
+
+def test_a_variable_that_a_generated_asset_lacks_is_no_difference(player, own_classes, tmp_path):
+    class Tip(dialog.Action, guid=guid("Tip"), csharp="Studio.Tip"):
+        def execute(self, run):
+            run["gold"] -= 1
+
+    assert ub.conform(generate=15, systems="dialog", assemblies=player, out=tmp_path).counts["agrees"] == 15
+
+
+def test_generated_assets_have_the_variables_that_the_projects_twins_use(player, own_classes, root):
+    class Spend(dialog.Action, guid=guid("Spend"), csharp="Studio.Spend"):
+        purse: str = ""
+        price: int = 5
+
+        def execute(self, run):
+            seen.append(run[self.purse])
+            run[self.purse] -= self.price
+
+    seen, shop = [], ub.Dialog("Shop")
+    shop.var("silver", 12)
+    shop.option().add(Spend(purse="silver"))
+    ub.save(shop, root / "Assets/Shop.asset")
+    report = ub.conform(root, generate=30, systems="dialog", assemblies=player, out=root / "out")
+    assert report.counts["agrees"] == 31 and seen.count(12) > 5
+
+
+def test_a_python_error_is_named_with_its_phase(player, own_classes, tmp_path):
+    class Rest(hfsm.IBaseState, guid=guid("Rest"), csharp="Studio.Rest"):
+        amount: int
+
+        def update(self, run, dt):
+            return 1 // 0 if dt else hfsm.RUNNING if self.amount > 1 else hfsm.FINISHED
+
+    report = ub.conform(generate=20, systems="hfsm", assemblies=player, out=tmp_path)
+    note = report.results[-1].notes[1]
+    assert note.startswith("a twin failed in the update phase: ") and "ZeroDivisionError" in note

@@ -11,6 +11,7 @@ from unity_bridge import files
 from unity_bridge.conformance.recordings import ENDING, Recording, plainer_names
 from unity_bridge.project.folders import MADE_BY_UNITY, is_skipped, walk
 from unity_bridge.project.project import absolute, find_root
+from unity_bridge.validation.behaviour_files import may_be_behaviour
 
 
 class Case(NamedTuple):
@@ -26,6 +27,18 @@ class Case(NamedTuple):
         """Whether this is a further recording, such as `Damage.low.expected.json`."""
         asset = self.asset or _asset_of(self.recording, {})
         return asset is not None and self.recording.name != asset.stem + ENDING
+
+    @property
+    def asset_file(self) -> Path | None:
+        """The asset, also where only the recording was named. None if it is certain to belong to no system."""
+        if self.asset is None:
+            return _asset_of(self.recording, {}) or self.recording
+        return absolute(self.asset) if self.named or may_be_behaviour(files.read_or_empty(self.asset)) else None
+
+    def for_scenario(self, asset: Path, scenario: Path | None) -> "Case":
+        """The case for one of several scenarios: `ambush.yaml` and `Guard.ambush.yaml` give `Guard.ambush`."""
+        variant = f"{scenario.stem.removesuffix('.expected')}.".removeprefix(f"{asset.stem}.") if scenario else ""
+        return self._replace(recording=self.recording.with_name(f"{asset.stem}.{variant}{ENDING[1:]}"))
 
 
 def find_cases(paths: Iterable[StrPath], recordings: StrPath | None = None) -> list[Case]:

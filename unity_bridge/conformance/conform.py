@@ -1,5 +1,6 @@
 """`conform`: checks that Python and the original runtime agree on some files."""
 
+import os
 from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
@@ -8,12 +9,15 @@ from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import MAX_CALLS, Scenario
 from pyruntime.schema import MissingScripts
 from unity_bridge import files
+from unity_bridge.analysis.scenario_matching import ScenarioMatcher, listed_scenarios
 from unity_bridge.assets.origin import Model
 from unity_bridge.conformance.cases import find_cases
-from unity_bridge.conformance.results import Report
+from unity_bridge.conformance.results import Report, Result
 from unity_bridge.conformance.session import Session
 from unity_bridge.live.options import CSharpOptions, Paths, Runtime
 from unity_bridge.project.project import absolute
+from unity_bridge.runner import GivenScenario
+from unity_bridge.validation.discovery import without_metas
 
 
 def conform(
@@ -23,6 +27,7 @@ def conform(
     record: bool = False,
     recordings: StrPath | None = None,
     scenario: Scenario | Callable[[Model], Scenario] | None = None,
+    scenarios: Iterable[GivenScenario] | StrPath = (),
     seed: int = 0,
     generate: int = 0,
     systems: str | Iterable[str] = (),
@@ -44,6 +49,8 @@ def conform(
         record: Write what the C# did to each asset's recording.
         recordings: The folder of the recordings, if they are not beside the assets.
         scenario: The inputs of a live run, or a function that gives them for a model. They override the recording's.
+        scenarios: Scenarios, their files, or folders of those. Each is a live run of the assets that `coverage` would
+            give it to. `scenario` overrides their inputs.
         seed: Seeds the random draws and the generated assets.
         generate: How many random assets of each system to compare as well.
         systems: The systems to generate assets for; by default all that the assemblies have.
@@ -60,16 +67,24 @@ def conform(
     Returns:
         A report, which is true if it passed. A case that cannot be compared is listed there, and is not raised.
     """
-    places = files.listed(paths)
-    if recorded and (assemblies or unity or record or generate or scenario):
+    places = without_metas(paths)
+    given = listed_scenarios(scenarios)
+    if recorded and (assemblies or unity or record or generate or scenario or given):
         raise BridgeError(
             "--recorded runs no C#, so --assemblies, --unity, --record, --generate and inputs do not go with it"
         )
     cases = find_cases(places, recordings)
-    if record and scenario:
+    assets = {case: asset for case in cases if (asset := case.asset_file)} if given else {}
+    has_many_scenarios = len(given) > 1 or any(
+        isinstance(each, str | os.PathLike) and files.is_folder(each) for each in given
+    )
+    if has_many_scenarios:  # The scenarios are the cases, so one for each asset is enough.
+        cases = list({asset: case for case, asset in assets.items()}.values())
+    elif record and (scenario or given):
         # A variant such as `Damage.low.expected.json` exists for its own inputs, so it only gets new ones if named.
         named = set(map(absolute, places))
         cases = [case for case in cases if not case.is_variant or absolute(case.recording) in named]
+    matcher = ScenarioMatcher(given, list(set(assets.values()))) if given else None
     session = Session(
         csharp=CSharpOptions(
             assemblies=assemblies, unity=unity, engine_sources=engine_sources, runtime=runtime, timeout=timeout
@@ -77,6 +92,8 @@ def conform(
         recorded=recorded,
         record=record,
         scenario=scenario,
+        scenarios=matcher,
+        has_many_scenarios=has_many_scenarios,
         seed=seed,
         missing_scripts=missing_scripts,
         max_calls=max_calls,
@@ -84,12 +101,12 @@ def conform(
     place, wanted = places[0] if places else ".", [systems] if isinstance(systems, str) else list(systems)
     systems = session.systems_to_generate(place, wanted) if generate else []
     generated = session.check_generated(place, systems, generate, Path(out))
-    results, total = [], len(cases) + len(systems) * generate
-    for done, result in enumerate(chain(map(session.check, cases), generated), 1):
-        if result:
-            results.append(result)
+    results, total = list[Result](), len(cases) + len(systems) * generate
+    for done, own in enumerate(chain(map(session.check, cases), ([result] for result in generated)), 1):
+        results += own
         if progress:
             progress(min(done, total), total)
+    results += [Result(str(error.path), "error", problem=error) for error in (matcher.unsuited() if matcher else ())]
     if not results:
         raise BridgeError(
             "there is nothing to compare: no asset and no recording was found",

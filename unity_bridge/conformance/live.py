@@ -14,10 +14,11 @@ from pyruntime.schema.kinds import from_numpy
 from pyruntime.schema.scripts import class_of
 from unity_bridge.conformance.declarations import Mismatches, mismatches
 from unity_bridge.conformance.equality import details, first_difference, floats_as_json, same, with_mono_text
+from unity_bridge.conformance.inputs import Layered
 from unity_bridge.conformance.recordings import INPUTS, RESULTS, is_unchecked
 from unity_bridge.conformance.results import Result
 from unity_bridge.conformance.timeline import Timeline, pulled
-from unity_bridge.conformance.twin_run import RecordedOrSeededDraws, run_twins
+from unity_bridge.conformance.twin_run import PYTHON_ERROR, RecordedOrSeededDraws, run_twins
 from unity_bridge.live.errors import SetUpError
 from unity_bridge.live.game import Game
 from unity_bridge.live.playback import AssertionLine
@@ -58,7 +59,7 @@ class LiveComparer:
         """Runs the C#, and gives the inputs and results as a recording holds them. `seed` is for any further draws."""
         self._refuse_lacking_scripts(model)
         if not is_unchecked(scenario):
-            scenario = {key: value for key, value in scenario.items() if key not in (*RESULTS, "recorded")}
+            scenario = Layered({key: scenario[key] for key in scenario if key not in (*RESULTS, "recorded")}, scenario)
         for_agents = {"random": RecordedOrSeededDraws(scenario.get("draws"), seed), "max_calls": max_calls}
         options: Any = {"seed": seed, "max_calls": max_calls, "timeout": self._timeout}
         trace, steps = play_in_csharp(model, scenario, self._missing_scripts, options, for_agents, self.game)
@@ -70,9 +71,11 @@ class LiveComparer:
         inputs = {key: _as_json(scenario[key]) for key in INPUTS if scenario.get(key) is not None}
         return {"set": {}, **inputs, "draws": list(trace.draws), **trace.to_dict(), "recorded": about}
 
-    def compare(self, name: str, model: Asset, recorded: Mapping[str, Any], *, max_calls: int) -> Result:
+    def compare(
+        self, name: str, model: Asset, recorded: Mapping[str, Any], *, max_calls: int, is_generated: bool = False
+    ) -> Result:
         """Runs the model in Python with the inputs and draws that `trace` gave, and compares the results."""
-        trace = run_twins(model, recorded, self._missing_scripts, max_calls)
+        trace = run_twins(model, recorded, self._missing_scripts, max_calls, may_lack_variables=is_generated)
         timeline = Timeline(model, cast(GraphTrace, trace)) if isinstance(model, Graph) else None
         ours = timeline.result if timeline else trace.to_dict() | {"draws": list(trace.draws)}
         reference = {key: recorded.get(key, recorded["recorded"].get(key)) for key in ours}
@@ -81,7 +84,11 @@ class LiveComparer:
         if same(reference, ours):
             return Result(name, "agrees", "live")
         divergence = (timeline and timeline.divergence(reference)) or first_difference(model, reference, ours)
-        notes = [f"Python threw {trace.error.type}: {trace.error.detail}"] if trace.error and not timeline else []
+        error, notes = trace.error, []
+        if error and error.type == PYTHON_ERROR:
+            notes.append(f"a twin failed in the {error.phase} phase: {error.detail}")
+        elif error and not timeline:
+            notes.append(f"Python threw {error.type}: {error.detail}")
         return Result(name, "differs", "live", divergence, details(reference, ours, "C#"), notes=notes)
 
     def mismatches(self, model: Asset) -> Mismatches:

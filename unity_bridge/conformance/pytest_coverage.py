@@ -6,8 +6,10 @@ from typing import Any
 import pytest
 
 from pyruntime.errors import BridgeError
+from unity_bridge import files
 from unity_bridge.analysis.coverage_recorder import Recorder
 from unity_bridge.analysis.coverage_sources import Sources
+from unity_bridge.conformance.pytest_plugin import project_folder
 from unity_bridge.structure.wording import printable, without_ci_commands
 
 _COUNTS = "unity_coverage"
@@ -57,25 +59,26 @@ class CoveragePlugin:
             terminalreporter.write_line(printable(without_ci_commands(f"FAILED: {text}")), red=True, bold=True)
 
     def _report(self) -> None:
-        root, paths = self._config.rootpath, self._sources()
+        config, paths = self._config, self._sources()
+        root = config.rootpath if config.getini("unity_project") else project_folder(config)
         coverage = self._recorder.report(Sources(paths, self._setting("exclude")[0] or (), root))
-        if not coverage.assets and not coverage.problems:
+        if not coverage.assets and not coverage.errors:
             raise BridgeError(f"there is no asset to cover in {', '.join(map(str, paths))}")
         coverage.notes += self._lost_workers
         self._lines.append(coverage.text())
-        required = self._fail_under()
-        self._failures += filter(None, [coverage.shortfall(required)])
-        if required and coverage.problems:
-            self._failures.append("coverage is not known, as an asset could not be read")
+        self._failures += filter(None, [coverage.shortfall(self._fail_under())])
         if xml := self._path("xml"):
             coverage.save_xml(xml, root)
-            self._lines.append(f"Wrote {xml}")
+            self._lines.append(self._wrote(xml))
         if html := self._path("html"):
-            self._lines.append(f"Wrote {coverage.save_html(html)}")
+            self._lines.append(self._wrote(coverage.save_html(html)))
+
+    def _wrote(self, path: Path) -> str:
+        return f"Wrote {files.shortened(path, self._config.invocation_params.dir).as_posix()}"
 
     def _sources(self) -> list[Path]:
         paths, folder = self._setting("source")
-        return [folder / path for path in paths] or [self._config.rootpath / self._config.getini("unity_project")]
+        return [folder / path for path in paths] or [project_folder(self._config)]
 
     def _fail_under(self) -> float | None:
         if not (given := self._setting("fail_under")[0]):

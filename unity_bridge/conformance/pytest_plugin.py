@@ -39,7 +39,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         parser.addini(name, explanation, type=kind)
     parser.addini("unity_recorded", recorded, type="bool", default=False)
     parser.addini("unity_missing_scripts", missing_scripts, default="error")
-    parser.addini("unity_project", "the folder that the `unity` fixture's paths start from; by default the rootdir")
+    parser.addini(
+        "unity_project", "the folder that the `unity` fixture's paths start from; by default the Unity project"
+    )
 
 
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
@@ -52,9 +54,19 @@ def pytest_configure(config: pytest.Config) -> None:
     _start_coverage(config, config.option)
 
 
+def project_folder(config: pytest.Config) -> Path:
+    """The folder that `unity_project` names, or else the Unity project around the rootdir, or else the rootdir."""
+    root = config.rootpath
+    if (named := config.getini("unity_project")) or not any((folder / "Assets").is_dir() for folder in root.parents):
+        return root / str(named)
+    from unity_bridge.project.project import find_root
+
+    return find_root(root) or root
+
+
 def _import_own_code(config: pytest.Config) -> None:
     """Uses the config's `[code]` table. It needs no trust, as pytest runs the project's code in any case."""
-    places = (config.rootpath / config.getini("unity_project"), config.rootpath)
+    places = (config.rootpath / config.getini("unity_project"), config.rootpath, project_folder(config))
     for path in filter(Path.is_file, (folder / "unity-bridge.toml" for folder in places)):
         from pyruntime.errors import BridgeError
         from unity_bridge.assets.plugins import import_tasks
@@ -100,8 +112,9 @@ def unity(request: pytest.FixtureRequest) -> "Unity":
         "unity": _from(here, config.getoption("unity_engine")) or _from(config.rootpath, config.getini("unity_engine")),
     }
     return Unity(
-        config.rootpath / config.getini("unity_project"),
+        project_folder(config),
         _setting(config, "unity_missing_scripts"),
+        None if config.getini("unity_project") else config.rootpath,
         csharp=_setting(config, "unity_csharp"),
         **(code.csharp_options(given) if code else given),
     )

@@ -1,16 +1,17 @@
 """`NAME.expected.json`: the inputs of one run, and what the original runtime gave for them."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pyruntime.errors import BridgeError
+from pyruntime.running import ScenarioFile
 from unity_bridge import files
-from unity_bridge.assets.jsontext import parse_json
+from unity_bridge.assets.jsontext import JsonDocument, parse_json
 from unity_bridge.assets.jsontext.lines import laid_out
-from unity_bridge.conformance.equality import same
+from unity_bridge.conformance.equality import same, with_mono_text
 from unity_bridge.project.changes import Changes
 from unity_bridge.project.project import Project, absolute, find_root
 
@@ -25,11 +26,23 @@ _ASSET_ENDINGS = (".asset", ".json", ".b3")
 _TOP_FOLDERS = ("Assets", "Packages")
 
 
+class _RecordedScenario(ScenarioFile):
+    def __init__(self, document: JsonDocument, path: Path) -> None:
+        super().__init__(document.data)
+        self._document, self._path = document, path
+
+    def blame(self, error: BridgeError, keys: Sequence[str | int]) -> BridgeError:
+        if error.line is None:  # Or else a narrower entry has been blamed already.
+            error.path, error.line = self._path, self._document.locate(*keys)[0]
+            error.help = error.help or "edit the recording, or delete it and record again"
+        return error
+
+
 class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.data = parse_json(files.read_bytes(path), path).data
-        about = self.data.get("recorded", {}) if isinstance(self.data, dict) else None
+        document = parse_json(files.read_bytes(path), path)
+        about = document.data.get("recorded", {}) if isinstance(document.data, dict) else None
         if not isinstance(about, dict) or not isinstance(about.get("asset", ""), str):
             raise BridgeError("this is not a recording", path=path, help="delete it, and record again (--record)")
         if about.get("version", VERSION) != VERSION:
@@ -38,6 +51,7 @@ class Recording:
                 path=path,
                 help="update unity-bridge",
             )
+        self.data = _RecordedScenario(document, path)
         self.runtime = about.get("runtime")
         self.pulled = about.get("pulled")
         """For a graph, what each call gave if it was a pull."""
@@ -62,9 +76,14 @@ class Recording:
         return {key: value for key, value in self.data.items() if key not in _NOT_RESULTS}
 
     def is_outdated_by(self, trace: Mapping[str, Any], runtime: str) -> bool:
-        """Whether the C# now gives another result. Always false under another runtime, whose text differs anyway."""
+        """Whether the C# now gives another result. CoreCLR's other text for a float is none."""
         held = {key: value for key, value in self.data.items() if key in trace and key in (*self.results, "draws")}
-        return runtime == (self.runtime or "mono") and not same(held, {key: trace[key] for key in held})
+        now = {key: trace[key] for key in held}
+        if runtime == "coreclr":
+            now = with_mono_text(now, held)
+        elif self.runtime == "coreclr":
+            held = with_mono_text(held, now)
+        return not same(held, now)
 
 
 def is_unchecked(scenario: Mapping[str, Any]) -> bool:

@@ -11,6 +11,7 @@ def report_lines(report: Report, *, verbose: bool = False) -> list[str]:
     for result in report.results:
         if verbose or result.status != "agrees" or result.notes:
             lines += result_lines(result)
+    lines += [f"Wrote {path}" for path in report.written]
     return [*lines, *(f"note: {note}" for note in report.notes), summary(report)]
 
 
@@ -48,9 +49,7 @@ def summary(report: Report) -> str:
         f"{more}skipped": counts["skipped"],
     }
     tally = ", ".join(f"{number:,} {outcome}" for outcome, number in outcomes.items() if number)
-    written = sum(bool(result.recording) for result in live)
-    ending = f" Wrote {count(written, 'recording')}." if written else ""
-    return f"Compared {' and '.join(sources) or 'nothing'}: {tally}.{ending}"
+    return f"Compared {' and '.join(sources) or 'nothing'}: {tally}."
 
 
 def junit(report: Report) -> str:
@@ -60,6 +59,7 @@ def junit(report: Report) -> str:
     for result in report.results:
         lines = result_lines(result)
         name = result.recording if result.recording and result.against == "recorded" else result.name
+        name += f" with {result.inputs}" if result.inputs else ""
         case = JUnitCase(name, f"conform.{result.against or 'not-compared'}", "passed", _verdict(result))
         if result.status != "agrees":
             case = case._replace(outcome="failure" if result.status == "differs" else result.status)
@@ -75,7 +75,8 @@ def _verdict(result: Result) -> str:
         is_in_other_file = problem.path and str(problem.path) != result.name
         place = f"{problem.path}{f':{problem.line}' if problem.line else ''}: " if is_in_other_file else ""
         return f"{result.status}: {place}{problem.message}"
-    other = "the live C#" if result.against == "live" else f"the recording {result.recording}"
+    inputs = f", on the inputs of {result.inputs}" if result.inputs else ""
+    other = f"the live C#{inputs}" if result.against == "live" else f"the recording {result.recording}"
     return f"{'agrees with' if result.status == 'agrees' else 'differs from'} {other}"
 
 

@@ -36,6 +36,9 @@ class Result(NamedTuple):
     notes: Sequence[str] = ()
     recording: str | None = None
     """The recording that was replayed or written."""
+    inputs: str | None = None
+    """The scenario file or the recording that gave a live run its inputs."""
+    written: Sequence[str] = ()
 
     def to_dict(self) -> dict[str, Any]:
         problem = self.problem and {
@@ -59,6 +62,10 @@ class Report(NamedTuple):
         return {status: counted[status] for status in get_args(Status)}
 
     @property
+    def written(self) -> list[str]:
+        return [path for result in self.results for path in result.written]
+
+    @property
     def incomplete(self) -> bool:
         """Whether a case could not be compared, or there was none to compare."""
         counts = self.counts
@@ -80,5 +87,6 @@ class Report(NamedTuple):
             "runtime": self.runtime,
             "counts": self.counts,
             "notes": self.notes,
+            "written": self.written,
             "results": [result.to_dict() for result in self.results],
         }

@@ -14,6 +14,7 @@ from pyruntime.schema.scripts import declared_classes
 from unity_bridge import files
 from unity_bridge.assets.plugins import load_entry_points
 from unity_bridge.assets.writer import write_asset
+from unity_bridge.conformance.game_variables import GameVariables
 from unity_bridge.conformance.live import LiveComparer
 from unity_bridge.conformance.recordings import ENDING, write_recording
 from unity_bridge.conformance.results import Result
@@ -23,7 +24,6 @@ from unity_bridge.storage.io import load, save
 from unity_bridge.structure.samples import Generator, Sample
 from unity_bridge.systems import describe, system_named
 
-_MAX_CALLS = 50_000  # A random loop count can be two billion.
 _MAX_ERRORS = 3  # Each hang costs a whole timeout.
 
 
@@ -32,6 +32,7 @@ class RandomSearch:
         self._live, self._seed, self._out = live, seed, out
         self._generator: type[Generator]
         self._classes: dict[type[Serialized], Script] = {}
+        self._variables: GameVariables
         self.notes: list[str] = []
 
     def results(self, system_name: str, count: int) -> Iterator[Result]:
@@ -41,6 +42,7 @@ class RandomSearch:
             raise BridgeError(f"nothing can be generated for the system {system_name!r}")
         self._generator, self._classes = system.generator(), {}
         yield from self._gather_classes()
+        self._variables = GameVariables(self._live.project, self._classes)
         errors, noun = 0, self._generator.noun
         for number in range(1, count + 1):
             name = f"generated {noun} {number}"
@@ -49,7 +51,8 @@ class RandomSearch:
             except SetUpError:
                 raise
             except LimitError:
-                result = Result(name, "skipped", problem=BridgeError(f"it makes more than {_MAX_CALLS:,} calls"))
+                endless = BridgeError(f"it makes more than {self._generator.max_calls:,} calls")
+                result = Result(name, "skipped", problem=endless)
             except BridgeError as error:
                 result = Result(name, "error", "live", problem=error)
                 if not self._drop_lacking_class(error):
@@ -67,6 +70,7 @@ class RandomSearch:
         seed, sample = random.getrandbits(64), self._generator(self._classes, random).sample()
         if sample is None:
             raise SetUpError(f"no {self._generator.noun} that runs can be made of the classes that both sides have")
+        self._variables.declare_in(sample.model)
         return sample, seed
 
     def _gather_classes(self) -> Iterator[Result]:
@@ -112,19 +116,21 @@ class RandomSearch:
     @collector_paused()
     def _compare(self, name: str, sample: Sample, seed: int, recording: Path | None = None) -> Result:
         model: Any = sample.model
-        trace = self._live.trace(model, sample.scenario, seed=seed, max_calls=_MAX_CALLS)
+        trace = self._live.trace(model, sample.scenario, seed=seed, max_calls=self._generator.max_calls)
         if recording:
             write_recording(recording, Path(model.path), trace, self._live.runtime)
-        return self._live.compare(name, model, trace, max_calls=_MAX_CALLS)
+        return self._live.compare(name, model, trace, max_calls=self._generator.max_calls, is_generated=True)
 
     def _kept(self, result: Result, sample: Sample) -> Result:
         """Saves a sample that could not be compared. It has no recording, so its scenario gets a file of its own."""
         path, note = self._save(sample, "error"), f"this is {result.name}"
+        written = [str(path)]
         if sample.scenario:
             inputs = path.with_suffix(".scenario.json")
             files.write_bytes(inputs, json.dumps(sample.scenario, indent=1).encode())
             note += f", with the scenario {inputs}"
-        return result._replace(name=str(path), notes=[note])
+            written.append(str(inputs))
+        return result._replace(name=str(path), notes=[note], written=written)
 
     def _shrunk(self, name: str, sample: Sample, seed: int) -> Result:
         small = shrink(sample, self._generator, lambda each: self._compare(name, each, seed).status == "differs")
@@ -132,10 +138,12 @@ class RandomSearch:
         recording = path.with_name(path.stem + ENDING)
         result = self._compare(str(path), small._replace(model=load(path, type(small.model))), seed, recording)
         before, after = (len(describe(each.model).elements) - 1 for each in (sample, small))
-        notes = [f"shrunk from {name}: {before} elements to {after}"]
+        notes = [f"shrunk from {name}: {before} elements to {after}", *result.notes]
         if result.status == "agrees":
             notes.append("this file agreed when run again: a class keeps state between runs, or depends on its fileID")
-        return result._replace(status="differs", notes=notes, recording=str(recording))
+        return result._replace(
+            status="differs", notes=notes, recording=str(recording), written=[str(path), str(recording)]
+        )
 
     def _save(self, sample: Sample, kind: str) -> Path:
         """Saves a model under a hash of it and its scenario, so that it never replaces an earlier one."""

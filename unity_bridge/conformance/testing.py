@@ -12,6 +12,7 @@ from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.running import Level, Trace
 from pyruntime.running.trace import RoutineLine
 from pyruntime.schema import Asset, MissingScripts
+from unity_bridge import files
 from unity_bridge.assets.origin import Model
 from unity_bridge.runner import GivenScenario, RunOptions, as_scenario, run, runnable
 from unity_bridge.runner.scenes import SceneTrace
@@ -27,8 +28,14 @@ if TYPE_CHECKING:
 class Unity:
     """The `unity` fixture. Paths start from the project's folder, wherever pytest was started."""
 
-    def __init__(self, root: Path, missing_scripts: MissingScripts, **for_csharp: Unpack[RunOptions]) -> None:
-        """`for_csharp` holds the default options for runs of the C#. Its `csharp` turns those runs on."""
+    def __init__(
+        self, root: Path, missing_scripts: MissingScripts, rootdir: Path | None = None, **for_csharp: Unpack[RunOptions]
+    ) -> None:
+        """A path that exists from `rootdir` starts there instead.
+
+        `for_csharp` holds the default options for runs of the C#. Its `csharp` turns those runs on.
+        """
+        self._rootdir = rootdir or root
         self.root, self._missing_scripts, self._for_csharp = root, missing_scripts, for_csharp
 
     @overload
@@ -39,7 +46,7 @@ class Unity:
         """Loads the model at `path`. Fails the test if it cannot be read, or is not of the class `expected`."""
         __tracebackhide__ = True
         try:
-            return load(self.root / path, expected)
+            return load(self._locate(path), expected)
         except BridgeError as error:
             raise _failure(str(error)) from None
 
@@ -66,8 +73,8 @@ class Unity:
         __tracebackhide__ = True
         options.setdefault("seed", 0)
         try:
-            model = runnable(self.root / asset if isinstance(asset, str | os.PathLike) else asset)
-            inputs = as_scenario(self.root / scenario if isinstance(scenario, (str, os.PathLike)) else scenario)
+            model = runnable(self._locate(asset) if isinstance(asset, str | os.PathLike) else asset)
+            inputs = as_scenario(self._locate(scenario) if isinstance(scenario, (str, os.PathLike)) else scenario)
             if set:
                 inputs = {**inputs, "set": {**(inputs.get("set") or {}), **set}}
             has_csharp = isinstance(model, Asset | LoadedScene)
@@ -82,6 +89,9 @@ class Unity:
         if thrown != throws:
             raise _failure(f"the run threw {thrown or 'nothing'}{f', not {throws}' if throws else ''}\n\n{outcome}")
         return outcome
+
+    def _locate(self, path: StrPath) -> Path:
+        return near if files.exists(near := self._rootdir / path) else self.root / path
 
 
 class Outcome:

@@ -4,7 +4,9 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pyruntime.errors import BridgeError, LimitError
+from pyruntime.dotnet import NullReferenceException
+from pyruntime.errors import BridgeError, LimitError, UnknownVariableError
+from pyruntime.graph import Graph
 from pyruntime.randomness import Draw, DrawMismatchError, RandomSource, ReplayedDraws
 from pyruntime.running import BasePlan, Thrown, Trace
 from pyruntime.schema import MissingScripts
@@ -12,6 +14,8 @@ from unity_bridge.assets.externals import Externals
 from unity_bridge.assets.origin import Model
 from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.systems import system_of
+
+PYTHON_ERROR = "a Python error"
 
 
 class RecordedOrSeededDraws(ReplayedDraws):
@@ -28,19 +32,34 @@ class RecordedOrSeededDraws(ReplayedDraws):
             return self._others._next(kind, low, high)
 
 
-def run_twins(model: Model, recorded: Mapping[str, Any], missing_scripts: MissingScripts, max_calls: int) -> Trace[Any]:
-    """Runs the model with the inputs and draws of a recording."""
+def run_twins(
+    model: Model,
+    recorded: Mapping[str, Any],
+    missing_scripts: MissingScripts,
+    max_calls: int,
+    *,
+    may_lack_variables: bool = False,
+) -> Trace[Any]:
+    """Runs the model with the inputs and draws of a recording.
+
+    A generated model `may_lack_variables` that a twin asks for. That counts as the null that the C# gets for them.
+    """
     plan: BasePlan[Any, Trace[Any]] = system_of(model).plan(
         model, missing_scripts=missing_scripts, other_files=Externals(model.path)
     )
     trace, steps = plan.play(recorded, random=RecordedOrSeededDraws(recorded.get("draws")), max_calls=max_calls)
+    phase = "start"
     try:
         with user_errors_located():
+            next(steps, None)
+            phase = "start" if isinstance(model, Graph) else "update"  # All that a graph does is its start.
             deque(steps, maxlen=0)
     except Exception as error:
         if not any(event.kind == "start" for event in trace.events) or isinstance(error, LimitError):
             raise
         # A twin that fails where the C# does not is a difference like any other.
         detail = str(error) if isinstance(error, BridgeError) else f"{type(error).__name__}: {error}"
-        trace.error = Thrown("a Python error", "start", len(trace.frames), detail)
+        is_null = may_lack_variables and isinstance(error, UnknownVariableError)
+        frame = len(trace.frames) if phase == "update" else -1
+        trace.error = Thrown(NullReferenceException.__name__ if is_null else PYTHON_ERROR, phase, frame, detail)
     return trace

@@ -36,6 +36,29 @@ namespace Studio
         }
     }
 
+    public class Spend : DialogActionBase
+    {
+        public string purse = "";
+        public int price = 5;
+
+        public override IEnumerator Execute(IDialogContext context)
+        {
+            var values = context.GetRuntimeValues();
+            values.SetInt(purse, values.GetInt(purse) - price);
+            yield break;
+        }
+    }
+
+    public class Tip : DialogActionBase
+    {
+        public override IEnumerator Execute(IDialogContext context)
+        {
+            var values = context.GetRuntimeValues();
+            values.SetInt("gold", values.GetInt("gold") - 1);
+            yield break;
+        }
+    }
+
     public class Roll : Task
     {
         public override void start(RuntimeTaskData data) =>

@@ -32,7 +32,7 @@ from unity_bridge.conformance.report import junit, report_lines
 @click.option("--seed", type=int, default=0, metavar="N", help="Seed the random assets and the random draws.")
 @click.option("--out", type=options.PATH, default=".", metavar="DIR", help="Where to save a random asset that differs.")
 @options.settings
-@options.scenario
+@options.scenarios
 @tasks_option(runs_csharp=lambda given: not given["recorded"])
 @options.missing_scripts
 @options.max_calls
@@ -41,7 +41,6 @@ from unity_bridge.conformance.report import junit, report_lines
 def command(
     paths: tuple[str, ...],
     settings: dict[str, str],
-    scenario_path: str | None,
     output_format: str,
     verbose: bool,
     **chosen: Any,
@@ -49,18 +48,20 @@ def command(
     """Compare Python's traces with the C#'s, live or recorded.
 
     An asset runs live if your compiled assemblies have its package. Otherwise it is compared with its
-    NAME.expected.json, which needs no .NET.
+    NAME.expected.json, which needs no .NET. Among several assets, a scenario goes to the one that its file is named
+    after, or else to each that accepts it.
 
     \b
     Examples:
       unity-bridge conform Assets/Graphs --record --recordings Recordings
+      unity-bridge conform Assets --scenario scenarios
       unity-bridge conform Recordings --recorded
       unity-bridge conform --generate 1000 --seed 1 --tasks my_tasks
     """
     if not paths and not chosen["generate"]:
         raise click.UsageError("name at least one file or folder, or use --generate")
-    if settings or scenario_path:
-        chosen["scenario"] = partial(options.scenario_for, scenario_path=scenario_path, settings=settings)
+    if settings:
+        chosen["scenario"] = partial(options.scenario_for, scenario_path=None, settings=settings)
     with progress("Comparing") as report_progress:
         report = conform(paths, progress=report_progress, **chosen)
     if output_format == "json":
