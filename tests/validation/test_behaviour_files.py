@@ -49,6 +49,13 @@ def test_no_command_passes_over_a_damaged_asset(project, command, damage):
     assert contents(project) == before
 
 
+@pytest.mark.parametrize("command", ["coverage", "explore", "conform"])
+def test_an_asset_that_is_named_is_refused_as_well(command):
+    Path(GUARD).write_bytes(DAMAGED["cut before the last object"])
+    done = cli(command, GUARD)
+    assert done.exit_code == 2 and "seems to be truncated" in done.output
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_what_is_certain_to_be_something_else_is_passed_over(command):
     Path("Assets/Machines/Settings.asset").write_bytes(SETTINGS + b"<<<<<<< HEAD\n")

@@ -25,7 +25,7 @@ from unity_bridge.live.errors import SetUpError
 from unity_bridge.live.game import game_for
 from unity_bridge.live.options import COMPILED, RUNTIME_NAMES, CSharpOptions
 from unity_bridge.project.project import Project, absolute, find_root
-from unity_bridge.storage.io import load
+from unity_bridge.storage.io import load, with_baseline
 from unity_bridge.validation.behaviour_files import load_if_model
 
 _WRITE_RECORDING = "write that file: a scenario, with the keys of `run --format json` that you expect"
@@ -86,8 +86,11 @@ class Session:
         if recording and not asset.exists():
             return [_without_asset(recording)]
         project = self._project_at(find_root(asset))
-        model = load(asset, project=project) if case.named or recording else load_if_model(asset, project)
-        if model is None:
+        if found := load_if_model(asset, project):
+            model = with_baseline(found)
+        elif case.named or recording:
+            model = load(asset, project=project)  # It says why this is no model.
+        else:
             return []
         _refuse_another_assets(recording, asset)
         try:
