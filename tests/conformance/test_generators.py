@@ -47,7 +47,7 @@ class FakeLive:
         with self.fault():
             return scenario | outcome(model, scenario, seed)
 
-    def compare(self, name, model, trace, *, max_calls):
+    def compare(self, name, model, trace, *, max_calls, is_generated):
         agrees = same(trace, self.scenario | outcome(model, self.scenario, self.seed))
         return Result(name, "agrees" if agrees else "differs", "live")
 

@@ -11,7 +11,7 @@ from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.project.meta import binary_guid
 from unity_bridge.project.project import Project
 from unity_bridge.storage.io import from_bytes
-from unity_bridge.unityyaml.errors import RESTORE
+from unity_bridge.unityyaml.errors import RESTORE, root_cause
 from unity_bridge.validation.discovery import may_be_our_json
 
 # The main object of a user's subclass has another script, but still the list of variables.
@@ -47,11 +47,21 @@ def model_in(data: bytes, path: StrPath, project: Project | None = None) -> Mode
         if _FILE_ID.search(data) and not _MAIN_OBJECT.search(data) and str(path).lower().endswith(".asset"):
             raise _cut_short("it has no main object", data, path) from None
         return None
-    # Unity writes objects in the order of their fileIDs, so a cut loses the highest.
-    present, wanted = (max(map(int, each.findall(data)), default=None) for each in (_FILE_ID, _LOCAL_REFERENCE))
-    if present and wanted and wanted > present:
-        raise _cut_short(f"it lacks the object &{wanted} that it refers to", data, path)
+    if file_id := _object_past_the_end(data):
+        raise _cut_short(f"it lacks the object &{file_id} that it refers to", data, path)
     return model
+
+
+def looks_whole(data: bytes) -> bool:
+    """Whether an `.asset` shows no sign of a cut or a conflict. This is much quicker than reading it."""
+    has_an_end = data.endswith(b"\n") and _MAIN_OBJECT.search(data) is not None
+    return has_an_end and not _object_past_the_end(data) and not (b"<<<<<<<" in data and root_cause(data))
+
+
+def _object_past_the_end(data: bytes) -> int | None:
+    """A fileID that is referred to and would come after the last object, since Unity writes them in order."""
+    last, wanted = (max(map(int, each.findall(data)), default=None) for each in (_FILE_ID, _LOCAL_REFERENCE))
+    return wanted if last and wanted and wanted > last else None
 
 
 def _cut_short(detail: str, data: bytes, path: StrPath) -> BridgeError:
