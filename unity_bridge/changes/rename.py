@@ -12,7 +12,8 @@ from unity_bridge.usage.behaviours import read_behaviour
 from unity_bridge.usage.scenario_mentions import mentions
 from unity_bridge.usage.sources import Source, paths_under, project_around, read_all
 from unity_bridge.usage.use import Use, shown
-from unity_bridge.usage.variables import Variables
+from unity_bridge.usage.variables import Variables, hits_of
+from unity_bridge.validation.behaviour_files import looks_whole
 
 
 class Rewrite(NamedTuple):
@@ -72,6 +73,8 @@ def rename(old: str, new: str, paths: StrPath | Iterable[StrPath], *, write: boo
 
 def _rename_in(source: Source, old: str, new: str, variables: Variables, result: Renaming) -> bool:
     """Adds the file to the result if it has the variable. Raises if it may have it, and cannot be renamed."""
+    if not hits_of(source, old) and looks_whole(source.data):
+        return False
     try:
         asset = read_behaviour(source, variables.project)
     except BridgeError as error:
