@@ -68,6 +68,6 @@ def did_you_mean(name: str, choices: Iterable[str]) -> str:
     return "choose from " + ", ".join(shown[:12]) + (", ..." if len(shown) > 12 else "")
 
 
-def not_found(what: str, name: object, choices: Iterable[str]) -> BridgeError:
+def not_found(what: str, name: object, choices: Iterable[str], error: type[BridgeError] = BridgeError) -> BridgeError:
     """The error for an unknown name, such as "there is no variable 'sped'; did you mean 'speed'?"."""
-    return BridgeError(f"there is no {what} {name!r}; {did_you_mean(str(name), choices)}")
+    return error(f"there is no {what} {name!r}; {did_you_mean(str(name), choices)}")

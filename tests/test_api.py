@@ -2,21 +2,34 @@ import inspect
 import re
 import subprocess
 import sys
-from functools import cached_property
 
 import pytest
 
 import unity_bridge as ub
 from unity_bridge.cli import main
-from unity_bridge.conformance.testing import Outcome, Unity
 
 from support import FIXTURE, ROOT, cli
+
+REFERENCE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", ub.__all__)
 def test_every_public_name_resolves_and_is_in_the_reference(name):
     assert callable(getattr(ub, name))
-    assert f"`{name}" in (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert f"`{name}" in REFERENCE
+
+
+@pytest.mark.parametrize("name", [name for name in ub.__all__ if inspect.isfunction(getattr(ub, name))])
+def test_the_reference_gives_each_signature_as_it_is(name):
+    """A row that ends in `...` gives only the first parameters, and some of the keywords."""
+    shown = re.search(rf"^\| `{name}\((.*?)\)`", (ROOT / "docs" / "api.md").read_text(encoding="utf-8"), re.MULTILINE)[
+        1
+    ]
+    documented = inspect.signature(eval(f"lambda {shown.removesuffix(', ...')}: None")).parameters
+    real = inspect.signature(getattr(ub, name)).parameters
+    for key, parameter in documented.items():
+        assert (parameter.kind, parameter.default) == (real[key].kind, real[key].default)
+    assert list(documented) == [key for key in real if key in documented or not shown.endswith("...")]
 
 
 @pytest.mark.parametrize("command", main.list_commands(None))
@@ -33,21 +46,3 @@ def test_a_plain_run_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "click" in imported
     assert imported & {"yaml", "rich", "tree_sitter", "multiprocessing", "deepdiff", "importlib.metadata"} == set()
-
-
-@pytest.mark.parametrize(
-    "function",
-    [
-        *(ub.validate, ub.conform, ub.coverage, ub.explore, ub.diff_behaviour, ub.refs, ub.install),
-        *(
-            member
-            for cls in (ub.Project, Unity, Outcome)
-            for name, member in inspect.getmembers(cls, inspect.isroutine)
-            if not name.startswith("_") and not isinstance(member, cached_property)
-        ),
-    ],
-    ids=lambda function: function.__qualname__,
-)
-def test_the_docstring_describes_each_parameter(function):
-    names = inspect.signature(function).parameters.keys() - {"self"}
-    assert [name for name in names if not re.search(rf"`{name}`|\b{name}: ", function.__doc__)] == []

@@ -165,3 +165,10 @@ def test_json_goes_with_a_preview_and_with_a_written_page():
     assert json.loads(cli("validate", "--diff", "--format", "json").stdout) == {"written": [], "diff": ""}
     assert json.loads(cli("view", DAMAGE, "-o", "a.svg", "--format", "json").stdout) == {"written": ["a.svg"]}
     assert Path("a.svg").read_text(encoding="utf-8").count("<svg") == 1
+
+
+@pytest.mark.parametrize("command", ["run", "show", "view", "validate", "conform", "coverage", "explore"])
+def test_a_misspelt_file_is_told_alike(command):
+    result = cli(command, "Assets/Graphs/Damge.asset")
+    assert result.exit_code == 2
+    assert re.fullmatch(r"error: \S+: cannot read the file: .*\n  help: did you mean 'Damage.asset'\?\n", result.stderr)

@@ -1,4 +1,4 @@
-"""What the manual shows of loading, running and building describes each of its parameters."""
+"""What the manual shows describes each of its parameters."""
 
 import inspect
 import re
@@ -9,10 +9,20 @@ import unity_bridge as ub
 from pyruntime import behavior3, dialog, graph, hfsm, tree
 from pyruntime.behavior3.agent import TreeAgent
 from pyruntime.running import AgentOptions
+from unity_bridge.conformance.testing import Outcome, Unity
 from unity_bridge.runner import RunOptions
 
+
+def public_methods(cls):
+    members = inspect.getmembers(cls, lambda each: inspect.isfunction(each) or inspect.ismethod(each))
+    return " ".join(name for name, _ in members if not name.startswith("_"))
+
+
 SHOWN = {
-    ub: "load save run scope AssetRef",
+    ub: " ".join(["AssetRef", *(name for name in ub.__all__ if name.islower())]),
+    **{cls: public_methods(cls) for cls in (ub.Project, Unity, Outcome)},
+    graph.Plan: "__init__",
+    hfsm.HfsmTrace: "why",
     ub.AssetRef: "at",
     ub.BridgeError: "__init__",
     ub.Blackboard: "get set memory",

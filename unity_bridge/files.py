@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
-from pyruntime.errors import BridgeError, LimitError, StrPath
+from pyruntime.errors import BridgeError, LimitError, StrPath, closest
 
 MAX_FILE_SIZE = 2**30
 _LOCK_SECONDS = 60
@@ -42,10 +42,11 @@ def _meant(path: Path) -> str | None:
     if not exists(path.parent):
         return f"there is no folder {path.parent}"
     with contextlib.suppress(OSError):
-        for other in sorted(path.parent.iterdir()):
-            is_alike = path.name.lower() in (other.name.lower(), other.stem.lower())
-            if is_alike and other != path and other.suffix != ".meta":
-                return f"did you mean {other.name!r}?"
+        others = [other for other in sorted(path.parent.iterdir()) if other != path and other.suffix != ".meta"]
+        alike = (other.name for other in others if path.name.lower() in (other.name.lower(), other.stem.lower()))
+        misspelt = {other.stem: other.name for other in others if other.suffix == path.suffix}
+        if name := next(alike, None) or misspelt.get(closest(path.stem, misspelt, cutoff=0.8) or ""):
+            return f"did you mean {name!r}?"
     return None
 
 

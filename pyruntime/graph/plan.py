@@ -27,7 +27,7 @@ class Plan(LayerPlan[Graph, GraphRun, GraphTrace]):
     _pickled = (*LayerPlan._pickled, "_record_calls")
 
     def __init__(self, model: Graph, *, record_calls: bool = False, **options: Unpack[PlanOptions]) -> None:
-        """With `record_calls`, `create` does as `record` does."""
+        """Prepares `model`, with the `options` of any plan. With `record_calls`, `create` does as `record`."""
         self._record_calls = record_calls
         super().__init__(model, **options)
 

@@ -182,7 +182,7 @@ class GraphRun(Agent[GraphTrace]):
 
     def _variable(self, name: str) -> Cell:
         if name not in self.indexes:
-            raise UnknownVariableError(not_found("variable", name, self.indexes).message)
+            raise not_found("variable", name, self.indexes, UnknownVariableError)
         return self.values[self.indexes[name]]
 
     def _save(self) -> tuple[Hashable, Any]:

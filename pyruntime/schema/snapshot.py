@@ -30,7 +30,7 @@ _ABSENCES = {
 
 
 class MissingScriptError(BridgeError):
-    pass
+    """A run needs a script that has neither a Python class nor a stub."""
 
 
 class UnusedStubError(BridgeError):

@@ -51,7 +51,7 @@ class VariableTable:
 
 def type_named(name: str, types: Mapping[str, ValueType]) -> ValueType:
     if name not in types:
-        raise UnknownVariableError(not_found("variable", name, types).message)
+        raise not_found("variable", name, types, UnknownVariableError)
     return types[name]
 
 

@@ -1,4 +1,4 @@
-"""What a JSON format consists of, and how JSON is told from Unity's own text."""
+"""What a JSON format consists of, and how a file's kind is told from its bytes."""
 
 import re
 from collections.abc import Callable
@@ -18,6 +18,11 @@ class Format(NamedTuple):
     read: "Callable[[JsonDocument], Model]"
     write: Callable[[Model, StrPath, bool, Model | None], bytes]
     """Takes the model, the path, `lossy`, and the model in the file that a built one replaces."""
+
+
+def has_variables(data: bytes) -> bool:
+    """Whether a Unity file has the field in which every system's main object, a user's subclass too, lists them."""
+    return b"\n  values:" in data
 
 
 def looks_like_json(data: bytes) -> bool:

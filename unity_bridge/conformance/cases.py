@@ -46,7 +46,7 @@ def find_cases(paths: Iterable[StrPath], recordings: StrPath | None = None) -> l
     assets: dict[Path | None, Case] = {}
     found: list[Path] = []
     for top in map(Path, paths):
-        with files.os_errors(top, "read it"):
+        with files.os_errors(top, "read the file"):
             top.stat()
         for path in _files_under(top) if top.is_dir() else [top]:
             if not path.name.endswith(ENDING):

@@ -66,7 +66,7 @@ def project_folder(config: pytest.Config) -> Path:
 
 def _import_own_code(config: pytest.Config) -> None:
     """Uses the config's `[code]` table. It needs no trust, as pytest runs the project's code in any case."""
-    places = (config.rootpath / config.getini("unity_project"), config.rootpath, project_folder(config))
+    places = (project_folder(config), config.rootpath)
     for path in filter(Path.is_file, (folder / "unity-bridge.toml" for folder in places)):
         from pyruntime.errors import BridgeError
         from unity_bridge.assets.plugins import import_tasks

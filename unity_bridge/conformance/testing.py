@@ -75,14 +75,12 @@ class Unity:
         try:
             model = runnable(self._locate(asset) if isinstance(asset, str | os.PathLike) else asset)
             inputs = as_scenario(self._locate(scenario) if isinstance(scenario, (str, os.PathLike)) else scenario)
-            if set:
-                inputs = {**inputs, "set": {**(inputs.get("set") or {}), **set}}
             has_csharp = isinstance(model, Asset | LoadedScene)
             if options.get("csharp", has_csharp and self._for_csharp.get("csharp")):
                 options = self._for_csharp | options | {"csharp": True}
                 options["project"] = options.get("project") or self.root
                 model = runnable(model, csharp=True)
-            outcome = Outcome(model, run(model, inputs, missing_scripts or self._missing_scripts, **options))
+            outcome = Outcome(model, run(model, inputs, missing_scripts or self._missing_scripts, set=set, **options))
         except BridgeError as error:
             raise _failure(str(error)) from None
         thrown = outcome.trace.error and outcome.trace.error.type

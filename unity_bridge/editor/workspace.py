@@ -8,6 +8,7 @@ from typing import Any
 
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
+from unity_bridge.assets.formats import has_variables
 from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.editor.drafts import Draft
 from unity_bridge.editor.open_asset import OpenAsset
@@ -79,7 +80,7 @@ class Workspace:
 
     def _kind(self, path: Path) -> str | None:
         data = files.read_bytes(path)
-        if path.suffix.lower() == ".asset" and b"\n  values:" not in data:  # Every system's main object has variables.
+        if path.suffix.lower() == ".asset" and not has_variables(data):
             return None
         try:
             model = from_bytes(data, path, self.project)

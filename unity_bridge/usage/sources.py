@@ -34,7 +34,7 @@ class Source(NamedTuple):
 def project_around(paths: Sequence[StrPath]) -> Project | None:
     """The one project that the paths are in, or else that of the working folder."""
     for path in paths:
-        with files.os_errors(path, "search this"):
+        with files.os_errors(path, "read the file"):
             os.stat(path)  # noqa: PTH116 - Path("") would be the working folder
     found = {project.root: project for path in paths or ["."] if (project := Project.find(path))}
     if len(found) > 1:

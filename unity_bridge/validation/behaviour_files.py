@@ -5,7 +5,7 @@ import re
 from pyruntime import ASSET_SYSTEMS
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
-from unity_bridge.assets.formats import looks_like_json
+from unity_bridge.assets.formats import has_variables, looks_like_json
 from unity_bridge.assets.origin import Model
 from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.project.meta import binary_guid
@@ -14,8 +14,6 @@ from unity_bridge.storage.io import from_bytes
 from unity_bridge.unityyaml.errors import RESTORE, root_cause
 from unity_bridge.validation.discovery import may_be_our_json
 
-# The main object of a user's subclass has another script, but still the list of variables.
-_MARKS = (*(guid.encode() for guid in ASSET_SYSTEMS.values()), b"\n  values:")
 # An object of the engine's own, a settings file's MonoBehaviour, or an asset's main object as far as its script.
 _MAIN_OBJECT = re.compile(rb"--- !u!(?:(?!114 )\d+ &|114 &(?:\d\d?\s|11400000\s(?s:.*?)m_Script: \{[^}]*\}))")
 _FILE_ID = re.compile(rb"--- !u!\d+ &(-?\d{1,20})")
@@ -29,7 +27,8 @@ def may_be_behaviour(data: bytes) -> bool:
         return is_wiped or any(binary_guid(guid) in data for guid in ASSET_SYSTEMS.values())
     if looks_like_json(data):
         return may_be_our_json(data)
-    return not _MAIN_OBJECT.search(data) or any(mark in data for mark in _MARKS)
+    has_a_systems_script = any(guid.encode() in data for guid in ASSET_SYSTEMS.values())
+    return has_a_systems_script or has_variables(data) or not _MAIN_OBJECT.search(data)
 
 
 def load_if_model(path: StrPath, project: Project | None = None) -> Model | None:

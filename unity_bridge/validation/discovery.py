@@ -29,7 +29,7 @@ def discover(paths: Iterable[StrPath], excludes: Callable[[str], bool]) -> dict[
     found: dict[str, tuple[str, bool]] = {}
     for given in paths:
         top = str(Path(given))
-        with files.os_errors(given, "check this"):
+        with files.os_errors(given, "read the file"):
             os.stat(given)  # noqa: PTH116 - Path("") would be the working folder
             named = not Path(top).is_dir()
             if not named:

@@ -14,7 +14,7 @@ from typing import Literal
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
-from unity_bridge.assets.formats import looks_like_json
+from unity_bridge.assets.formats import has_variables, looks_like_json
 from unity_bridge.changes.merge.parts import Dispute, PartMerge
 from unity_bridge.changes.merge.result import Conflict, Merge
 from unity_bridge.changes.merge.settling import settle
@@ -112,7 +112,7 @@ def _read(sources: Sequence[Source], path: StrPath | None) -> Versions:
 
         return JsonVersions(sources, path)
     # Every system's main object has variables.
-    if any(b"&11400000" in source.data and b"\n  values:" in source.data for source in sources):
+    if any(b"&11400000" in source.data and has_variables(source.data) for source in sources):
         from unity_bridge.changes.merge.asset_versions import AssetVersions, read_layer
 
         models = []
