@@ -29,3 +29,10 @@ def test_an_unknown_action_is_named_as_a_stub_can_name_it(tmp_path):
     path.write_bytes(INNKEEPER.read_bytes().replace(dialog.Talk.script.guid.encode(), guid.encode()))
     assert f"the Action (script {guid})" in cli("run", path).stderr
     assert guid in cli("run", path, "--stub", "Zzz").stderr
+
+
+def test_a_note_blames_the_stub_that_gave_no_value():
+    attack = FIXTURE / "Assets/Graphs/Attack.asset"
+    [note] = ub.run(attack, stubs={"RollDice": None}).notes
+    assert note.startswith("the stub for RollDice gave no value") and "--stub RollDice=VALUE" in note
+    assert ub.run(attack, stubs={"RollDice": 7}).notes == []

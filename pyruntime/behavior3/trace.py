@@ -37,6 +37,8 @@ class TickRecord(Frame):
 
 
 class Behavior3Trace(Trace[TickRecord]):
+    step_name = "tick"
+
     load_error: str | None = None
     """The text with which behavior3js refuses the tree."""
 

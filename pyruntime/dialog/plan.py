@@ -57,7 +57,7 @@ class Plan(LayerPlan[Dialog, Speaker, DialogTrace]):
     def _begin(self, agent: Speaker, reader: DialogReader) -> None:
         found = agent.trace.externals
         agent.external = lambda guid: found[guid] if guid in found else found.setdefault(guid, self._find(guid, reader))
-        agent.notes = reader.notes
+        agent.notes, agent.checks_answers = reader.notes, not reader.is_recording
         super()._begin(agent, reader)
 
     def _find(self, guid: str, reader: DialogReader) -> External | None:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from pyruntime.dialog.context import External
-from pyruntime.dialog.speaker import NotEligibleError, Speaker
+from pyruntime.dialog.speaker import NotAChoiceError, NotEligibleError, Speaker
 from pyruntime.errors import BridgeError
 from pyruntime.running import Scenario
 from pyruntime.running.cues import Command, Cue, InputName, Where, listed, unquoted, value_of
@@ -48,7 +48,9 @@ class DialogReader(VariableReader):
             self.notes[f"no question was left for the answers {list(agent.answers)}"] = None
 
     def locate(self, error: BridgeError) -> None:
-        if isinstance(error, NotEligibleError):
+        if isinstance(error, NotAChoiceError) and error.answer in self._answers:
+            blame(error, self.scenario, "choose")
+        elif isinstance(error, NotEligibleError | NotAChoiceError):
             blame(error, self.scenario, *self._current)
         super().locate(error)
 

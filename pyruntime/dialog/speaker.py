@@ -25,6 +25,12 @@ class NotEligibleError(BridgeError):
     """The option that was asked for cannot play now."""
 
 
+class NotAChoiceError(BridgeError):
+    """The answer that was given is none of the question's choices."""
+
+    answer = ""
+
+
 class CompiledOption(NamedTuple):
     subject: Subject
     test: Test
@@ -33,6 +39,9 @@ class CompiledOption(NamedTuple):
 
 class Speaker(Component[DialogTrace]):
     """One running instance of a dialog. `Plan.create` makes it."""
+
+    checks_answers = False
+    """Whether an answer that is not a choice is an error. Otherwise it does nothing, as in the C#."""
 
     def __init__(
         self,
@@ -53,6 +62,8 @@ class Speaker(Component[DialogTrace]):
         self._remembering: dict[ActionRun, None] = {}
         """Those that have used their memory, which are all that a checkpoint has to look at."""
         self._progress: _Progress | None = None
+        self._interrupted: tuple[list[int], _Progress] | None = None
+        """The eligible options and the progress of a step that an exception ended."""
 
     def eligible(self) -> list[int]:
         """The options whose conditions hold."""
@@ -85,17 +96,20 @@ class Speaker(Component[DialogTrace]):
                 self._play(index, now)
                 if now.cancelled:
                     break
+        except Exception:
+            self._interrupted = eligible, now
+            raise
         finally:
             self._progress = None
         if now.scripted and not now.cancelled:
             self.notes[f"step {self.frame} had no question for the answers {list(now.scripted)}"] = None
-        turn = Turn(eligible, now.played, now.calls, now.waits, self.variables, now.answers, now.cancelled)
-        if self.recording:
-            frame = DialogFrame()
-            frame.turn = turn
-            self._record(frame, [self._options[index].subject for index in now.played], turn.values)
+        turn = self._end_turn(eligible, now)
         self.frame += 1
         return turn
+
+    def record_unfinished(self, dt: float) -> None:
+        self._end_turn(*self._interrupted or ([], _Progress((), None)))
+        self.trace.mark_unfinished()
 
     def take_turn(self, choose: Sequence[str | None], play: Pick | bool, cancel_at_wait: int | None) -> None:
         """`step`, in the terms of a scenario."""
@@ -120,6 +134,14 @@ class Speaker(Component[DialogTrace]):
                 self.emit(("call", now.action, call))
             if self._panel:
                 self._panel.hear(self, call)
+
+    def _end_turn(self, eligible: list[int], now: "_Progress") -> Turn:
+        turn = Turn(eligible, now.played, now.calls, now.waits, self.variables, now.answers, now.cancelled)
+        if self.recording:
+            frame = DialogFrame()
+            frame.turn = turn
+            self._record(frame, [self._options[index].subject for index in now.played], turn.values)
+        return turn
 
     def _play(self, index: int, now: "_Progress") -> None:
         option = self._options[index]
@@ -164,6 +186,10 @@ class Speaker(Component[DialogTrace]):
             answer = self._panel.answer(prompt, choices) if self._panel else None
         if answer is not None and answer not in choices:
             hint = did_you_mean(answer, choices)
+            if self.checks_answers:
+                error = NotAChoiceError(f"the answer {answer!r} is not a choice; {hint}")
+                error.answer = answer
+                raise error
             self.notes[f"the answer {answer!r} is not a choice, so it did nothing; {hint}"] = None
         return answer
 

@@ -45,10 +45,16 @@ class DialogFrame(Frame):
 
 
 class DialogTrace(Trace[DialogFrame]):
+    step_name = "step"
+
     saved: dict[str, Any] | None = None
     """What the package's storage would hold after a scenario that ran to its end."""
     externals: dict[str, External | None]
     """The clips and cutscenes that the run looked for, by GUID."""
+
+    @property
+    def stopped_in(self) -> Any:
+        return self._last_open()
 
     @property
     def steps(self) -> list[Turn]:

@@ -49,7 +49,7 @@ class Host:
         return prefab
 
 
-class _WatchedCell(Cell):
+class WatchedCell(Cell):
     """A variable of a run that someone listens to. A handler writes straight into the cell."""
 
     emit: Emit | None = None
@@ -71,7 +71,7 @@ class GraphRun(Agent[GraphTrace]):
         self.host = Host() if self.host is None else self.host
         self.values: list[Cell] = []
         for value_type, slot, value, name in program.graph.variables:
-            cell = _WatchedCell() if self.emit else Cell()
+            cell = WatchedCell() if self.emit else Cell()
             cell.type, cell.name = value_type, name
             setattr(cell, slot, value)
             self.values.append(cell)

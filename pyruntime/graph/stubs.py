@@ -54,6 +54,8 @@ class Stub(Task, abstract=True):
         if pulled := next((port for port in self.value_outputs if port.title == name), None):
             if callable(behaviour):
                 return Handler(name, lambda _, run: self._fitted(behaviour(run), pulled))
+            if behaviour is None:
+                return Handler(name, lambda _, run: self._note_no_value(run, name))
             value = self._fitted(behaviour, pulled)
             return Handler(name, lambda _, run: value.value if isinstance(value, Cell) else value)
         if callable(behaviour):
@@ -65,6 +67,14 @@ class Stub(Task, abstract=True):
                 run.fire(onward[0])
 
         return Handler(name, pass_on)
+
+    def _note_no_value(self, run: TaskRun, port: str) -> None:
+        note = (
+            f"the stub for {self.class_name} gave no value at {port}, so a task that reads it may warn or throw; "
+            f"to give one, write --stub {self.class_name}=VALUE"
+        )
+        if (trace := run.graph.recording) and note not in trace.notes:
+            trace.notes.append(note)
 
     def _fitted(self, value: Any, port: Output) -> Any:
         """The value as the port's type. The tasks downstream would read one of any other type as 0."""

@@ -26,6 +26,10 @@ class GraphTrace(Trace[Frame]):
     """Every variable's cell, hidden namesakes too."""
 
     @property
+    def stopped_in(self) -> Any:
+        return self._last_open()
+
+    @property
     def calls(self) -> list[Call]:
         return [value for value in self.all_emitted()[2::3] if type(value) is Call]
 

@@ -111,6 +111,10 @@ class Animator(Component[HfsmTrace]):
         if picked and self.emit:
             self.emit(("fire", picked, None))
 
+    def record_unfinished(self, dt: float) -> None:
+        self._record_frame(self.trace, dt)
+        self.trace.mark_unfinished()
+
     def _record_frame(self, trace: HfsmTrace, dt: float) -> None:
         self.time += dt if self.frame >= 0 else 0.0
         runs, frame, last = self.chain(), HfsmFrame(), trace.history[-1] if trace.history else None

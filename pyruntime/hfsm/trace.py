@@ -27,17 +27,19 @@ class HfsmTrace(Trace[HfsmFrame]):
 
         Without a source, on each transition that was in play.
         """
-        number = len(self.frames) - 1 if frame is None else frame
-        if self.start is None or not -1 <= number < len(self.frames):
-            known = f"the frames are -1 (the start) to {len(self.frames) - 1}" if self.start else "nothing has run"
+        last = self.last
+        number = frame if frame is not None else last.number if last else -1
+        if last is None or not -1 <= number <= last.number:
+            known = f"the frames are -1 (the start) to {last.number}" if last else "nothing has run"
             raise BridgeError(f"there is no frame {number}; {known}")
-        now, before = self.history[number + 1], self.history[number] if number >= 0 else None
+        now = last if number == last.number else self.history[number + 1]
+        before = self.history[number] if number >= 0 else None
         edges = in_play(now, before) if source is None else self._place(source, self.places).edges
         if target is not None:
             targets = list({edge.target: None for edge in edges if edge.target})
             wanted = self._place(target, targets, f"transition{f' from {source!r}' if source else ''} to")
             edges = [edge for edge in edges if edge.target is wanted]
-        return [verdict(edge, now, before, self.table) for edge in edges]
+        return [verdict(edge, now, before, self.table, threw=now is self.unfinished) for edge in edges]
 
     def _place(self, path: str, among: Sequence[CompiledNode], what: str = "node") -> CompiledNode:
         return find(path, among, lambda place: place.parent, what)

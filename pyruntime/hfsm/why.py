@@ -23,6 +23,7 @@ class Reason(StrEnum):
     EXIT_NODE = "the transitions of an exit node are never tested"
     NOT_ACTIVE = "its node was not active"
     PAUSED = "the machine was paused"
+    THREW = "an exception ended the frame first"
 
 
 class Verdict(NamedTuple):
@@ -52,7 +53,9 @@ class Verdict(NamedTuple):
         return f"{self.edge} {self.outcome}"
 
 
-def verdict(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None, table: VariableTable) -> Verdict:
+def verdict(
+    edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None, table: VariableTable, *, threw: bool = False
+) -> Verdict:
     checks = {done: check for done in (False, True) if (check := frame.checks.get((edge.source, done)))}
     own = next((check for done, check in checks.items() if edge.waits_at(check.ratio) == done), None)
     if any(fired is edge for fired in frame.fired):
@@ -64,7 +67,7 @@ def verdict(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None
     if own:
         return Verdict(edge, Reason.NO_WEIGHT)
     if not checks:
-        return _untested(edge, frame, before)
+        return _untested(edge, frame, before, threw)
     if edge.source.is_any and edge.source not in (*frame.chain, *(before.chain if before else ())):
         return Verdict(edge, Reason.ANY_NEVER_FINISHES)
     last = checks[max(checks)]
@@ -85,7 +88,7 @@ def _tested(edge: CompiledTransition, check: Check | None, table: VariableTable)
     return {name: table.get(check.slots, name) for name in names if check and name in table.types}
 
 
-def _untested(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None) -> Verdict:
+def _untested(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | None, threw: bool) -> Verdict:
     source = edge.source
     needed = source.parent if source.is_any else source
     if before is None or needed not in before.chain:
@@ -95,4 +98,6 @@ def _untested(edge: CompiledTransition, frame: HfsmFrame, before: HfsmFrame | No
     groups: set[CompiledNode | None] = set(before.chain[: source.depth - 1])
     if first := next((fired for fired in frame.fired if fired.source.parent in groups), None):
         return Verdict(edge, Reason.PRE_EMPTED, instead=first)
-    return Verdict(edge, Reason.EXIT_NODE if source.parent and source.parent.exit is source else Reason.NOT_ACTIVE)
+    if source.parent and source.parent.exit is source:
+        return Verdict(edge, Reason.EXIT_NODE)
+    return Verdict(edge, Reason.THREW if threw else Reason.NOT_ACTIVE)

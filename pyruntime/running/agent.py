@@ -79,6 +79,9 @@ class Agent(ABC, Generic[TraceT]):
         if self.emit:
             self.emit(("log", None, line))
 
+    def record_unfinished(self, dt: float) -> None:
+        """Gives the trace the step that an exception has ended, in the systems whose frames can show part of one."""
+
     def checkpoint(self) -> Checkpoint:
         """The agent's state between two steps, with its blackboard but without its host."""
         state, memory = self._save()

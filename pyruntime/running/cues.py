@@ -61,6 +61,10 @@ class ScenarioReader(ABC):
             with self.at("scenario"):
                 raise BridgeError("`scenario` must be a list of steps")
 
+    def dt_of(self, step: int) -> float:
+        """The seconds that a step takes."""
+        return 0.0
+
     def read_cues(self, entries: Sequence[Any]) -> list[Cue]:
         """Turns entries into steps. Inputs without a step of their own join the next one, or get a last one."""
         cues: list[Cue] = []

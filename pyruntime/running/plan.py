@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 from typing import Any, ClassVar, Generic, Protocol, Self, TypedDict, TypeVar, Unpack
 
@@ -62,11 +63,7 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
             **options: As for `Plan`. A stub that is given here overrides the scenario's.
         """
         given, written = options.get("stubs"), scenario.get("stubs")
-        if not isinstance(written, Mapping | None):
-            error = BridgeError("`stubs` must map names to what they do", help="write `stubs: {Patrol: finished}`")
-            raise blame(error, scenario, "stubs")
-        check_stand_ins("error", given)
-        stubs = {key: stub for key, stub in {**(written or {}), **(given or {})}.items() if key not in foreign_stubs}
+        stubs = {key: stub for key, stub in merged_stubs(scenario, given).items() if key not in foreign_stubs}
         options["stubs"] = stubs
         try:
             plan = cls._for_scenario(model, scenario, options)
@@ -205,9 +202,10 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
         agent = None
         try:
             agent = self._built_agent(trace, options)
-            self._begin(agent, reader)
-            yield
-            yield from self._advance(agent, reader, options)
+            with _errors_placed(agent, reader):
+                self._begin(agent, reader)
+                yield
+                yield from self._advance(agent, reader, options)
         except self._thrown as thrown:
             phase = "create" if agent is None else "update" if agent.started else "start"
             trace.end_with(thrown, phase, agent.frame if agent else -1)
@@ -226,6 +224,26 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
                 perform(agent, inputs)
             getattr(agent, method)(*arguments)
             yield
+
+
+def merged_stubs(scenario: Scenario, given: Stubs | None) -> Stubs:
+    """The scenario's stubs and those given, which win."""
+    with error_location(scenario, "stubs"):
+        if not isinstance(own := scenario.get("stubs"), Mapping | None):
+            raise BridgeError("`stubs` must map names to what they do", help="write `stubs: {Patrol: finished}`")
+    check_stand_ins("error", given)
+    return {**(own or {}), **(given or {})}
+
+
+@contextmanager
+def _errors_placed(agent: Agent[Any], reader: ScenarioReader) -> Iterator[None]:
+    """Keeps the step that an exception ends, and adds a note to the exception that says where the run was."""
+    try:
+        yield
+    except Exception as error:
+        agent.record_unfinished(reader.dt_of(agent.frame))
+        error.add_note(agent.trace.place_text(agent.frame))
+        raise
 
 
 def _observed(steps: Iterator[None], trace: Trace[Any], sink: Sink) -> Iterator[None]:

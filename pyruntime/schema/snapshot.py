@@ -71,6 +71,22 @@ def check_stand_ins(missing_scripts: str, stubs: Stubs | None) -> None:
         raise BridgeError(f"missing_scripts must be 'error' or 'null', not {missing_scripts!r}")
 
 
+def stubs_in(asset: Asset, stub_for: StubMaker, stubs: Stubs) -> tuple[list[Serialized], list[Any]]:
+    """The stubs for a saved asset, each with the fileID of what it replaces, and the keys that matched nothing."""
+    copier = _Copier(stub_for, stubs, None)
+    return list(filter(None, map(copier._stub, asset.owned_objects()))), list(copier._unused)
+
+
+def stub_names(entries: Iterable[Serialized], stub_for: StubMaker) -> list[str]:
+    """The names to suggest for a stub that matches nothing."""
+    return [
+        (entry.script.short_name or label) if label in (entry.script.name, entry.script.guid) else label
+        for entry in entries
+        if stub_for(entry, None)
+        for label in entry.labels()
+    ]
+
+
 def unused_stub(key: object, labels: Iterable[str]) -> BridgeError:
     name = getattr(key, "__name__", str(key))
     return UnusedStubError(f"the stub {name!r} matches nothing; {did_you_mean(name, labels)}").of(key)
@@ -105,13 +121,7 @@ class _Copier:
 
     def refuse_unused_stubs(self, asset: Asset) -> None:
         for key in self._unused:
-            names = [
-                (entry.script.short_name or label) if label in (entry.script.name, entry.script.guid) else label
-                for entry in self.copies
-                if self._stub_for(entry, None)
-                for label in entry.labels()
-            ]
-            raise unused_stub(key, filter(None, names)).at(asset.path)
+            raise unused_stub(key, filter(None, stub_names(self.copies, self._stub_for))).at(asset.path)
 
     def _object(self, original: Serialized) -> Serialized | None:
         """Copies one that has not been met before."""

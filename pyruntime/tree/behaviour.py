@@ -94,6 +94,11 @@ class Behaviour(Component[TreeTrace]):
         if self.calls_left < 0:
             raise too_many_calls(self.max_calls)
 
+    def record_unfinished(self, dt: float) -> None:
+        self.time += dt if self.started else 0.0
+        self._record(Frame(), self.active_nodes(), self.variables)
+        self.trace.mark_unfinished()
+
     def _record_frame(self, trace: TreeTrace, dt: float, state: State | None) -> None:
         self.time += dt
         active = trace.frames[-1].active if trace.frames and not trace.emitted else self.active_nodes()

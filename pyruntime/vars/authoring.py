@@ -1,7 +1,7 @@
 """Conditions as Python expressions: `speed > 0`, `(seen | heard) & ~stunned`."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Serialized, links
@@ -81,6 +81,16 @@ class Var(ValueHandle, Expression):
 
     def __le__(self, constant: float) -> Expression:
         return self._compare(Operation.IS_LESS_OR_EQUAL, constant)
+
+    def _refuse_arithmetic(self, other: object = None) -> NoReturn:
+        raise BridgeError(
+            f"only graphs do arithmetic, so {self.name!r} can only be compared with a constant or set to one",
+            help="work the value out in a state, task or action of your own",
+        )
+
+    __add__ = __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = __pow__ = _refuse_arithmetic
+    __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __rfloordiv__ = __rmod__ = __rpow__ = _refuse_arithmetic
+    __neg__ = __abs__ = _refuse_arithmetic
 
     def __repr__(self) -> str:
         return f"<Var {self.name!r}>"

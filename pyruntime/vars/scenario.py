@@ -36,6 +36,7 @@ class VariableReader(ScenarioReader):
 
     def __init__(self, scenario: Scenario, foreign: Container[InputName], types: Mapping[str, ValueType]) -> None:
         results = self._result_keys(scenario)
+        self.is_recording = bool(results)
         is_checked = "recorded" in results and (scenario["recorded"] or {}).get("checked")
         self._types, self.is_unchecked = types, bool(results) and self.has_setters and not is_checked
         super().__init__(scenario, foreign, results)
@@ -98,6 +99,9 @@ class FrameReader(VariableReader):
 
     def cues(self, agent: Any) -> Iterable[Cue]:
         return self._cues
+
+    def dt_of(self, step: int) -> float:
+        return self._cues[step].advance.arguments[0] if 0 <= step < len(self._cues) else 0.0
 
     def _steps(self, entry: Scenario, where: Where) -> list[Cue]:
         dt = _checked_dt(entry.get("dt", self.dt))

@@ -39,3 +39,10 @@ def test_a_variable_is_no_part_to_remove():
     layer = ub.load(GUARD)
     with pytest.raises(ub.BridgeError, match="only a node, a transition or a service"):
         layer.remove(layer.var("ammo"))
+
+
+@pytest.mark.parametrize("formula", ["gold - 5", "5 + gold", "gold * gold", "gold / 2", "-gold", "2**gold", "gold % 2"])
+@pytest.mark.parametrize("system", [ub.Layer, ub.Dialog])
+def test_only_a_graphs_variable_does_arithmetic(system, formula):
+    with pytest.raises(ub.BridgeError, match="only graphs do arithmetic"):
+        eval(formula, {"gold": system("Shop").var("gold", 10)})

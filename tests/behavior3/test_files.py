@@ -158,6 +158,11 @@ def test_a_built_tree_can_be_copied():
     assert deepcopy(built).dump() == built.dump()
 
 
+def test_an_elements_fields_are_its_properties():
+    elements = ub.describe(b3.BehaviorTree(b3.Wait(milliseconds=250))).elements
+    assert [element.fields for element in elements if element.kind == "node"] == [{"milliseconds": "250"}]
+
+
 @pytest.mark.parametrize(("number", "shown"), [(200.0, "200"), (0.5, "0.5"), (1e21, "1e+21")])
 def test_a_label_shows_a_whole_number_as_javascript_does(number, shown):
     tree = b3.BehaviorTree(b3.Wait(number))

@@ -8,7 +8,7 @@ from pyruntime.graph import In, Out, Task, handles
 from pyruntime.graph.tasks import VarFloat, Vector2Const
 from pyruntime.schema import Vector2
 from pyruntime.vars import ValueType
-from unity_bridge.views.show import report
+from unity_bridge.views.report import report
 
 from support import FIXTURE, changed_lines, cli
 

@@ -2,7 +2,7 @@ import pytest
 from hfsm.machines import guard, pair
 
 import unity_bridge as ub
-from unity_bridge.views.show import report
+from unity_bridge.views.report import report
 
 from support import SHARED, cli, needs_shared, recorded_cases
 

@@ -155,7 +155,8 @@ def test_a_scenes_script_that_cannot_run_can_be_stubbed(player, tmp_path):
     )
     assert refused.exit_code == 2 and "Studio.Falling needs" in refused.stderr
     assert stubbed.exit_code == 0 and "Plain" in stubbed.stdout
-    assert mistyped.exit_code == 2 and "the stub 'X' matches no script" in mistyped.stderr
+    assert "gives no result" in cli(*run, "--stub", "Falling=success").stderr
+    assert mistyped.exit_code == 2 and "the stub 'X' matches nothing" in mistyped.stderr
 
 
 def test_a_script_in_a_plug_in_is_found_by_its_file_id(logged, player, root):

@@ -100,8 +100,8 @@ def test_a_renamed_field_is_found_and_a_removed_object_stays_removed(asset, proj
 
 def test_no_class_is_made_until_a_field_is_used(asset, monkeypatch):
     monkeypatch.setattr(classes, "mirror", None)
-    for command in ("validate",), ("show",), ("run", "--stub", "*"):
-        cli(command[0], asset, *command[1:])
+    cli("validate", asset)
+    ub.run(asset, stubs={"*": None})
     model = ub.load(asset)
     assert volley(pickle.loads(pickle.dumps(model.copy()))).raw == volley(model).raw
 
@@ -115,3 +115,15 @@ def test_it_is_converted_and_gets_a_skeleton(asset, project):
     assert (volley(saved).burst_size, volley(saved).ammo) == (3, saved.values[0])
     assert cli("new", "task", "--from", project / "Assets/Volley.cs").exit_code == 0
     assert "burst_size: int = 2" in (project / "tasks/volley.py").read_text()
+
+
+def test_show_and_diff_word_a_field_by_its_csharp_type(project):
+    source = "public class Bite : Behaviours.HFSM.IBaseState { public bool loud; public string cost; public int n; }"
+    (project / "Assets/Bite.cs").write_text(source)
+    (project / "Assets/Bite.cs.meta").write_text(f"fileFormatVersion: 2\nguid: {'b17e' * 8}\n")
+    model = ub.load(path := project / "Assets/Machines/Guard.asset")
+    model.node("Fire").set_state(ub.Project(project).task("Bite")(cost="stamina"))
+    ub.save(model, path)
+    assert 'Bite (loud false, cost "stamina", n 0)' in ub.show(path)
+    (edited := path.with_name("Edited.asset")).write_text(path.read_text().replace("loud: 0", "loud: 1"))
+    assert "loud true" in cli("diff", path, edited).stdout

@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from pyruntime.errors import BridgeError
 from unity_bridge import files
-from unity_bridge.views.drawing.text import markup, static
+from unity_bridge.views.drawing.static_files import static
+from unity_bridge.views.drawing.text import markup
 from unity_bridge.views.stamps import source_id, stamp_in, stamped
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from pyruntime.errors import BridgeError
+from pyruntime.errors import BridgeError, LimitError
 from pyruntime.registry import Registry, active_scopes, current_scope, importing
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import declared_classes, is_built_in
@@ -68,16 +68,20 @@ def _entry_points() -> Any:
 
 @contextlib.contextmanager
 def user_errors_located() -> Iterator[None]:
-    """Turns a Python exception from a user's handler into an error with their file and line."""
+    """Gives an exception from a user's handler their file and line, and says where the run was."""
     try:
         yield
-    except BridgeError:
-        raise
     except Exception as error:
         path, line = _user_place(error)
+        in_run = "; ".join(getattr(error, "__notes__", ()))
         if path is None:
             raise
-        raise BridgeError(_describe(error), path=path, line=line) from error
+        if not isinstance(error, BridgeError):
+            raise BridgeError(_describe(error) + (in_run and f" ({in_run})"), path=path, line=line) from error
+        if in_run and not error.line and not isinstance(error, LimitError):  # A limit is no one line's fault.
+            error.message += f" ({error.path}, {in_run})" if error.path else f" ({in_run})"
+            error.path, error.line = path, line
+        raise
 
 
 @contextlib.contextmanager

@@ -59,7 +59,8 @@ class LiveComparer:
         """Runs the C#, and gives the inputs and results as a recording holds them. `seed` is for any further draws."""
         self._refuse_lacking_scripts(model)
         if not is_unchecked(scenario):
-            scenario = Layered({key: scenario[key] for key in scenario if key not in (*RESULTS, "recorded")}, scenario)
+            given = {key: scenario[key] for key in scenario if key not in RESULTS}
+            scenario = Layered(given | {"recorded": {"checked": True}}, scenario)  # A recording takes any answer.
         for_agents = {"random": RecordedOrSeededDraws(scenario.get("draws"), seed), "max_calls": max_calls}
         options: Any = {"seed": seed, "max_calls": max_calls, "timeout": self._timeout}
         trace, steps = play_in_csharp(model, scenario, self._missing_scripts, options, for_agents, self.game)

@@ -18,10 +18,10 @@ from unity_bridge.project.project import Project, absolute, find_root
 ENDING = ".expected.json"
 VERSION = 1
 
-INPUTS = ("set", "dt", "host", "externals", "choose", "play", "requires", "scenario")
+INPUTS = ("set", "dt", "host", "externals", "choose", "play", "requires", "stubs", "scenario")
 RESULTS = ("start", "frames", "steps", "saved", "log", "calls", "values", "error")
 
-_NOT_RESULTS = (*INPUTS, "draws", "stubs", "tree", "step_ms", "version", "note", "recorded")
+_NOT_RESULTS = (*INPUTS, "draws", "tree", "step_ms", "version", "note", "recorded")
 _ASSET_ENDINGS = (".asset", ".json", ".b3")
 _TOP_FOLDERS = ("Assets", "Packages")
 

@@ -19,7 +19,7 @@ from unity_bridge.runner.scenes import SceneTrace
 from unity_bridge.storage.io import ModelT, load
 from unity_bridge.storage.scenes import LoadedScene
 from unity_bridge.structure.wording import literal, printable
-from unity_bridge.views.show import report
+from unity_bridge.views.report import report
 
 if TYPE_CHECKING:
     from unity_bridge.storage.io import AnyModel

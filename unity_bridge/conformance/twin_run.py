@@ -44,8 +44,8 @@ def run_twins(
 
     A generated model `may_lack_variables` that a twin asks for. That counts as the null that the C# gets for them.
     """
-    plan: BasePlan[Any, Trace[Any]] = system_of(model).plan(
-        model, missing_scripts=missing_scripts, other_files=Externals(model.path)
+    plan: BasePlan[Any, Trace[Any]] = system_of(model).plan.for_scenario(
+        model, recorded, missing_scripts=missing_scripts, other_files=Externals(model.path)
     )
     trace, steps = plan.play(recorded, random=RecordedOrSeededDraws(recorded.get("draws")), max_calls=max_calls)
     phase = "start"

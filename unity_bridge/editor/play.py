@@ -57,8 +57,9 @@ class Play:
             stop = error
         narrator = self._system.narrator(self._asset.model, self._structure, trace, False)
         replay.add_runs({"": narrator}, has_ended=False)
-        frame = min(argument(self._body, "frame", int, MAX_STEPS), len(trace.frames) - 1)
-        last = next((each for each in reversed(trace.history) if each.number == frame), None)
+        frames = [*trace.history, trace.unfinished] if trace.unfinished and not controls.question else trace.history
+        frame = min(argument(self._body, "frame", int, MAX_STEPS), frames[-1].number if frames else -1)
+        last = next((each for each in reversed(frames) if each.number == frame), None)
         return {
             "steps": [step._asdict() for step in replay.steps],
             "variables": diagram.variables,

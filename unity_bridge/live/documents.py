@@ -1,13 +1,13 @@
 """A file's objects as the C# loader takes them: by fileID, each with its class and its fields as text."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pyruntime.schema import MissingScriptError, MissingScripts, Script
-from pyruntime.schema.snapshot import UnusedStubError
 from unity_bridge.live.game import Game
+from unity_bridge.live.stubs import StubKeys
 from unity_bridge.project.components import finder_in
 from unity_bridge.project.evidence import Guids
 from unity_bridge.project.expansion import Expansion
@@ -24,13 +24,10 @@ _HEADER = ("m_ObjectHideFlags", "m_CorrespondingSourceObject", "m_PrefabInstance
 class Documents:
     """Converts and remembers the files that one run loads."""
 
-    def __init__(
-        self, game: Game, folder: Path | None, missing_scripts: MissingScripts, stubs: Collection[str]
-    ) -> None:
+    def __init__(self, game: Game, folder: Path | None, missing_scripts: MissingScripts, stubs: StubKeys) -> None:
         """Outside a project, other files are looked for in `folder`."""
         self._game, self._folder, self._missing_scripts, self._stubs = game, folder, missing_scripts, stubs
         self._read: dict[str, tuple[UnityFile, Document]] = {}
-        self.used_stubs: set[str] = set()
         self.notes: list[str] = []
         self.unread: Callable[[str, Path | None], Document] = self._unread
         """Tells what is known of a file that is not Unity's YAML, or is not on disk."""
@@ -84,9 +81,8 @@ class Documents:
         reference, named = fields.get("m_Script"), str(fields.get("m_EditorClassIdentifier", ""))
         script = Script(guid(reference), file_id(reference), ".".join(filter(None, named.split(":")[1:])))
         name, order = self._game.class_of(script)
-        stubs = {name, name.rpartition(".")[2]}.intersection(self._stubs if file_id(fields.get("m_GameObject")) else ())
-        self.used_stubs |= stubs
-        return source | {"class": name, "script": script.guid, "order": order, "stubbed": bool(stubs)}
+        is_stubbed = bool(file_id(fields.get("m_GameObject"))) and self._stubs.silences(name)
+        return source | {"class": name, "script": script.guid, "order": order, "stubbed": is_stubbed}
 
     def _unread(self, wanted: str, path: Path | None) -> Document:
         if path:
@@ -109,11 +105,3 @@ class Documents:
     @cached_property
     def _locate(self) -> Locate:
         return self._project.path_of if self._project else finder_in(self._folder)
-
-
-def refuse_unused(stubs: Collection[str]) -> None:
-    for name in stubs:
-        raise UnusedStubError(
-            f"the stub {name!r} matches no script on a GameObject",
-            help="with the C#, a stub only keeps such a script from getting Awake, Update and Unity's other messages",
-        ).of(name)

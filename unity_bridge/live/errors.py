@@ -2,6 +2,7 @@
 
 import re
 
+from pyruntime.dotnet import DotNetException
 from pyruntime.errors import BridgeError
 
 _LACKS = {
@@ -11,7 +12,7 @@ _LACKS = {
     ),
     "native": (
         "{}, which only Unity itself can give",
-        "leave a GameObject's script out (--stub CLASS), or run without the C#, with a twin or a stub for the class",
+        "stub the class (--stub CLASS, or --stub CLASS=RESULT), or run without the C#, with a twin for it",
     ),
     "module": ("something that the engine's folder lacks: {}", "name a whole Unity installation (--unity DIR)"),
     "assembly": (
@@ -46,6 +47,12 @@ class LackError(BridgeError):
         lack, hint = _LACKS[kind]
         super().__init__(f"{class_name or 'the C#'} needs {lack.format(what)}", help=hint)
         self.class_name = class_name
+
+
+def exception_named(name: str, detail: str = "") -> DotNetException:
+    """Stands for an exception that the C# threw."""
+    thrown: DotNetException = type(name, (DotNetException,), {})(detail)
+    return thrown
 
 
 def error_for(kind: str, message: str, class_name: str | None) -> BridgeError:

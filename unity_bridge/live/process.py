@@ -43,7 +43,7 @@ class DotNetProcess:
         self._child: _Child | None = None
 
     def ask(self, request: Message, answers: Answers | None = None, timeout: float | None = None) -> dict[str, Any]:
-        """Sends a request to the C# driver, and returns its answer."""
+        """Sends a request to the C# driver, and returns its answer. One of the `answers` may send a request too."""
         try:
             answer = (self._child or self._start()).converse(request, answers or {}, timeout or TIMEOUT)
         except BaseException:
@@ -105,6 +105,8 @@ class _Child:
                 return {"problem": errors[int(reply["number"])]} if reply.get("problem") == "ours" else reply
             try:
                 request = (answers.get(asked) or _OWN_ANSWERS[asked])(*reply["arguments"])
+            except (CrashError, HangError):  # In a request that the answer made.
+                raise
             except BridgeError as error:  # The C# may put it off, and drop it if the run never needs that object.
                 request = {"problem": "ours", "number": len(errors)}
                 errors.append(error)

@@ -5,6 +5,7 @@ from typing import Any
 
 from pyruntime.errors import BridgeError
 from pyruntime.running import MAX_CALLS, BasePlan, Scenario, Trace
+from pyruntime.running.plan import merged_stubs
 from pyruntime.schema import MissingScripts
 from unity_bridge.live.game import Game, game_for
 from unity_bridge.live.world import World
@@ -26,7 +27,8 @@ def play_in_csharp(
     if options.get("blackboard"):
         raise BridgeError("the C# has no blackboard")
     game = game or game_for(find_root(subject.path or options.get("project") or "."), options)
-    settings: dict[str, Any] = {key: options.get(key) for key in ("stubs", "seed", "timeout")}
+    settings: dict[str, Any] = {key: options.get(key) for key in ("seed", "timeout")}
+    settings["stubs"] = merged_stubs(scenario, options.get("stubs"))
     if is_scene := isinstance(subject, LoadedScene):
         settings |= {
             "scene": subject.file,

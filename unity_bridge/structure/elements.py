@@ -37,6 +37,7 @@ class Element(NamedTuple):
         look: Returns its box in a diagram, if it has one. It is a function because most tools never need it.
         canvas: The direction of the wires on its own canvas, if it has one.
         diff_id: What identifies it across versions of the file, if its id does not.
+        properties: Returns the `fields` of an element that has no `parts`.
     """
 
     id: str
@@ -57,6 +58,7 @@ class Element(NamedTuple):
     look: Callable[[], Look] | None = None
     canvas: WireDirection | None = None
     diff_id: str = ""
+    properties: Callable[[], Sequence[tuple[str, str]]] | None = None
 
     @property
     def object_ids(self) -> list[str]:
@@ -65,8 +67,8 @@ class Element(NamedTuple):
 
     @property
     def fields(self) -> dict[str, str]:
-        """Its settings as text, by their keys in the file. A Behavior3 node has `source.properties` instead."""
-        return setting_texts(self.parts[0]) if self.parts else {}
+        """Its settings as text, by their keys in the file."""
+        return setting_texts(self.parts[0]) if self.parts else dict(self.properties() if self.properties else ())
 
 
 class Edge(NamedTuple):

@@ -21,7 +21,6 @@ _STARTS = ("start", "enter")
 class Narrator(Generic[TraceT]):
     """Describes a run frame by frame. Each system overrides what is particular to it."""
 
-    unit = "frame"
     unreported: Container[str] = ()
     """The kinds of event that `frame_lines` does not need, which are left out for speed."""
     parent_state = "running"
@@ -41,7 +40,7 @@ class Narrator(Generic[TraceT]):
 
     def report(self) -> list[str]:
         """What `run` prints."""
-        return [*timeline(self._moments()), *(self.outcome() if self.trace.history else ()), *self.ending()]
+        return [*timeline(self._moments()), *self.outcome(), *self.ending()]
 
     def frame_lines(self, frame: Any, events: Sequence[Event], before: Any) -> list[str]:
         """What the asset did in one frame, apart from setting variables and logging."""
@@ -78,16 +77,19 @@ class Narrator(Generic[TraceT]):
         return f"in {self.path(frame) or 'no state'}"
 
     def outcome(self) -> list[str]:
-        last = self.trace.history[-1]
+        if unfinished := self.trace.unfinished:
+            return [f"stopped at {unfinished.time:.3f} s: {self.place(unfinished)}"]
+        if not (last := self.trace.last):
+            return []
         status = "" if last.status is None else f"{last.status.label} "
-        return [f"after {count(len(self.trace.frames), self.unit)} ({last.time:.3f} s): {status}{self.place(last)}"]
+        steps = count(len(self.trace.frames), self.trace.step_name)
+        return [f"after {steps} ({last.time:.3f} s): {status}{self.place(last)}"]
 
     def ending(self) -> list[str]:
         """The error, the variables and the notes."""
         lines = []
         if error := self.trace.error:
-            when = "during set-up" if error.frame is None or error.frame < 0 else f"in {self.unit} {error.frame}"
-            lines.append(f"error: {error.type} {when}: {error.detail}")
+            lines.append(f"error: {error.type} {self.trace.place_text(error.frame)}: {error.detail}")
         lines += section("variables", [f"{name} = {literal(value)}" for name, value in self.trace.variables.items()])
         return lines + self.note_lines()
 
@@ -113,7 +115,7 @@ class Narrator(Generic[TraceT]):
         return f"{'Start' if frame.number < 0 else f'Frame {frame.number}'}, {frame.time:.2f} s"
 
     def beats(self, frame: Any, events: Sequence[Event], before: Any) -> Iterator[Beat]:
-        """The events that get a step each, in any order. The frame is None if an exception cut it short."""
+        """The events that get a step each, in any order. The frame is None for events outside any."""
         by_id, has_fired = self.structure.by_id, False
         for position, (_, kind, element, value) in enumerate(events):
             if kind == "input":
@@ -146,7 +148,7 @@ class Narrator(Generic[TraceT]):
         self.last_said, values, before = {}, self._declared_values(), None
         states: States = {}
         held: list[Line] = []
-        for frame, events in self.trace.steps_with_events():
+        for frame, events in self.trace.steps_with_events(with_unfinished=True):
             if frame and before and not events and frame.values is values and frame.status is before.status:
                 continue
             parts, rest = passages(events, self.beats(frame, events, before))
@@ -177,7 +179,7 @@ class Narrator(Generic[TraceT]):
     def closing_lines(self) -> list[str]:
         """Returns the end of the report, without the parts that a replay shows elsewhere."""
         notes = [f"note: {note}" for note in dict.fromkeys(self.notes()) if note not in self.trace.notes]
-        return [*(self.outcome() if self.trace.history else ()), *notes]
+        return [*self.outcome(), *notes]
 
     def logged(self, events: Iterable[Event]) -> list[Line]:
         return [event.value[:2] for event in events if event.kind == "log" and self.shows(event.value)]
@@ -186,7 +188,12 @@ class Narrator(Generic[TraceT]):
         if error := self.trace.error:
             line = "error", f"{error.type}: {error.detail}" if error.detail else error.type
             frame = len(self.trace.frames) if error.frame is None else error.frame
-            yield Highlight(frame, f"Throws {error.type}", states, log=[*log, line])
+            when = ""
+            if unfinished := self.trace.unfinished:
+                when = self.when(unfinished)
+                if node := self.trace.stopped_in:
+                    states = {**self.path_states(self.lineage(node.element_id)), node.element_id: "error"}
+            yield Highlight(frame, f"Throws {error.type}", states, log=[*log, line], when=when)
 
     @cached_property
     def _target_of(self) -> dict[str | None, str | None]:
@@ -225,7 +232,7 @@ class Narrator(Generic[TraceT]):
 
     def _moments(self) -> Iterator[Moment]:
         self.last_said, values, before = {}, self._declared_values(), None
-        for frame, events in self.trace.steps_with_events(self.unreported):
+        for frame, events in self.trace.steps_with_events(self.unreported, with_unfinished=True):
             lines = input_lines(_inputs(events))
             if frame:
                 is_eventful = frame.emitted or not before or frame.status is not before.status

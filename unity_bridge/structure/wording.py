@@ -10,6 +10,7 @@ from typing import Any
 from pyruntime.dotnet import CSharpEnum
 from pyruntime.errors import StrPath
 from pyruntime.schema import AssetRef, Serialized, Struct
+from pyruntime.schema.records import shallow_copy
 from unity_bridge.assets.externals import Externals
 from unity_bridge.unityyaml.numbers import spell_float
 
@@ -17,12 +18,15 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CI_COMMAND = r"(?m)^([^\S\n]*):(?=:)|#(?=#(?:vso|teamcity)?\[)"
 _DEEPEST = 40  # Without a limit, the text of a chain would grow with the square of its length.
 
-_path_of: ContextVar[Callable[[str], str | None]] = ContextVar("path_of", default=lambda guid: None)
+_path_of: ContextVar[Callable[[str], str | None] | None] = ContextVar("path_of", default=None)
 
 
 @contextmanager
 def paths_around(file: StrPath | None) -> Iterator[None]:
-    """Within this context, `literal` shows a reference to another file as its path in `file`'s project."""
+    """Within this context, `literal` shows a reference to another file as its path in `file`'s project.
+
+    The settings of a class with no twin are then worded by their types in the project's C#, which takes time to read.
+    """
     token = _path_of.set(cache(Externals(file).path_of))
     try:
         yield
@@ -46,7 +50,7 @@ def literal(value: Any) -> str:
 
             return json.dumps(value, ensure_ascii=False)
         case AssetRef():
-            path = (value.guid and _path_of.get()(value.guid)) or value.path
+            path = (value.guid and (path_of := _path_of.get()) and path_of(value.guid)) or value.path
             return path or (f"<asset {value.guid}>" if value.guid else f"<object &{value.file_id}>")
         case Serialized():
             return value.name or getattr(value, "title", "") or value.script.short_name or f"&{value.file_id}"
@@ -74,11 +78,13 @@ def summary_of(cls: type) -> str:
 
 
 def setting_texts(part: Serialized) -> dict[str, str]:
-    """Returns the settings as text, by key. For a script without a Python class, they are the file's text."""
+    """Returns the settings as text, by key. For a script without a Python class, they are those in the file."""
     texts = {field.key: literal(getattr(part, field.name)) for field in part.settings()}
     declared = {field.key for field in part.fields().values()} if part.unknown else ()
     raw = (part.raw or {}).items() if part.unknown else ()
-    return texts | {key: _raw_text(value) for key, value in raw if key not in declared and not key.startswith("m_")}
+    own = {key: value for key, value in raw if key not in declared and not key.startswith("m_")}
+    typed = _typed_values(part) if own and _path_of.get() else {}
+    return texts | {key: literal(typed[key]) if key in typed else _raw_text(value) for key, value in own.items()}
 
 
 def with_settings(name: str, part: Serialized, but: str = "") -> str:
@@ -90,6 +96,15 @@ def with_settings(name: str, part: Serialized, but: str = "") -> str:
 def short_settings(part: Serialized) -> dict[str, str]:
     raw = (part.raw or {}) if part.unknown else {}
     return {key: text for key, text in setting_texts(part).items() if text and isinstance(raw.get(key, ""), str)}
+
+
+def _typed_values(part: Serialized) -> dict[str, bool | str]:
+    """The Bools and strings of a script without a Python class. Only its C# source tells them from numbers."""
+    from unity_bridge.assets.script_resolver import with_csharp_fields
+
+    typed = with_csharp_fields(shallow_copy(part))
+    values = {field.key: getattr(typed, field.name) for field in typed.fields().values()}
+    return {key: value for key, value in values.items() if isinstance(value, bool | str)}
 
 
 def _raw_text(value: object) -> str:

@@ -1,15 +1,14 @@
-"""`show` and the report of `run`: a model, a scene or a file as text."""
+"""`show`: a model, a scene or a file as text."""
 
 import os
 from typing import TYPE_CHECKING, Any
 
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError, StrPath
-from pyruntime.running import Trace
 from unity_bridge.assets.origin import Model
 from unity_bridge.storage.io import load_any
 from unity_bridge.structure.elements import Structure
-from unity_bridge.structure.wording import class_name, joined, paths_around, section, without_ci_commands
+from unity_bridge.structure.wording import class_name, joined, paths_around, section
 from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile
 
@@ -34,24 +33,6 @@ def show(subject: Model | UnityFile | StrPath) -> str:
         return joined(system.outline(subject) if system.outline else _outline(system.structure(subject)))
 
 
-def report(model: "Model | LoadedScene", trace: Trace[Any], *, verbose: bool = False) -> str:
-    """Returns what a run did, as `unity-bridge run` prints it.
-
-    Args:
-        model: The model or scene that was run.
-        trace: What `run` returned for it.
-        verbose: Adds the routine log lines, and each system's details such as why a transition did not fire.
-    """
-    if not isinstance(model, Model):
-        traces, lines = getattr(trace, "components", {}), []
-        for name, component in model.named_components().items():
-            body = report(model.model(component), traces[name], verbose=verbose) if name in traces else ""
-            lines += _component_lines(model, component, body.splitlines())
-        return "\n".join(lines)
-    with paths_around(model.path):
-        return without_ci_commands("\n".join(system_of(model).narrate(model, trace, verbose=verbose).report()))
-
-
 def show_scene(scene: "LoadedScene") -> tuple[str, dict[str, Any]]:
     """Returns the outlines of a scene's behaviours, as text and as JSON. The text shows a shared asset once."""
     described, lines, shown = [], [], set()
@@ -61,7 +42,7 @@ def show_scene(scene: "LoadedScene") -> tuple[str, dict[str, Any]]:
         except BridgeError as error:
             outline = [f"cannot be shown: {error.message}"]
         described.append(scene.facts(component) | {"outline": outline})
-        lines += _component_lines(scene, component, ["(as above)"] if component.asset in shown else outline)
+        lines += component_lines(scene, component, ["(as above)"] if component.asset in shown else outline)
         shown |= {component.asset} - {None}
     return "\n".join(lines), {"path": str(scene.path), "components": described, "missingPrefabs": scene.missing_prefabs}
 
@@ -76,7 +57,7 @@ def state_of(component: "Component") -> list[str]:
     return [subclass] if component.subclass else []
 
 
-def _component_lines(scene: "LoadedScene", component: "Component", body: list[str]) -> list[str]:
+def component_lines(scene: "LoadedScene", component: "Component", body: list[str]) -> list[str]:
     heading = f"{component.game_object}: {component.type.name} {scene.asset_name(component) or ''}".rstrip()
     return [heading, *(f"  {line}" for line in (*state_of(component), *body))]
 

@@ -6,7 +6,7 @@ from pyruntime.running import Trace
 from unity_bridge.cli import options
 from unity_bridge.cli.output import FOUND_SOMETHING, print_json, print_note, print_text
 from unity_bridge.runner import run, runnable
-from unity_bridge.views.show import report
+from unity_bridge.views.report import report
 
 
 @click.command("run")

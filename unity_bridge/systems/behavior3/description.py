@@ -105,6 +105,7 @@ def _add_node(structure: Structure, node: NodeSpec, parent: NodeSpec | None, sec
             where=where,
             look=partial(_node_look, node),
             diff_id=diff_id(tree, node.key),
+            properties=partial(_property_texts, node),
         )
     )
     if subtree:
@@ -153,9 +154,13 @@ def _node_look(node: NodeSpec) -> Look:
 
 def _look(spec: NodeSpec | TreeSpec, title: str, category: str, symbol: str, kind: str) -> Look:
     shape, style, width, height = _LOOKS[category]
-    fields = [(name, _json(value)) for name, value in spec.properties.items()]
+    fields = _property_texts(spec)
     fields += [("description", spec.description)] if spec.description else []
     return Look(title, kind, style=style, shape=shape, size=(width, height), symbol=symbol, fields=fields)
+
+
+def _property_texts(spec: NodeSpec | TreeSpec) -> list[tuple[str, str]]:
+    return [(name, _json(value)) for name, value in spec.properties.items()]
 
 
 def _json(value: object) -> str:

@@ -15,7 +15,7 @@ _MOST_LEAVES = 6
 
 
 class TickNarrator(Narrator[Behavior3Trace]):
-    unit, unreported = "tick", frozenset(EVENT_KINDS.values())
+    unreported = frozenset(EVENT_KINDS.values())
 
     def frame_lines(self, frame: TickRecord, events: Sequence[Event], before: TickRecord | None) -> list[str]:
         line = self._tick_line(frame)
@@ -33,7 +33,8 @@ class TickNarrator(Narrator[Behavior3Trace]):
         return visited | {event.element: event.value for event in events if event.kind == "result"}
 
     def outcome(self) -> list[str]:
-        return [f"{self.trace.ticks[-1].status.name} after {count(len(self.trace.ticks), 'tick')}"]
+        ticks = self.trace.ticks
+        return [f"{ticks[-1].status.name} after {count(len(ticks), 'tick')}"] if ticks else []
 
     def when(self, frame: TickRecord) -> str:
         return f"Tick {frame.number}, {frame.time_ms:,.0f} ms"

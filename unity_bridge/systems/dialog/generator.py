@@ -26,7 +26,8 @@ class DialogGenerator(LayerGenerator):
             for _ in range(self.random.choice((0, 1, 1, 2, 2, 2, 3, 4))):
                 option.add(self.part(actions))
             dialog.options.append(option)
-        return Sample(dialog, {"scenario": [self._turn() for _ in range(self.random.randint(6, 12))]})
+        turns = [self._turn() for _ in range(self.random.randint(6, 12))]
+        return Sample(dialog, {"scenario": turns, "recorded": {"checked": True}})  # Only then can any answer be given.
 
     def value(self, kind: kinds.Kind) -> Any:
         value = super().value(kind)

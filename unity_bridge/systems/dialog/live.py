@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,37 +10,48 @@ from pyruntime.dialog import Action, Dialog, DialogTrace, External, Plan, Speake
 from pyruntime.dialog.context import ActionRun
 from pyruntime.dialog.scenario import DialogReader
 from pyruntime.dialog.speaker import CompiledOption
-from pyruntime.dotnet import DotNetException
 from pyruntime.running import AgentOptions, BasePlan
 from pyruntime.running.events import Subject
 from pyruntime.schema import Asset
 from pyruntime.vars.scenario import DEFAULT_DT
 from pyruntime.vars.variables import SETTERS, VariableTable
 from unity_bridge.live.documents import Document
+from unity_bridge.live.errors import exception_named
 from unity_bridge.live.playback import LivePlan, log_line, slots_of
-from unity_bridge.live.world import World
 
 
 class _RemoteSpeaker(Speaker):
     _clip: External | None = None
     """The voice that has just begun, whose length Talk gives to its subtitle."""
 
-    def __init__(self, model: Dialog, world: World, trace: DialogTrace | None, options: AgentOptions) -> None:
+    def __init__(self, plan: "LiveDialog", trace: DialogTrace | None, options: AgentOptions) -> None:
+        model = plan._model
         super().__init__(VariableTable(filter(None, model.values)), model.name, (), trace, options)
         self.model: Asset = model
         self.dt = DEFAULT_DT
         self.steps: Sequence[float] = ()
         self.inputs: Mapping[str, Any] = {}
-        self._world, self._draws_told, self._is_built = world, 0, False
-        self.random.emit = None  # The C# tells where each draw comes among its events.
+        self._world, self._draws_told, self._is_built = plan._world, 0, False
+        self._stubs: Mapping[int | None, Any] = plan._stubs
 
     def build(self) -> None:
         self._world.join(self)
-        self._world.begin()
+        with self._in_csharp():
+            self._world.begin()
         self._options = [self._option(number, actions) for number, actions in enumerate(self.ask("build"))]
 
     def ask(self, call: str, *arguments: Any) -> Any:
-        return self._world.talk(self.frame if self._is_built else -1, call, *arguments)
+        with self._in_csharp():
+            return self._world.talk(self.frame if self._is_built else -1, call, *arguments)
+
+    @contextmanager
+    def _in_csharp(self) -> Iterator[None]:
+        """The C# tells where each of its draws comes among its events. A stub's draws are told as they are made."""
+        emit, self.random.emit, self._draws_told = self.random.emit, None, len(self.random.draws)
+        try:
+            yield
+        finally:
+            self.random.emit = emit
 
     def hear(self, events: list[list[Any]]) -> None:
         for event in events:
@@ -64,7 +76,10 @@ class _RemoteSpeaker(Speaker):
                 case ["call", method, arguments]:
                     self.tell((method, *arguments))
                 case ["error", name, _, _, detail]:
-                    raise type(name, (DotNetException,), {})(detail)
+                    raise exception_named(name, detail)
+
+    def call_stub(self, file_id: int, instance: int, method: str, dt: float, variables: list[Any]) -> Document:
+        raise AssertionError("the speaker plays a stubbed action itself, so the C# never calls one")
 
     def overflow(self) -> bool:
         return False
@@ -77,7 +92,10 @@ class _RemoteSpeaker(Speaker):
 
     def _option(self, number: int, file_ids: Sequence[int]) -> CompiledOption:
         stored = {entry.file_id: entry for entry in self.model.stored}
-        actions = [_RemoteAction.of(stored[key], (number, at)) if key else None for at, key in enumerate(file_ids)]
+        actions = [
+            self._stubs.get(key) or _RemoteAction.of(stored[key], (number, at)) if key else None
+            for at, key in enumerate(file_ids)
+        ]
         label = Dialog.option_id(number)
         return CompiledOption(Subject(label, label), lambda _: self.ask("test", number), actions)
 
@@ -119,6 +137,6 @@ class LiveDialog(LivePlan, Plan):
         return options
 
     def _new_agent(self, trace: DialogTrace | None, options: AgentOptions) -> Speaker:
-        speaker = _RemoteSpeaker(self._model, self._world, trace, options)
+        speaker = _RemoteSpeaker(self, trace, options)
         speaker.build()
         return speaker

@@ -14,14 +14,12 @@ from unity_bridge.systems.dialog.description import import_notes
 
 
 class DialogNarrator(Narrator[DialogTrace]):
-    unit = "step"
-
     def report(self) -> list[str]:
         lines = []
-        for frame, events in self.trace.steps_with_events():
+        for frame, events in self.trace.steps_with_events(with_unfinished=True):
             if frame:
                 lines += input_lines(event.value for event in events if event.kind == "input")
-                lines.append(f"step {frame.number}: {_heading(frame.turn)}")
+                lines.append(f"step {frame.number}: {self._heading(frame)}")
                 lines += [f"  {line}" for line in self._turn_lines(frame.turn, events)]
             lines += [f"{'  ' if frame else ''}{level}: {message}" for level, message in self.logged(events)]
         return lines + self.ending()
@@ -43,7 +41,7 @@ class DialogNarrator(Narrator[DialogTrace]):
         yield from (beat._replace(states={}) for beat in super().beats(frame, events, before))  # Nothing plays yet.
         by_id, action, is_silent = self.structure.by_id, None, False
         marks: dict[str | None, str] = {}
-        heading = _heading(frame.turn) if frame else ""
+        heading = self._heading(frame) if frame else ""
         for position, (_, kind, element, value) in enumerate(events):
             if kind == "start" and by_id[element].kind == "option":
                 rivals = {
@@ -64,7 +62,7 @@ class DialogNarrator(Narrator[DialogTrace]):
                 marks[element], action = "cancelled" if marks[element] == "cancelled" else "done", None
 
     def end_lines(self, frame: DialogFrame, events: Sequence[Event], before: DialogFrame | None) -> list[str]:
-        return [] if frame.turn.all_played else [_heading(frame.turn)]
+        return [] if frame.turn.all_played else [self._heading(frame)]
 
     def end_states(self, frame: DialogFrame, events: Sequence[Event]) -> States:
         return _eligible(events)
@@ -72,6 +70,16 @@ class DialogNarrator(Narrator[DialogTrace]):
     def change_lines(self, before: Mapping[str, Any], after: Mapping[str, Any], events: Sequence[Event]) -> list[str]:
         """Returns nothing, since the transcript shows a change at the action that makes it."""
         return []
+
+    def _heading(self, frame: DialogFrame) -> str:
+        turn = frame.turn
+        others = ", ".join(str(index) for index in turn.eligible if index not in turn.all_played)
+        if not turn.all_played:
+            if frame is self.trace.unfinished:
+                return "stopped before any option played"
+            return f"eligible: {others}" if others else "no option is eligible"
+        played = f"option{'s' if len(turn.all_played) > 1 else ''} {', '.join(map(str, turn.all_played))}"
+        return f"{played} (also eligible: {others})" if others else played
 
     def _event_line(self, kind: str, value: Any) -> str:
         match kind:
@@ -112,11 +120,3 @@ def call_text(call: ContextCall, external: Callable[[str], External | None], ver
 
 def _eligible(events: Sequence[Event]) -> dict[str | None, str]:
     return {event.element: "eligible" for event in events if event.kind == "eligible"}
-
-
-def _heading(turn: Turn) -> str:
-    others = ", ".join(str(index) for index in turn.eligible if index not in turn.all_played)
-    if not turn.all_played:
-        return f"eligible: {others}" if others else "no option is eligible"
-    played = f"option{'s' if len(turn.all_played) > 1 else ''} {', '.join(map(str, turn.all_played))}"
-    return f"{played} (also eligible: {others})" if others else played

@@ -13,12 +13,12 @@ _DANGLING = re.compile(r"( = | on | in | over |[ (])$")
 _LONGEST_INLINE = 72  # A longer value gets a name, so chains and diamonds cannot make the text explode.
 
 
-class Phrase(NamedTuple):
+class FormulaText(NamedTuple):
     text: str
     precedence: int = 0
 
 
-ELIDED = Phrase("(...)")
+ELIDED = FormulaText("(...)")
 
 
 class Formulas:
@@ -27,7 +27,7 @@ class Formulas:
         self._elide = elide
         self.definitions: list[str] = []
         self.mentioned: set[Task] = set()
-        self._phrases: dict[Output, Phrase] = {}
+        self._phrases: dict[Output, FormulaText] = {}
 
     def step(self, task: Task) -> str:
         self._word_all([source for source in _sources(task, task.as_step).values() if source])
@@ -63,23 +63,23 @@ class Formulas:
                 sources = _sources(output.task, output.task.as_value).values()
                 stack += [source for source in sources if source and source not in opened]
 
-    def _word(self, output: Output) -> Phrase:
+    def _word(self, output: Output) -> FormulaText:
         task = output.task
         if task is None:
-            return Phrase("(missing task)")
+            return FormulaText("(missing task)")
         if task.is_step and not task.as_value:
-            return Phrase(f"{_title(task)}.{output.title}")  # Its settings are told where it runs.
+            return FormulaText(f"{_title(task)}.{output.title}")  # Its settings are told where it runs.
         text = self._fill(task, task.as_value, task.precedence)
         if output.is_execution or (len(task.value_outputs) > 1 and not task.as_value):
             text += f".{output.title}"
         sources = _sources(task, task.as_value).values()
         holds_elided = self._elide and any(self._operand(source) is ELIDED for source in sources)
         if not holds_elided and (len(text) <= _LONGEST_INLINE or not sources):
-            return Phrase(text, task.precedence)
+            return FormulaText(text, task.precedence)
         if self._elide:
             return ELIDED
         self.definitions.append(f"${len(self.definitions) + 1} = {text}")
-        return Phrase(f"${len(self.definitions)}")
+        return FormulaText(f"${len(self.definitions)}")
 
     def _fill(self, task: Task, template: str, precedence: int) -> str:
         self.mentioned.add(task)
@@ -94,7 +94,7 @@ class Formulas:
             if name in sources:
                 operand = self._operand(sources[name])
                 if _takes_integer_for_float(task, name):
-                    operand = Phrase(f"Integer({operand.text})")
+                    operand = FormulaText(f"Integer({operand.text})")
                 # Float arithmetic is not associative, so on the right even an equal precedence needs brackets.
                 binds_looser = 0 < operand.precedence < precedence + (not is_first)
                 text += f"({operand.text})" if binds_looser else operand.text
@@ -103,8 +103,8 @@ class Formulas:
                 text += str(getattr(task, name)) if conversion else literal(getattr(task, name))
         return text
 
-    def _operand(self, source: Output | None) -> Phrase:
-        return Phrase("(unlinked)") if source is None else self._phrases.get(source, Phrase("(cycle)"))
+    def _operand(self, source: Output | None) -> FormulaText:
+        return FormulaText("(unlinked)") if source is None else self._phrases.get(source, FormulaText("(cycle)"))
 
 
 @cache

@@ -1,6 +1,7 @@
 """A graph that runs in the C#."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -8,8 +9,10 @@ from pyruntime.graph import Call, GraphTrace, Plan, Task
 from pyruntime.running import AgentOptions, Frame
 from pyruntime.running.cues import Command
 from pyruntime.running.events import Subject
-from pyruntime.schema import AssetRef
+from pyruntime.schema import AssetRef, Serialized
+from unity_bridge.live.documents import Document
 from unity_bridge.live.playback import LivePlan, Playback, content_of, overflowed
+from unity_bridge.systems.graph.live_stubs import RemoteGraph
 
 
 class _Playback(Playback[GraphTrace]):
@@ -24,6 +27,17 @@ class _Playback(Playback[GraphTrace]):
     def overflow(self) -> bool:
         self.trace.error = overflowed("start", 0)
         return True
+
+    def call_stub(self, file_id: int, instance: int, method: str, dt: float, variables: list[Any]) -> Document:
+        self.show_stubs(variables)
+        return {"result": self.remote.call(self._stubs[file_id], instance, method)}
+
+    def show_stubs(self, variables: list[list[Any]]) -> None:
+        self.remote.show(variables)
+
+    @cached_property
+    def remote(self) -> RemoteGraph:
+        return RemoteGraph(self.trace, self.remote_options, self.ask_back)
 
     def on_log(self, level: str, message: str, frame: int | None) -> None:
         super().on_log(level, message, None)
@@ -71,6 +85,10 @@ class _Playback(Playback[GraphTrace]):
 
 class LiveGraph(LivePlan, Plan):
     playback = _Playback
+
+    def _stub_methods(self, stub: Serialized) -> Sequence[str]:
+        assert isinstance(stub, Task)
+        return sorted({port.title for port in (*stub.inputs, *stub.outputs) if port and port.title})
 
     def _new_trace(self, options: AgentOptions) -> GraphTrace:
         return GraphTrace(self._variable_ids)

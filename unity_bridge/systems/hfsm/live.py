@@ -2,18 +2,32 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from pyruntime.errors import BridgeError
-from pyruntime.hfsm import HfsmFrame, HfsmTrace, Layer, Plan
+from pyruntime.hfsm import HfsmFrame, HfsmTrace, Layer, Node, Plan
 from pyruntime.hfsm.compiled import CompiledNode
 from pyruntime.hfsm.frames import Check
+from pyruntime.hfsm.nodes import StateRun
+from pyruntime.hfsm.stubs import ServiceStub, StateStub
+from pyruntime.schema import Serialized
+from unity_bridge.live.documents import Document
 from unity_bridge.live.playback import LivePlan, Playback
 from unity_bridge.live.world import World
 
 
 class _Playback(Playback[HfsmTrace]):
     routine, first_frame = re.compile("^Initializing layer: "), -1
+
+    def new_stub_run(self, stub: Any) -> Any:
+        if not isinstance(stub, StateStub):
+            return super().new_stub_run(stub)
+        return StateRun(self.remote, next(place for place in self.trace.places if place.state is stub))
+
+    def run_stub(self, stub: Any, method: str, run: Any, dt: float) -> Document:
+        reply = super().run_stub(stub, method, run, dt)
+        return reply | {"ratio": run.ratio} if isinstance(stub, StateStub) else reply
 
     def on_nodes(self, nodes: list[tuple[int, int]]) -> None:
         """Pairs the C#'s nodes with ours. Each comes as its fileID and the number of its parent."""
@@ -55,6 +69,14 @@ class LiveMachine(LivePlan, Plan):
         super().__init__(model, world)
         self._find_color(model)
 
+    def _stub_methods(self, stub: Serialized) -> Sequence[str]:
+        if isinstance(stub, StateStub):
+            return "start", "update"
+        return ("tick",) if isinstance(stub, ServiceStub) else ()
+
     def _compile(self, model: Layer) -> None:
-        """A trace names nodes and transitions by their compiled forms."""
+        """A trace names nodes and transitions by their compiled forms. A stub makes a leaf of a group."""
+        for node in (entry for entry in model.stored if isinstance(entry, Node)):
+            if node.state and isinstance(stub := self._stubs.get(node.state.file_id), StateStub):
+                node.state = stub
         Plan._compile(self, model)

@@ -34,7 +34,7 @@ class MachineNarrator(Narrator[HfsmTrace]):
         return super().place(frame) + (", which is empty" if frame.active and frame.active[-1].is_group else "")
 
     def outcome(self) -> list[str]:
-        chain = () if self.trace.error else self.trace.history[-1].chain
+        chain = self.trace.last.chain if self.trace.last and not self.trace.error else ()
         nodes = dict.fromkeys(node for active in chain for node in (active, active.any) if node and node.parent)
         lines = [self.transition_line(edge.element_id) for node in nodes for edge in node.edges]
         return super().outcome() + section("can go next", lines)

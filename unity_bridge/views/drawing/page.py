@@ -10,8 +10,9 @@ from unity_bridge.structure.rules.findings import Diagnostic
 from unity_bridge.views.diagram import Box, Diagram, Wire
 from unity_bridge.views.drawing.geometry import box_area
 from unity_bridge.views.drawing.routes import Placed, place
+from unity_bridge.views.drawing.static_files import static
 from unity_bridge.views.drawing.svg import Painter
-from unity_bridge.views.drawing.text import markup, static
+from unity_bridge.views.drawing.text import markup
 from unity_bridge.views.replay import Replay
 
 SHARED_SCRIPTS = ("dom.js", "canvas.js", "lists.js", "trail.js", "player.js", "search.js", "address.js", "keys.js")

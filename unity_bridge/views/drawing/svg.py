@@ -10,7 +10,8 @@ from unity_bridge.structure.looks import FLOW, Port
 from unity_bridge.views.diagram import Box, Diagram, Sheet, Wire
 from unity_bridge.views.drawing.geometry import HEADER, LINE, Label, Point, Route, port_y
 from unity_bridge.views.drawing.routes import Placed, place
-from unity_bridge.views.drawing.text import TEXT_SIZE, clip, markup, static, width_of
+from unity_bridge.views.drawing.static_files import static
+from unity_bridge.views.drawing.text import TEXT_SIZE, clip, markup, width_of
 
 _MARGIN, _HEADING = 36, 40
 _TITLE_SIZE = 13.5

@@ -5,9 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from html import escape
-from pathlib import Path
-
-from unity_bridge import files
 
 # Line breaks, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -76,8 +73,3 @@ def _advance(character: str) -> float:
     if unicodedata.combining(character):
         return 0.0
     return (0.7 if character.isascii() else 0.8) if character.isupper() else 0.58
-
-
-def static(name: str) -> str:
-    """Reads one of the viewer's static files, with Unix line ends even in a Windows checkout."""
-    return files.read_text(Path(__file__).with_name("static") / name).replace("\r\n", "\n")

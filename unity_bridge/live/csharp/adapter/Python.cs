@@ -11,6 +11,7 @@ namespace UnityBridge
         const int StackBytes = 64 << 20;
 
         static Func<string, string> exchange;
+        static Func<Map, Map> answer = Open;
 
         /// Never returns. `sendAndReceive` gives Python a message, and waits for its next.
         public static void Serve(Func<string, string> sendAndReceive)
@@ -24,9 +25,11 @@ namespace UnityBridge
         }
 
         /// Asks for something in the middle of a request. If Python cannot give it, the case stops.
+        /// Before Python replies, it may make requests of its own.
         public static Map Ask(string what, params object[] arguments)
         {
             Map reply = Exchange(new Map { { "ask", what }, { "arguments", arguments } });
+            while (reply.ContainsKey("do")) reply = Exchange(Answer(reply));
             if (reply.ContainsKey("problem")) throw Stop.Raise(reply);
             return reply;
         }
@@ -35,23 +38,20 @@ namespace UnityBridge
 
         static void AnswerRequests()
         {
-            Func<Map, Map> answer = Open;
-            for (Map request = Exchange(new Map()); ; )
+            for (Map request = Exchange(new Map()); ; ) request = Exchange(Answer(request));
+        }
+
+        static Map Answer(Map request)
+        {
+            try
             {
-                Map reply;
-                Stop.Pending = null;
-                try
-                {
-                    reply = answer(request);
-                    if (Stop.Pending != null) throw Stop.Pending;
-                    if (answer == Open) answer = HostMethod();
-                }
-                catch (Exception error)
-                {
-                    reply = Stop.For(error).Problem;
-                }
-                request = Exchange(reply);
+                Map reply = answer(request);
+                if (Stop.Pending != null) throw Stop.Pending;
+                if (answer == Open) answer = HostMethod();
+                return reply;
             }
+            catch (Exception error) { return Stop.For(error).Problem; }
+            finally { Stop.Pending = null; }
         }
 
         static Map Open(Map request)

@@ -93,6 +93,7 @@ namespace UnityBridge
             SendVariables();
             string phase = runtime == null ? "create" : frame == FirstFrame ? "start" : "update";
             Emit("error", error.GetType().Name, phase, frame, Run.Explain(error));
+            if (runtime != null) SendUnfinishedFrame();
             HasEnded = true;
         }
 
@@ -112,11 +113,17 @@ namespace UnityBridge
             }
             if (sentVariables != null && now.SequenceEqual(sentVariables)) return;
             sentVariables = now;
-            Emit("variables", cells.ConvertAll(cell =>
-                CellFields.Select(field => Members.Get(cell, field)).Concat(new[] { Content(cell, 0) }).ToList()));
+            Emit("variables", cells.ConvertAll(Describe));
         }
 
+        /// A cell's name, its four plain slots and its content. Null for no cell.
+        public static object Describe(object cell) => cell == null ? null
+            : CellFields.Select(field => Members.Get(cell, field)).Concat(new[] { Content(cell, 0) }).ToList();
+
         protected virtual void Load() { }
+
+        /// Sends the frame that an exception has ended, in the systems whose frames can show part of one.
+        protected virtual void SendUnfinishedFrame() { }
 
         /// Finds the parts of `runtime` to watch.
         protected abstract void Watch();
@@ -159,17 +166,22 @@ namespace UnityBridge
         }
 
         /// A command is a method's name and its arguments, of which only a setter's second is not text.
-        protected void Perform(List<object> command)
+        public void Perform(List<object> command)
         {
             string method = (string)command[0];
             object[] arguments = command.Skip(1).ToArray();
-            Type type = method == "set_bool" ? typeof(bool) : method == "set_int" ? typeof(int)
-                : method == "set_float" ? typeof(float) : typeof(string);
-            if (arguments.Length > 1) arguments[1] = FieldReader.Scalar(type, (string)arguments[1]);
+            if (arguments.Length > 1) arguments[1] = SetterValue(method, (string)arguments[1]);
             Perform(method, arguments);
         }
 
-        protected static string PascalCase(string name) =>
+        public static object SetterValue(string setter, string text)
+        {
+            Type type = setter == "set_bool" ? typeof(bool) : setter == "set_int" ? typeof(int)
+                : setter == "set_float" ? typeof(float) : typeof(string);
+            return FieldReader.Scalar(type, text);
+        }
+
+        public static string PascalCase(string name) =>
             string.Concat(name.Split('_').Select(word => char.ToUpperInvariant(word[0]) + word.Substring(1)));
 
         /// The fileID of a part of the asset. A trace cannot name one that is in another file.

@@ -16,6 +16,7 @@ namespace UnityBridge
                 case "describe": return Declarations.Describe(Assemblies.Find(request.Text("class")));
                 case "run": return Run.Begin(request).Play(request);
                 case "talk": return Run.Current.Talk(request);
+                case "stub": return StubCall.Current.Answer(request);
                 default: return Time(request);
             }
         }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections;
+using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 
@@ -60,14 +61,18 @@ namespace UnityBridge
             }
         }
 
-        // A graph has no setters, so a value goes straight into the first variable of that name.
+        /// A graph has no setters, so a value goes straight into the first variable of that name.
+        public static void SetVariable(List<object> cells, object name, object value)
+        {
+            object cell = cells.First(candidate => name.Equals(Members.Get(candidate, "name")));
+            Members.Set(cell, SlotOf(cell), value);
+            Run.Current.Wrote(cell, SlotOf(cell));
+        }
+
         protected override void Perform(string method, object[] arguments)
         {
             if (method == "start" && hasStarted) Members.Call(runtime, "start");
-            if (method == "start") return;
-            object cell = cells.First(candidate => arguments[0].Equals(Members.Get(candidate, "name")));
-            Members.Set(cell, SlotOf(cell), arguments[1]);
-            Wrote(cell, SlotOf(cell));
+            if (method != "start") SetVariable(cells, arguments[0], arguments[1]);
         }
 
         void Forward(string kind, long caller, IDictionary anchors)

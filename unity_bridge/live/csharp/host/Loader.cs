@@ -76,6 +76,7 @@ namespace UnityBridge
             if (kind != "MonoBehaviour") return Blank(guid, fileId, Narrowed(expected, kind), name);
             Type type = ClassOf(guid, fileId, source);
             if (type == null) return null;
+            if (source.Items("stub_methods").Count > 0) type = Stubs.Subclass(type, source.Items("stub_methods"));
             var entity = Entity.Add<Entity>(Entity.Construct(type));
             entity.Name = name ?? "";
             unfilled.Add(new KeyValuePair<Entity, Map>(entity, source.Part("fields")));

@@ -55,6 +55,8 @@ namespace UnityBridge
                 color == null ? null : new[] { color.Value.r, color.Value.g, color.Value.b, color.Value.a });
         }
 
+        protected override void SendUnfinishedFrame() => EndFrame(true);
+
         protected override void Watch()
         {
             WatchValues();

@@ -3,6 +3,8 @@ using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
 using System.Linq;
+using System.Reflection;
+using System.Text.RegularExpressions;
 using System.Threading;
 
 namespace UnityBridge
@@ -21,6 +23,7 @@ namespace UnityBridge
         public readonly List<Agent> Agents = new List<Agent>();
         /// The agent that watches each runtime node or variable.
         public readonly Dictionary<object, Agent> Watchers = new Dictionary<object, Agent>();
+        public readonly Dictionary<object, StubCall.State> StubStates = new Dictionary<object, StubCall.State>();
         public Loader Loader;
         public long MaxCalls, MaxDepth;
         /// The number of the frame under way. Set-up, and a state machine's start, are -1.
@@ -105,13 +108,16 @@ namespace UnityBridge
 
         public static void Log(Exception error) => Log("error", $"{error.GetType().Name}: {error.Message}");
 
-        /// The message, and the innermost method of the game or the packages that the exception came from.
+        /// The message, and the innermost method that the exception came from. If that is a package's, the innermost
+        /// of the game's own follows it.
         public static string Explain(Exception error)
         {
-            var thrower = (new StackTrace(error).GetFrames() ?? new StackFrame[0])
-                .Select(frame => frame.GetMethod()).FirstOrDefault(method => Lacks.IsUserType(method?.DeclaringType));
+            var methods = (new StackTrace(error).GetFrames() ?? new StackFrame[0])
+                .Select(frame => frame.GetMethod()).Where(method => Lacks.IsUserType(method?.DeclaringType)).ToList();
+            MethodBase own = methods.Find(method => !NameOf(method).StartsWith("Behaviours."));
             string message = error.Message.Replace("\r", "").Replace('\n', ' ').TrimEnd('.');
-            return thrower == null ? message : $"{message}, in {thrower.DeclaringType}.{thrower.Name}";
+            if (methods.Count > 0) message += ", in " + NameOf(methods[0]);
+            return own == null || own == methods[0] ? message : $"{message}, called from {NameOf(own)}";
         }
 
         public static void Note(string note)
@@ -149,7 +155,11 @@ namespace UnityBridge
         public void Wrote(object cell, string slot) => WatcherOf(cell)?.Wrote(cell, slot);
         public object Called(string method, object[] arguments) => ((DialogAgent)Agents[0]).Called(method, arguments);
 
-        Agent WatcherOf(object part)
+        /// A coroutine goes by the method that was written, and not by the class that the compiler makes of it.
+        static string NameOf(MethodBase method) =>
+            Regex.Replace($"{method.DeclaringType}.{method.Name}", @"\+<(\w+)>[^.]*\.MoveNext$", ".$1");
+
+        public Agent WatcherOf(object part)
         {
             Agent agent;
             return Watchers.TryGetValue(part, out agent) ? agent : null;

@@ -36,6 +36,8 @@ namespace UnityBridge
             status = null;
         }
 
+        protected override void SendUnfinishedFrame() => EndFrame(false);
+
         protected override void Watch()
         {
             WatchValues();
