@@ -23,9 +23,9 @@ class HfsmTrace(Trace[HfsmFrame]):
         return self.history[0] if self.history else None
 
     def why(self, source: str | None = None, target: str | None = None, *, frame: int | None = None) -> list[Verdict]:
-        """A verdict on each transition from `source` to `target`, in the last frame or another. The start is frame -1.
+        """A verdict on each transition from `source` to `target`, or without them on each that was in play.
 
-        Without a source, on each transition that was in play.
+        `frame` is the last one by default, and -1 for the start.
         """
         last = self.last
         number = frame if frame is not None else last.number if last else -1

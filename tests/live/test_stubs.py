@@ -143,3 +143,8 @@ def test_a_stub_also_runs_in_a_copy_of_the_asset_that_is_not_traced(player):
     arena = FIXTURE / "Assets/Scenes/Arena.unity"
     trace = ub.run(arena, missing_scripts="null", stubs={"Sub": note_hp}, csharp=True, assemblies=player)
     assert trace.error is None and seen == [(0, 100), (1, 100)]
+
+
+def test_conform_gives_a_scenarios_stubs_to_both_sides(player):
+    report = ub.conform(GUARD, scenario=SPOTTED | {"stubs": {"Aim": "finished"}}, assemblies=player)
+    assert [result.status for result in report.results] == ["agrees"]
