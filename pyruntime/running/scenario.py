@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
 from pyruntime.errors import BridgeError, did_you_mean
@@ -17,6 +18,17 @@ class ScenarioFile(dict[str, Any]):
     def blame(self, error: BridgeError, keys: Sequence[str | int]) -> BridgeError:
         """Gives the error the place of the entry at `keys`."""
         return error
+
+
+def with_variables(scenario: Scenario, variables: Mapping[str, Any] | None) -> Scenario:
+    """A copy of the scenario with these starting values. One from a file still knows its lines."""
+    if not isinstance(variables, Mapping | None):
+        raise BridgeError("`set` must map variable names to values", help='write set={"speed": 1}')
+    if not variables or not isinstance(own := scenario.get("set") or {}, Mapping):  # The run refuses such a `set`.
+        return scenario
+    merged = copy(scenario) if isinstance(scenario, dict) else dict(scenario)
+    merged["set"] = {**own, **variables}
+    return merged
 
 
 def blame(error: BridgeError, scenario: Scenario, *keys: str | int) -> BridgeError:

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import Scenario, ScenarioFile
+from pyruntime.running.scenario import blame
 from unity_bridge.runner import GivenScenario, as_scenario
 
 OutcomeT = TypeVar("OutcomeT")
@@ -25,7 +26,7 @@ class Offer(ScenarioFile):
 
     def blame(self, error: BridgeError, keys: Sequence[str | int]) -> BridgeError:
         self.was_refused = True
-        return self._original.blame(error, keys) if isinstance(self._original, ScenarioFile) else error
+        return blame(error, self._original, *keys)
 
 
 class Attempt(NamedTuple, Generic[OutcomeT]):

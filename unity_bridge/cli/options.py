@@ -3,12 +3,13 @@
 import functools
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
 from pyruntime.running import MAX_CALLS
 from pyruntime.running.cues import value_of
+from pyruntime.running.scenario import with_variables
 from pyruntime.vars import ILayer, ValueType
 from unity_bridge.assets.origin import Model
 from unity_bridge.cli.output import print_note
@@ -176,9 +177,7 @@ def scenario_for(subject: "Model | LoadedScene", scenario_path: str | None, sett
     values = (value for model in models if isinstance(model, ILayer) for value in model.values)
     texts = {value.name for value in values if value and value.type in (ValueType.STRING, ValueType.OTHER)}
     typed = {name: text if name in texts else value_of(text) for name, text in settings.items()}
-    earlier = given.get("set") or {}
-    given["set"] = earlier | typed if isinstance(earlier, dict) else earlier
-    return given
+    return cast("dict[str, Any]", with_variables(given, typed))
 
 
 def warn_of_missing_prefabs(subject: "Model | LoadedScene") -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from pyruntime.errors import BridgeError
 from pyruntime.running import Scenario, ScenarioFile
+from pyruntime.running.scenario import blame
 
 
 class Layered(ScenarioFile):
@@ -16,7 +17,7 @@ class Layered(ScenarioFile):
 
     def blame(self, error: BridgeError, keys: Sequence[str | int]) -> BridgeError:
         owner = next((layer for layer in reversed(self._layers) if _has(layer, keys)), None)
-        return owner.blame(error, keys) if isinstance(owner, ScenarioFile) else error
+        return error if owner is None else blame(error, owner, *keys)
 
 
 def overlaid(*layers: Scenario) -> Layered:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Container, Iterator, Mapping, Sequence
-from copy import copy
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
@@ -10,6 +9,7 @@ from pyruntime.allocation import collector_paused
 from pyruntime.blackboard import Blackboard
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import AgentOptions, BasePlan, Scenario, Trace
+from pyruntime.running.scenario import with_variables
 from pyruntime.schema import MissingScriptError, MissingScripts, Stubs
 from unity_bridge.assets.externals import Externals
 from unity_bridge.assets.origin import Model
@@ -102,7 +102,7 @@ def run(
     try:
         # Most of what a run allocates comes with its set-up. If it ends after one step, one collection frees all that.
         with collector_paused():
-            trace, steps = play(subject, _with_variables(as_scenario(scenario), set), missing_scripts, options)
+            trace, steps = play(subject, with_variables(as_scenario(scenario), set), missing_scripts, options)
             for _ in islice(steps, 3):
                 pass
         for _ in steps:
@@ -165,14 +165,3 @@ def as_scenario(given: GivenScenario) -> Scenario:
 
         return load_scenario(given)
     return {} if given is None else {"scenario": given} if isinstance(given, Sequence) else given
-
-
-def _with_variables(scenario: Scenario, variables: Variables) -> Scenario:
-    """A copy of the scenario with these starting values. One from a file still knows its lines."""
-    if not isinstance(variables, Mapping | None):
-        raise BridgeError("`set` must map variable names to values", help='write set={"speed": 1}')
-    if not variables or not isinstance(own := scenario.get("set") or {}, Mapping):  # The run refuses such a `set`.
-        return scenario
-    merged = copy(scenario) if isinstance(scenario, dict) else dict(scenario)
-    merged["set"] = {**own, **variables}
-    return merged

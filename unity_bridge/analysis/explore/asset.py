@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.errors import not_found
 from pyruntime.running.observing import unobserved
 from pyruntime.schema import MissingScripts
 from pyruntime.vars import ILayer, ValueType
@@ -80,7 +80,7 @@ def variable_types(model: Model) -> dict[str, ValueType]:
 def check_names(kind: str, given: Sequence[str], known: Collection[str]) -> None:
     for name in given:
         if name not in known:
-            raise BridgeError(f"there is no {kind} {name!r}; {did_you_mean(str(name), known)}")
+            raise not_found(kind, name, known)
 
 
 def as_list(given: Any) -> list[Any]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from pyruntime.dotnet import float32
-from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.errors import BridgeError, did_you_mean, not_found
 from pyruntime.vars import ValueType
 from unity_bridge.structure.elements import Structure
 from unity_bridge.structure.exploring.explorer import constants_in
@@ -40,7 +40,7 @@ class Moment(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._names:
-            raise BridgeError(f"there is no variable {name!r}; {did_you_mean(str(name), self._names)}")
+            raise not_found("variable", name, self._names)
         return self._read(name)
 
     def __contains__(self, name: object) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
@@ -49,6 +50,7 @@ def variable_needs(scripts: Scripts, guid: str) -> list[VariableNeed]:
         return []
     calls = [(*method, lookup) for method in _live_methods(lineage) for lookup in own_lookups(method[1])]
     fields = _name_fields(scripts, guid, lineage) if calls else {}
+    guesses_in = cache(lambda path: choose_branches(read_source(path))[1])
     needs = []
     for part, body, is_hook, lookup in calls:
         written, row = type_name(lookup.name).removeprefix("this."), lookup.call.start_point[0]
@@ -57,8 +59,7 @@ def variable_needs(scripts: Scripts, guid: str) -> list[VariableNeed]:
             effect, is_at_once = _effect(lookup, body)
             if _is_assigned(written, lineage):
                 effect, is_at_once = "may cope", False
-            guesses = choose_branches(read_source(part.path))[1]
-            is_compiled = not any(guess.first_row <= row <= guess.last_row for guess in guesses)
+            is_compiled = not any(guess.first_row <= row <= guess.last_row for guess in guesses_in(part.path))
             is_unconditional = is_hook and is_at_once and is_compiled and _is_always_reached(lookup.call, body)
             needs.append(VariableNeed(keys, name, effect, is_unconditional, f"{part.path.name}:{row + 1}"))
     return needs

@@ -6,7 +6,7 @@ from collections import Counter, deque
 from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
-from pyruntime.errors import BridgeError, did_you_mean
+from pyruntime.errors import BridgeError, not_found
 from pyruntime.running.cues import value_of
 from pyruntime.vars import ValueType
 from pyruntime.vars.authoring import AuthoredLayer, Expression
@@ -69,7 +69,7 @@ def _test(layer: AuthoredLayer, tokens: deque[str]) -> Expression:
         return expression
     is_negated, name = _skip(tokens, "not"), _next(tokens, "a variable")
     if not layer.find_variable(name):
-        raise BridgeError(f"there is no variable {name!r}; {did_you_mean(name, layer.bound_variables())}")
+        raise not_found("variable", name, layer.bound_variables())
     variable = layer.var(name)
     if tokens and tokens[0] in _COMPARISONS and not is_negated:
         compare = _COMPARISONS[tokens.popleft()]
