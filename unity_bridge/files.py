@@ -111,6 +111,11 @@ def read_text(path: StrPath) -> str:
     return decode(read_bytes(path), path)
 
 
+def absolute(path: StrPath) -> Path:
+    """The absolute path, with links left as they are: a linked folder belongs to the project that holds the link."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
 def real_path(path: StrPath) -> Path:
     """The file that `path` names, whatever the working folder and through any links."""
     return Path(os.path.realpath(path))
@@ -121,7 +126,7 @@ def relative(path: StrPath, start: StrPath = ".") -> str:
     try:
         way = os.path.relpath(path, start)
     except ValueError:
-        way = os.path.abspath(path)  # noqa: PTH100 - `resolve` would follow links
+        way = str(absolute(path))
     return way.replace(os.sep, "/")
 
 

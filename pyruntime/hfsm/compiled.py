@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from pyruntime.dotnet import NullReferenceException, StackOverflowException
 from pyruntime.errors import LimitError
-from pyruntime.hfsm.layer import path_of
 from pyruntime.hfsm.model import Node, Transition
+from pyruntime.hfsm.paths import path_of
 from pyruntime.hfsm.states import IService
 from pyruntime.running import MAX_DEPTH
 from pyruntime.vars.conditions import Test, compile_conditions

@@ -1,18 +1,16 @@
 """The main object of a state machine asset."""
 
-from collections.abc import Callable, Collection, Iterator
-from itertools import count
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from pyruntime.errors import BridgeError
-from pyruntime.hfsm.model import ROLES, Node, Transition, grid_rect
+from pyruntime.hfsm.layout import place_new_nodes
+from pyruntime.hfsm.model import ROLES, Node, Transition
+from pyruntime.hfsm.paths import find
 from pyruntime.hfsm.states import IBaseState, IComposedState, IService
-from pyruntime.schema import Rect
 from pyruntime.schema.engine import suggested_rect
-from pyruntime.trees import flow_places, parents_from
+from pyruntime.trees import parents_from
 from pyruntime.vars.authoring import AuthoredLayer, ConditionList
-from pyruntime.vars.builders import only_match
-from pyruntime.vars.nodes import LabelledT
 
 
 class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Behaviours.HFSM.Layer"):
@@ -92,57 +90,10 @@ class Layer(AuthoredLayer, guid="6b871c5fadcbe594c999763d0d0da901", csharp="Beha
         vars(self)["keeps_grid"] = True
 
     def before_save(self) -> None:
-        """Lays out a group whose nodes are all new. Elsewhere, a new node that covers a saved one moves on."""
         for group in self.nodes():
-            saved = [node.rect for node in group.children if node.file_id]
-            new = [node for node in group.children if not node.file_id and {"x", "y"} <= node.rect.suggested]
-            if len(new) == len(group.children) and "keeps_grid" not in vars(self):
-                for node, (x, y) in first_layout(group).items():
-                    node.rect.suggest(x=x, y=y)
-            further = map(grid_rect, count(len(group.children)))
-            for node in new if saved else ():
-                while any(_overlap(node.rect, rect) for rect in saved):
-                    node.rect = next(further)
+            place_new_nodes(group, keeps_grid="keeps_grid" in vars(self))
 
     def _root(self) -> Node:
         if self.root is None:
             raise BridgeError("the layer has no root", path=self.path)
         return self.root
-
-
-def first_layout(group: Node) -> dict[Node, tuple[int, int]]:
-    """Where saving puts a group's nodes if none has a place yet. Empty without transitions, as the grid then stays."""
-    if not any(node.transitions for node in group.children):
-        return {}
-    return flow_places([*filter(None, (group.default, group.any)), *group.children], _targets)
-
-
-def _targets(node: Node) -> Iterator[Node]:
-    return (transition.node for transition in node.transitions if transition and transition.node)
-
-
-def _overlap(new: Rect, saved: Rect) -> bool:
-    """Whether two rects overlap. Both count as the new one's size, since a damaged rect can be infinite."""
-    return abs(new.x - saved.x) < new.width and abs(new.y - saved.y) < new.height
-
-
-def find(
-    path: str, nodes: Collection[LabelledT], parent_of: Callable[[LabelledT], LabelledT | None], what: str
-) -> LabelledT:
-    """The node whose path is, or else ends with, the given one."""
-    paths = {node: path_of(node, parent_of) for node in nodes if path.endswith(node.label)}
-    found = [node for node, whole in paths.items() if whole == path]
-    found = found or [node for node, whole in paths.items() if whole.endswith(f"/{path}")]
-    if len(found) > 1:
-        listed = ", ".join(repr(paths[node]) for node in found[:5])
-        raise BridgeError(f"{len(found)} nodes match {path!r}: {listed}", help="give the whole path, or rename one")
-    return only_match(path, found, (node.label for node in nodes), what)
-
-
-def path_of(node: LabelledT, parent_of: Callable[[LabelledT], LabelledT | None]) -> str:
-    """The titles that lead to a node, such as `Combat/Aim`. The root's is left out of its descendants' paths."""
-    titles = [node.label]
-    while (parent := parent_of(node)) and parent_of(parent):
-        titles.append(parent.label)
-        node = parent
-    return "/".join(reversed(titles))

@@ -6,7 +6,7 @@ from typing import Any
 from pyruntime.errors import BridgeError
 from pyruntime.hfsm.compiled import CompiledNode
 from pyruntime.hfsm.frames import HfsmFrame
-from pyruntime.hfsm.layer import find
+from pyruntime.hfsm.paths import find
 from pyruntime.hfsm.why import Verdict, in_play, verdict
 from pyruntime.running import Trace
 from pyruntime.vars.variables import VariableTable

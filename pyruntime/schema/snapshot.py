@@ -77,6 +77,18 @@ def stubs_in(asset: Asset, stub_for: StubMaker, stubs: Stubs) -> tuple[list[Seri
     return list(filter(None, map(copier._stub, asset.owned_objects()))), list(copier._unused)
 
 
+def stub_keys(entry: Serialized, planned_id: int | None = None) -> list[Any]:
+    """The keys that pick an object for a stub. Of several that have a stub, the first wins."""
+    is_placeholder = entry.unknown and not type(entry).unknown  # Its class is only a guess.
+    keys = [
+        f"&{planned_id or entry.file_id}",
+        *entry.labels(),
+        not is_placeholder and type(entry),
+        entry.unknown and "*",
+    ]
+    return list(filter(None, keys))
+
+
 def stub_names(entries: Iterable[Serialized], stub_for: StubMaker) -> list[str]:
     """The names to suggest for a stub that matches nothing."""
     return [
@@ -138,10 +150,7 @@ class _Copier:
         return twin
 
     def _stub(self, original: Serialized) -> Serialized | None:
-        is_placeholder = original.unknown and not type(original).unknown  # Its class is only a guess.
-        by_id = f"&{self._planned_ids.get(original, original.file_id)}"
-        candidates = [by_id, *original.labels(), not is_placeholder and type(original), original.unknown and "*"]
-        keys = [key for key in candidates if key and key in self._stubs]
+        keys = [key for key in stub_keys(original, self._planned_ids.get(original)) if key in self._stubs]
         if not keys or original.external_ref:
             return None
         if not (stub := self._stub_for(original, from_numpy(self._stubs[keys[0]]))):

@@ -23,7 +23,7 @@ from pyruntime.tree import (
     Tree,
     Wait,
 )
-from unity_bridge.systems.tree.rules.flow import Flow
+from unity_bridge.systems.tree.rules.flow import TreeFlow
 from unity_bridge.validation.check import check_model
 
 from support import FIXTURE, case_folder
@@ -127,7 +127,7 @@ def test_a_run_does_nothing_that_the_rules_hold_impossible(branch):
         if times_out:
             node.add_service(Timeout())
         pending += [(node, child) for child in below]
-    flow, ids = Flow(tree), tree.planned_file_ids()
+    flow, ids = TreeFlow(tree), tree.planned_file_ids()
     trace = ub.run(tree, {"dt": 0.5, "scenario": ["run 20 s", "restart", "run 20 s"]}, seed=1)
     assert {frame.status for frame in trace.frames[1:]} <= flow.results[tree.root]
     assert {node.file_id for frame in trace.frames for node in frame.active} <= {ids[node] for node in flow.acted_on}

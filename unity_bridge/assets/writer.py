@@ -1,7 +1,6 @@
 """From a model to a file's objects. It knows no system: the classes' declarations say what to write."""
 
-from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
 
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError
@@ -15,6 +14,7 @@ from unity_bridge.assets.script_resolver import script_to_save
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields, UnityFile, UnityObject
 from unity_bridge.unityyaml.objects import MONO_BEHAVIOUR
+from unity_bridge.unityyaml.values import with_file_ids
 
 
 @collector_paused()
@@ -108,17 +108,6 @@ def refuse_other_assets(asset: Asset, objects: Collection[Serialized]) -> None:
                         f"the `{declared.key}` of {entry!r} refers to another asset; nothing was written",
                         help="an object belongs to one asset, so make a new one in this asset",
                     )
-
-
-def with_file_ids(value: Any, replace: Callable[[str], str]) -> Any:
-    """A copy of some text in which each reference within the file has another fileID."""
-    if isinstance(value, list):
-        return [with_file_ids(item, replace) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if "guid" not in value and isinstance(file_id := value.get("fileID"), str):
-        return {**value, "fileID": replace(file_id)}
-    return {key: with_file_ids(item, replace) for key, item in value.items()}
 
 
 def header(entry: Serialized, project: Project | None) -> Fields:

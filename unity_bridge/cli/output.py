@@ -12,7 +12,7 @@ import click
 
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
-from unity_bridge.structure.wording import printable, without_ci_commands
+from unity_bridge.structure.escaping import printable, without_ci_commands
 
 FOUND_SOMETHING = 1
 COULD_NOT_DO_THE_JOB = 2

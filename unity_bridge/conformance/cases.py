@@ -10,7 +10,7 @@ from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.conformance.recordings import ENDING, Recording, plainer_names
 from unity_bridge.project.folders import MADE_BY_UNITY, is_skipped, walk
-from unity_bridge.project.project import absolute, find_root
+from unity_bridge.project.project import find_root
 from unity_bridge.validation.behaviour_files import may_be_behaviour
 
 
@@ -33,7 +33,7 @@ class Case(NamedTuple):
         """The asset, also where only the recording was named. None if it is certain to belong to no system."""
         if self.asset is None:
             return _asset_of(self.recording, {}) or self.recording
-        return absolute(self.asset) if self.named or may_be_behaviour(files.read_or_empty(self.asset)) else None
+        return files.absolute(self.asset) if self.named or may_be_behaviour(files.read_or_empty(self.asset)) else None
 
     def for_scenario(self, asset: Path, scenario: Path | None) -> "Case":
         """The case for one of several scenarios: `ambush.yaml` and `Guard.ambush.yaml` give `Guard.ambush`."""
@@ -50,21 +50,23 @@ def find_cases(paths: Iterable[StrPath], recordings: StrPath | None = None) -> l
             top.stat()
         for path in _files_under(top) if top.is_dir() else [top]:
             if not path.name.endswith(ENDING):
-                assets.setdefault(absolute(path), Case(path, _place_for(path, top, recordings), named=path == top))
-            elif recordings is None or absolute(path).is_relative_to(absolute(recordings)):
+                assets.setdefault(
+                    files.absolute(path), Case(path, _place_for(path, top, recordings), named=path == top)
+                )
+            elif recordings is None or files.absolute(path).is_relative_to(files.absolute(recordings)):
                 found.append(path)
             elif path == top:
                 raise BridgeError(f"this recording is not in {recordings}", path=path, help="leave --recordings out")
     kept = list(_recordings_near(assets.values(), recordings))
-    by_place = {absolute(case.recording): asset for asset, case in assets.items()}
+    by_place = {files.absolute(case.recording): asset for asset, case in assets.items()}
     owners = {path: _asset_of(path, by_place) if assets else None for path in (*found, *kept)}
     cases = {
-        absolute(path): assets.get(owners[path], Case(None, path))._replace(recording=path)
+        files.absolute(path): assets.get(owners[path], Case(None, path))._replace(recording=path)
         for path in (*found, *(path for path in kept if owners[path] in assets))
     }
     recorded = set(owners.values())
     unrecorded = [case for asset, case in assets.items() if asset not in recorded]
-    claimed = {absolute(case.recording) for case in unrecorded}
+    claimed = {files.absolute(case.recording) for case in unrecorded}
     others = [case for path, case in cases.items() if case.asset or path not in claimed]
     return sorted([*others, *unrecorded], key=lambda case: (case.asset or case.recording).parts)
 
@@ -81,21 +83,25 @@ def _recordings_near(assets: Iterable[Case], recordings: StrPath | None) -> Iter
 def _asset_of(recording: Path, by_place: Mapping[Path, Path | None]) -> Path | None:
     with contextlib.suppress(BridgeError):  # Its own case reports that.
         if (read := Recording(recording)).named_asset or files.exists(read.asset):
-            return absolute(read.asset)
-    return next(filter(None, map(by_place.get, plainer_names(absolute(recording)))), None)
+            return files.absolute(read.asset)
+    return next(filter(None, map(by_place.get, plainer_names(files.absolute(recording)))), None)
 
 
 def _place_for(asset: Path, top: Path, recordings: StrPath | None) -> Path:
     if recordings is None:
         return asset.with_name(asset.stem + ENDING)
     root = find_root(asset)
-    start = root if root and absolute(asset).is_relative_to(root) else absolute(top if top.is_dir() else top.parent)
-    return Path(recordings, absolute(asset).relative_to(start)).with_name(asset.stem + ENDING)
+    start = (
+        root
+        if root and files.absolute(asset).is_relative_to(root)
+        else files.absolute(top if top.is_dir() else top.parent)
+    )
+    return Path(recordings, files.absolute(asset).relative_to(start)).with_name(asset.stem + ENDING)
 
 
 def _files_under(top: Path) -> Iterator[Path]:
     roots = [top]
-    if find_root(top) == absolute(top):
+    if find_root(top) == files.absolute(top):
         yield from sorted(top.glob(f"*{ENDING}"))
         roots = [path for path in sorted(top.glob("[!.]*")) if path.name not in MADE_BY_UNITY and path.is_dir()]
     for folder in walk(roots):

@@ -15,7 +15,6 @@ from unity_bridge.conformance.cases import find_cases
 from unity_bridge.conformance.results import Report, Result
 from unity_bridge.conformance.session import Session
 from unity_bridge.live.options import CSharpOptions, Paths, Runtime
-from unity_bridge.project.project import absolute
 from unity_bridge.runner import GivenScenario
 from unity_bridge.validation.discovery import without_metas
 
@@ -82,8 +81,8 @@ def conform(
         cases = list({asset: case for case, asset in assets.items()}.values())
     elif record and (scenario or given):
         # A variant such as `Damage.low.expected.json` exists for its own inputs, so it only gets new ones if named.
-        named = set(map(absolute, places))
-        cases = [case for case in cases if not case.is_variant or absolute(case.recording) in named]
+        named = set(map(files.absolute, places))
+        cases = [case for case in cases if not case.is_variant or files.absolute(case.recording) in named]
     matcher = ScenarioMatcher(given, list(set(assets.values()))) if given else None
     session = Session(
         csharp=CSharpOptions(

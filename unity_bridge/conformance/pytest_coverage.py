@@ -10,7 +10,7 @@ from unity_bridge import files
 from unity_bridge.analysis.coverage_recorder import Recorder
 from unity_bridge.analysis.coverage_sources import Sources
 from unity_bridge.conformance.pytest_plugin import project_folder
-from unity_bridge.structure.wording import printable, without_ci_commands
+from unity_bridge.structure.escaping import printable, without_ci_commands
 
 _COUNTS = "unity_coverage"
 

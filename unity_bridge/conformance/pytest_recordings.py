@@ -9,7 +9,7 @@ import pytest
 from pyruntime.schema import MissingScripts
 from unity_bridge.conformance.conform import conform
 from unity_bridge.conformance.report import result_lines
-from unity_bridge.structure.wording import printable
+from unity_bridge.structure.escaping import printable
 
 
 class RecordingFile(pytest.File):

@@ -13,7 +13,7 @@ from unity_bridge.assets.jsontext import JsonDocument, parse_json
 from unity_bridge.assets.jsontext.lines import laid_out
 from unity_bridge.conformance.equality import same, with_mono_text
 from unity_bridge.project.changes import Changes
-from unity_bridge.project.project import Project, absolute, find_root
+from unity_bridge.project.project import Project, find_root
 
 ENDING = ".expected.json"
 VERSION = 1
@@ -66,7 +66,7 @@ class Recording:
 
     def _implied(self) -> Iterator[Path]:
         """The assets that the path suggests: `Recordings/Assets/A.low.expected.json` stands for `Assets/A.asset`."""
-        root, parts = find_root(self.path), absolute(self.path).parts
+        root, parts = find_root(self.path), files.absolute(self.path).parts
         mirrored = [root.joinpath(*parts[at:]) for at, part in enumerate(parts) if root and part in _TOP_FOLDERS]
         for place in (self.path, *mirrored):
             yield from (sibling(plain, ending) for plain in plainer_names(place) for ending in _ASSET_ENDINGS)

@@ -12,6 +12,7 @@ from pyruntime.errors import BridgeError, StrPath
 from pyruntime.running import Scenario, check_keys
 from pyruntime.schema import Asset, MissingScriptError, MissingScripts
 from pyruntime.schema.asset import links
+from unity_bridge import files
 from unity_bridge.analysis.scenario_matching import Offer, ScenarioMatcher
 from unity_bridge.assets.origin import Model
 from unity_bridge.conformance.cases import Case
@@ -24,7 +25,7 @@ from unity_bridge.conformance.results import Result
 from unity_bridge.live.errors import SetUpError
 from unity_bridge.live.game import game_for
 from unity_bridge.live.options import COMPILED, RUNTIME_NAMES, CSharpOptions
-from unity_bridge.project.project import Project, absolute, find_root
+from unity_bridge.project.project import Project, find_root
 from unity_bridge.storage.io import load, with_baseline
 from unity_bridge.validation.behaviour_files import load_if_model
 
@@ -170,10 +171,12 @@ class Session:
 
     def _claim(self, place: Path, source: Path | None) -> None:
         """Refuses to write one recording over another of this call."""
-        if self.has_many_scenarios and absolute(place) in self._written:
-            message = f"{place} would also be the recording of {self._written[absolute(place)] or 'another scenario'}"
+        if self.has_many_scenarios and files.absolute(place) in self._written:
+            message = (
+                f"{place} would also be the recording of {self._written[files.absolute(place)] or 'another scenario'}"
+            )
             raise BridgeError(message, path=source, help="give each scenario a file with a name of its own")
-        self._written[absolute(place)] = source
+        self._written[files.absolute(place)] = source
 
     def _live_for(self, model: Asset, root: Path | None) -> LiveComparer | None:
         """What runs the model in C#, or None if the assemblies lack its package."""

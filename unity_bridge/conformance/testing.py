@@ -18,7 +18,8 @@ from unity_bridge.runner import GivenScenario, RunOptions, as_scenario, run, run
 from unity_bridge.runner.scenes import SceneTrace
 from unity_bridge.storage.io import ModelT, load
 from unity_bridge.storage.scenes import LoadedScene
-from unity_bridge.structure.wording import literal, printable
+from unity_bridge.structure.escaping import printable
+from unity_bridge.structure.wording import literal
 from unity_bridge.views.report import report
 
 if TYPE_CHECKING:

@@ -8,13 +8,11 @@ from typing import Any
 
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
-from unity_bridge.assets.formats import has_variables
-from unity_bridge.assets.reader import NotAModelError
 from unity_bridge.editor.drafts import Draft
 from unity_bridge.editor.open_asset import OpenAsset
-from unity_bridge.project.project import Project, absolute, find_root
-from unity_bridge.storage.io import from_bytes
+from unity_bridge.project.project import Project, find_root
 from unity_bridge.systems import system_of
+from unity_bridge.validation.behaviour_files import load_if_model
 from unity_bridge.validation.discovery import discover, may_be_a_model
 
 _ABOVE_SCENARIOS = "", "*/", "Assets/*/"
@@ -25,7 +23,7 @@ class Workspace:
 
     def __init__(self, path: StrPath) -> None:
         is_folder = files.is_folder(path)
-        self._folder = absolute(path) if is_folder else absolute(path).parent
+        self._folder = files.absolute(path) if is_folder else files.absolute(path).parent
         self.root = find_root(self._folder) or self._folder
         self.project = Project.find(self.root)
         self.open_assets: dict[Path, OpenAsset] = {}
@@ -79,13 +77,8 @@ class Workspace:
             asset.close()
 
     def _kind(self, path: Path) -> str | None:
-        data = files.read_bytes(path)
-        if path.suffix.lower() == ".asset" and not has_variables(data):
-            return None
         try:
-            model = from_bytes(data, path, self.project)
-        except NotAModelError:
-            return None
+            model = load_if_model(path, self.project)
         except BridgeError:
             return "Unreadable"
-        return system_of(model).structure(model).kind
+        return system_of(model).structure(model).kind if model else None

@@ -11,7 +11,7 @@ from unity_bridge import files
 from unity_bridge.project.behaviour_packages import GRAPH_PACKAGE, VARS_PACKAGE, may_have_unseen_copy, uses
 from unity_bridge.project.folders import is_skipped
 from unity_bridge.project.packages import MANIFEST, read_json
-from unity_bridge.project.project import Project, absolute
+from unity_bridge.project.project import Project
 
 GRAPH_ASSEMBLY = "Behaviour.Graph"
 PREDEFINED = "Assembly-CSharp"
@@ -26,7 +26,7 @@ def assembly_files(folder: Path) -> list[Path]:
 
 def assembly_of(script: Path, project: Project | None) -> str:
     """The script's assembly, by the nearest folder with an assembly definition or a reference to one."""
-    for folder in absolute(script).parents:
+    for folder in files.absolute(script).parents:
         if found := assembly_files(folder):
             name = _setting(found[0], "name" if found[0].suffix == ".asmdef" else "reference")
             if not isinstance(name, str):

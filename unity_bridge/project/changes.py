@@ -8,7 +8,7 @@ from pathlib import Path
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.project.meta import derive_guid, meta_bytes, meta_path, read_guid
-from unity_bridge.project.project import Project, absolute
+from unity_bridge.project.project import Project
 
 
 class Changes:
@@ -25,13 +25,13 @@ class Changes:
         """Adds a file, and the folders that it needs. One that exists is refused, unless `replace`."""
         if not replace and os.path.lexists(path):
             raise BridgeError("the file already exists; nothing was written", path=path, help="choose another name")
-        for folder in reversed(absolute(path).parents):
+        for folder in reversed(files.absolute(path).parents):
             if folder not in self._folders and not os.path.lexists(folder):
                 self._refuse_near_namesake(folder)
                 self._folders.append(folder)
                 if self._project and self._project.imports(folder):
                     self.add_meta(folder, folder=True)
-        self._refuse_near_namesake(absolute(path))
+        self._refuse_near_namesake(files.absolute(path))
         self._files[Path(path)] = data
 
     def add_text(self, path: StrPath, text: str, *, replace: bool = False) -> None:
@@ -40,7 +40,7 @@ class Changes:
 
     def add_meta(self, path: StrPath, *, guid: str | None = None, folder: bool = False) -> str | None:
         """Adds a `.meta` for the path, unless it has one, which scenes may rely on. Returns the GUID in it."""
-        meta, name = meta_path(absolute(path)), Path(path).name
+        meta, name = meta_path(files.absolute(path)), Path(path).name
         if os.path.lexists(meta):
             return read_guid(meta)
         guid = self._guids[meta] = guid or (self._project.new_guid(path) if self._project else derive_guid(name))
@@ -77,7 +77,7 @@ class Changes:
 
     def _write_order(self, path: Path) -> tuple[int, bool]:
         """A `.meta` precedes its file or folder. Otherwise an open editor, or a kill, would leave that another GUID."""
-        return len(absolute(path).parts), path not in self._guids
+        return len(files.absolute(path).parts), path not in self._guids
 
 
 def _restore(path: Path, data: bytes | None) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from pyruntime.schema import AssetRef
 from pyruntime.schema.asset import MAIN_FILE_ID
-from unity_bridge.project.hierarchy import Hierarchy, Locate, Part, Parts
+from unity_bridge.project.hierarchy import Hierarchy, Locate, ScenePart, SceneParts
 from unity_bridge.project.instances import file_id, guid
 from unity_bridge.project.meta import read_guid
 from unity_bridge.unityyaml import Fields, UnityFile
@@ -133,7 +133,9 @@ class _Types:
         return next(((kind, declaration.short_name) for kind in kinds if kind.name in bases), None)
 
 
-def _component(key: int, part: Part, kind: ComponentType, subclass: str, place: _Place, locate: Locate) -> Component:
+def _component(
+    key: int, part: ScenePart, kind: ComponentType, subclass: str, place: _Place, locate: Locate
+) -> Component:
     fields = part.fields
     text = fields.get(kind.field)
     reference = AssetRef(guid(text), file_id(text), 2) if file_id(text) else None
@@ -160,7 +162,7 @@ def why_it_throws(kind: ComponentType, fields: Fields) -> str:
     return next((f"{trap} is saved as on" for trap in kind.traps if fields.get(trap) == "1"), "")
 
 
-def _places(parts: Parts) -> dict[int, _Place]:
+def _places(parts: SceneParts) -> dict[int, _Place]:
     """The path of each GameObject, and why it is inactive. One under a removed object is left out."""
     children: dict[int, list[int]] = {}
     for key, part in parts.items():

@@ -6,15 +6,16 @@ from copy import deepcopy
 from typing import Any
 
 from pyruntime.errors import LimitError
-from unity_bridge.project.hierarchy import MAX_OBJECTS, Hierarchy, Part
-from unity_bridge.project.instances import file_id, mappings, with_local_references
+from unity_bridge.project.hierarchy import MAX_OBJECTS, Hierarchy, ScenePart
+from unity_bridge.project.instances import file_id, mappings
 from unity_bridge.unityyaml import Fields, UnityFile
+from unity_bridge.unityyaml.values import with_file_ids
 
 _STEP = re.compile(r"Array\.data\[(\d+)\]|managedReferences\[(-?\d+)\]|(Array\.size|[^.]+)")
 
 
 class Expansion(Hierarchy):
-    def in_order(self, file: UnityFile) -> Iterator[tuple[int, Part, int]]:
+    def in_order(self, file: UnityFile) -> Iterator[tuple[int, ScenePart, int]]:
         """Each part, with its fileID and the GameObject above its own.
 
         A GameObject comes after its parent and its earlier siblings, and is followed by its components, in their order.
@@ -38,7 +39,7 @@ class Expansion(Hierarchy):
             pending += [(child, owner) for child in reversed(children)]
 
     def _overridden(self, fields: Fields, overrides: Fields, here: Callable[[int], int]) -> Fields:
-        changed: Fields = with_local_references(fields, lambda old: {"fileID": str(here(file_id(old)))})
+        changed: Fields = with_file_ids(fields, lambda old: str(here(file_id({"fileID": old}))))
         for path in sorted(overrides, key=lambda path: (path.count("."), not path.endswith(".size"))):
             _override(changed, path, overrides[path])
         return changed

@@ -22,7 +22,7 @@ MAX_OBJECTS = 1_000_000
 MAX_PREFAB_NESTING = 100
 
 
-class Part(NamedTuple):
+class ScenePart(NamedTuple):
     """A GameObject, a transform or a component."""
 
     kind: str
@@ -37,7 +37,7 @@ class Part(NamedTuple):
     type_name: str = "Transform"
 
 
-Parts = dict[int, Part]
+SceneParts = dict[int, ScenePart]
 Locate = Callable[..., Path | None]
 """Finds a file by its GUID and its possible endings, as `Project.path_of` does."""
 
@@ -54,14 +54,14 @@ class Hierarchy:
         `needs` says, from its GUID, whether a prefab may hold such a component.
         """
         self._locate, self._keeps, self._needs = locate, keeps, needs
-        self._prefabs: dict[str, Parts | None] = {}
+        self._prefabs: dict[str, SceneParts | None] = {}
         self._open: list[str] = []
         self.unseen: list[str] = []
         """The GUIDs of instances' sources that are not `.prefab` files of the project: models, or missing ones."""
 
-    def parts(self, file: UnityFile) -> Parts:
+    def parts(self, file: UnityFile) -> SceneParts:
         """The file's objects and those of its prefab instances, by the fileID that another file would use."""
-        parts: Parts = {}
+        parts: SceneParts = {}
         stand_ins: dict[int, dict[int, UnityObject]] = {}
         for entry in file.objects:
             fields = entry.fields
@@ -70,7 +70,7 @@ class Hierarchy:
                 stand_ins.setdefault(instance, {})[source] = entry
             elif kind := self._kind(entry):
                 owner, father = file_id(fields.get("m_GameObject")), file_id(fields.get("m_Father"))
-                parts[entry.file_id] = Part(kind, fields, owner, father, None, entry.type_name)
+                parts[entry.file_id] = ScenePart(kind, fields, owner, father, None, entry.type_name)
         for entry in file.objects:
             if is_instance(entry):
                 parts.update(self._instance(entry, stand_ins.get(entry.file_id, {})))
@@ -85,7 +85,7 @@ class Hierarchy:
             return "GameObject"
         return "Component" if self._keeps is None or self._keeps(entry.fields) else None
 
-    def _instance(self, instance: UnityObject, stand_ins: dict[int, UnityObject]) -> Iterator[tuple[int, Part]]:
+    def _instance(self, instance: UnityObject, stand_ins: dict[int, UnityObject]) -> Iterator[tuple[int, ScenePart]]:
         prefab = source_of(instance)
         if not (self._open or stand_ins or self._needs(prefab)):
             return
@@ -116,13 +116,16 @@ class Hierarchy:
             if source_id not in removed:
                 fields = self._overridden(part.fields, overrides.get(source_id, {}), here)
                 place = here(part.owner), here(part.father) or parent
-                yield here(source_id), Part(part.kind, fields, *place, (instance.file_id, source_id), part.type_name)
+                yield (
+                    here(source_id),
+                    ScenePart(part.kind, fields, *place, (instance.file_id, source_id), part.type_name),
+                )
 
     def _overridden(self, fields: Fields, overrides: Fields, here: Callable[[int], int]) -> Fields:
         """Applies overrides to top-level fields only, which is enough to find components. `Expansion` does the rest."""
         return fields | overrides if overrides else fields
 
-    def prefab(self, source: str) -> Parts | None:
+    def prefab(self, source: str) -> SceneParts | None:
         """The parts of the prefab with this GUID, or None if it is `unseen`."""
         if source not in self._prefabs:
             path = prefab_path(source, self._locate)
@@ -138,21 +141,21 @@ class Hierarchy:
         return self._prefabs[source]
 
 
-def _outline(stand_ins: dict[int, UnityObject], overrides: dict[int, Fields]) -> Parts:
+def _outline(stand_ins: dict[int, UnityObject], overrides: dict[int, Fields]) -> SceneParts:
     """Stand-ins for a model or a missing prefab, made from the objects that the instance has attached things to."""
     inactive = any(fields.get("m_IsActive") == "0" for fields in overrides.values())
     name = next((fields["m_Name"] for fields in overrides.values() if "m_Name" in fields), "(model)")
     root_id, next_id = -1, -2
     parts = {
-        root_id: Part("Unseen", {"m_Name": name, "m_IsActive": "unknown" if inactive else "1"}, type_name="Model"),
-        next_id: Part("Transform", {}, root_id),
+        root_id: ScenePart("Unseen", {"m_Name": name, "m_IsActive": "unknown" if inactive else "1"}, type_name="Model"),
+        next_id: ScenePart("Transform", {}, root_id),
     }
     for source_id, entry in stand_ins.items():
         if entry.type_name in TRANSFORMS:
-            parts[source_id] = Part("Transform", {}, root_id)
+            parts[source_id] = ScenePart("Transform", {}, root_id)
         elif entry.type_name == "GameObject":
             next_id -= 1
-            parts[source_id], parts[next_id] = parts[root_id], Part("Transform", {}, source_id)
+            parts[source_id], parts[next_id] = parts[root_id], ScenePart("Transform", {}, source_id)
     return parts
 
 

@@ -1,7 +1,6 @@
 """How Unity saves an object's header, references and prefab instances. A damaged value reads as an empty one."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from unity_bridge.unityyaml import FieldPath, Fields, UnityObject
@@ -39,17 +38,6 @@ def mappings(value: Any) -> list[Fields]:
 def indexed_mappings(value: Any) -> list[Fields]:
     """As `mappings`, but any other item stays as an empty one, so that indexes are those of the file."""
     return list(map(mapping, value)) if isinstance(value, list) else []
-
-
-def with_local_references(value: Any, change: Callable[[Fields], Fields]) -> Any:
-    """A copy in which each reference to an object of the same file is what `change` makes of it."""
-    if isinstance(value, list):
-        return [with_local_references(item, change) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if len(value) == 1 and "fileID" in value:
-        return change(value)
-    return {key: item if isinstance(item, str) else with_local_references(item, change) for key, item in value.items()}
 
 
 def is_instance(entry: UnityObject) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from pyruntime.errors import StrPath
 from unity_bridge import files
 from unity_bridge.project.packages import MANIFEST, Packages, read_json
-from unity_bridge.project.project import Project, absolute
+from unity_bridge.project.project import Project
 
 
 class LonePackage(Project):
@@ -26,7 +26,7 @@ class LonePackage(Project):
 
 def find_package_root(path: StrPath) -> Path | None:
     """The nearest folder with a `package.json` that is Unity's, and not npm's."""
-    place = absolute(path)
+    place = files.absolute(path)
     for folder in (place, *place.parents):
         if files.exists(manifest := folder / "package.json"):
             description = read_json(manifest) or {}

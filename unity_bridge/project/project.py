@@ -1,6 +1,5 @@
 """A Unity project on disk."""
 
-import os
 import re
 from functools import cached_property
 from itertools import chain
@@ -78,7 +77,7 @@ class Project:
 
     def asset_path(self, path: StrPath) -> str | None:
         """`path` as Unity writes it, `Assets/...` or `Packages/NAME/...`; None if it is under neither."""
-        for place in (absolute(path), files.real_path(path)):
+        for place in (files.absolute(path), files.real_path(path)):
             if place.is_relative_to(self.root / "Assets"):
                 return place.relative_to(self.root).as_posix()
             for name, folder in self.packages.folders.items():
@@ -93,7 +92,7 @@ class Project:
                 return self.packages.folders[name].joinpath(*rest)
             case ("Assets" | "Packages", *_):
                 return self.root / path
-        return absolute(path)
+        return files.absolute(path)
 
     def imports(self, path: StrPath) -> bool:
         """Whether Unity sees the file or folder at `path`, and so gives it a `.meta`."""
@@ -188,14 +187,9 @@ class Project:
         return f"Project({str(self.root)!r})"
 
 
-def absolute(path: StrPath) -> Path:
-    """The absolute path, with links left as they are: a linked folder belongs to the project that holds the link."""
-    return Path(os.path.abspath(path))  # noqa: PTH100
-
-
 def find_root(path: StrPath) -> Path | None:
     """The nearest folder with Assets and the settings. Failing that, the one whose Assets folder the path is in."""
-    places = dict.fromkeys([absolute(path), files.real_path(path)])
+    places = dict.fromkeys([files.absolute(path), files.real_path(path)])
     folders = [folder for place in places for folder in (place, *place.parents)]
     for folder in folders:
         if _has(folder, "Assets") and (_has(folder, "ProjectSettings") or _has(folder, MANIFEST)):

@@ -25,7 +25,7 @@ from unity_bridge.project.csharp.syntax import Declaration
 from unity_bridge.project.former_guids import former_guids
 from unity_bridge.project.guids import GuidIndex
 from unity_bridge.project.meta import meta_path
-from unity_bridge.project.project import Project, absolute
+from unity_bridge.project.project import Project
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _NAME = re.compile(r"[A-Z][A-Za-z0-9_]*")  # The capital also rules out every C# keyword.
@@ -59,7 +59,7 @@ def new_task(
         raise BridgeError("a .meta file without a GUID is in the way", path=f"{script}.meta", help="delete it")
     changes.add_text(_twin_path(name, project, python_folder), _filled("task.py.txt", words | {"guid": guid}))
     if asmref and assembly_of(script, project) != GRAPH_ASSEMBLY:
-        _check_folder_is_free(absolute(script).parent, project)
+        _check_folder_is_free(files.absolute(script).parent, project)
         reference = script.with_name(f"{GRAPH_ASSEMBLY}.asmref")
         changes.add_text(reference, json.dumps({"reference": GRAPH_ASSEMBLY}, indent=4) + "\n")
         changes.add_meta(reference)
@@ -72,7 +72,7 @@ def new_twin(script: StrPath, *, python_folder: StrPath | None = None, guid: str
     `guid` is for that `.meta`. "new" asks for a fresh one, even if something seems to use an older one.
     """
     files.read_bytes(script)
-    project, path = Project.find(script), absolute(script)
+    project, path = Project.find(script), files.absolute(script)
     scripts = project.scripts if project else Scripts(GuidIndex(list))
     if (declaration := scripts.in_file(path)) is None:
         raise BridgeError("no C# class was found in this file", path=script)

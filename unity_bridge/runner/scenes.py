@@ -8,6 +8,7 @@ from typing import Any
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.running import BasePlan, Event, Frame, Scenario, Thrown, Trace
 from pyruntime.schema import Asset, Stubs
+from pyruntime.schema.snapshot import stub_keys
 from unity_bridge.assets.origin import Model
 from unity_bridge.storage.scenes import LoadedScene
 
@@ -97,6 +98,5 @@ def play_scene(
 
 
 def _stub_keys(model: Model) -> set[object]:
-    """Every key that picks one of the model's objects for a stub."""
     entries = model.owned_objects() if isinstance(model, Asset) else []
-    return {label for entry in entries for label in (*entry.labels(), type(entry), f"&{entry.file_id}")}
+    return {key for entry in entries for key in stub_keys(entry)}

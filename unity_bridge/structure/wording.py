@@ -1,7 +1,7 @@
 """How values are worded wherever a person reads them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -14,8 +14,6 @@ from pyruntime.schema.records import shallow_copy
 from unity_bridge.assets.externals import Externals
 from unity_bridge.unityyaml.numbers import spell_float
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_CI_COMMAND = r"(?m)^([^\S\n]*):(?=:)|#(?=#(?:vso|teamcity)?\[)"
 _DEEPEST = 40  # Without a limit, the text of a chain would grow with the square of its length.
 
 _path_of: ContextVar[Callable[[str], str | None] | None] = ContextVar("path_of", default=None)
@@ -125,20 +123,3 @@ def section(title: str, lines: list[str]) -> list[str]:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def printable(text: str) -> str:
-    """Escapes control characters, so that text from a file cannot control the terminal."""
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
-
-
-def without_ci_commands(text: str) -> str:
-    """Escapes what a CI server would obey: `::error::` at the start of a line, and `##[error]` anywhere."""
-    if "::" not in text and "##" not in text:
-        return text
-    return re.sub(_CI_COMMAND, lambda match: f"{match[1] or ''}\\x{ord(match[0][-1]):02x}", text)
-
-
-def joined(lines: Iterable[str]) -> str:
-    """Joins lines for output. Line breaks within a line, and CI commands, are escaped."""
-    return without_ci_commands("\n".join(line.replace("\n", "\\n") for line in lines))

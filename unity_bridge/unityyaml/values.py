@@ -1,7 +1,7 @@
 """Decoded values are plain `str`, `list` and `dict`. This is the little that they need besides."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self
 
 from pyruntime.errors import LimitError
@@ -58,6 +58,17 @@ def references(value: Fields | list[Any], path: FieldPath = ()) -> Iterator[tupl
                 yield (*path, step), child
         elif isinstance(child, (dict, list)):
             yield from references(child, (*path, step))
+
+
+def with_file_ids(value: Any, replace: Callable[[str], str]) -> Any:
+    """A copy in which each reference within the file has the fileID that `replace` gives for its old one."""
+    if isinstance(value, list):
+        return [with_file_ids(item, replace) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "guid" not in value and isinstance(file_id := value.get("fileID"), str):
+        return {**value, "fileID": replace(file_id)}
+    return {key: item if isinstance(item, str) else with_file_ids(item, replace) for key, item in value.items()}
 
 
 def pair_up(old: Iterable[str], new: Iterable[str]) -> list[int | None]:

@@ -12,7 +12,7 @@ from pyruntime.schema.scripts import declared_classes
 from unity_bridge import files
 from unity_bridge.project.components import COMPONENTS
 from unity_bridge.project.meta import is_guid, meta_path, read_guid
-from unity_bridge.project.project import Project, absolute
+from unity_bridge.project.project import Project
 from unity_bridge.usage.assets import FileSearch, SoughtFile, loadable
 from unity_bridge.usage.sources import paths_under, project_around, read_all
 from unity_bridge.usage.use import Use, shown
@@ -75,7 +75,7 @@ def _target(name: str, project: Project | None) -> SoughtFile | None:
     if is_guid(name):
         return SoughtFile(name.lower(), project.path_of(name) if project else None)
     name = name.removesuffix(".meta")
-    for path in (absolute(name), project.locate(name) if project else absolute(name)):
+    for path in (files.absolute(name), project.locate(name) if project else files.absolute(name)):
         if guid := read_guid(meta_path(path)):
             return SoughtFile(guid, path)
         if files.is_file(path) and path.suffix:

@@ -10,7 +10,7 @@ from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.project.folders import is_generated, is_skipped, walk
 from unity_bridge.project.meta import binary_guid
-from unity_bridge.project.project import Project, absolute
+from unity_bridge.project.project import Project
 from unity_bridge.unityyaml.errors import LFS_POINTER
 from unity_bridge.validation.discovery import without_metas
 
@@ -50,7 +50,7 @@ def own_folders(project: Project) -> list[Path]:
 
 def paths_under(tops: Iterable[StrPath], project: Project | None) -> list[str]:
     """The absolute path of each file that Unity imports, once. A project's root stands for its own folders."""
-    given = list(map(absolute, without_metas(tops)))
+    given = list(map(files.absolute, without_metas(tops)))
     if project and project.root in given:
         given = [*own_folders(project), *(top for top in given if top != project.root)]
     found = [str(top) for top in given if files.is_file(top)]

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.assets.jsontext import parse_json
-from unity_bridge.project.project import absolute
 from unity_bridge.structure.rules.declaring import Rule, analyses, wants
 from unity_bridge.structure.rules.findings import Diagnostic, Severity
 from unity_bridge.structure.rules.site import Site
@@ -28,7 +27,7 @@ Key = tuple[str, str, str]
 
 class Baseline:
     def __init__(self, path: StrPath) -> None:
-        self._folder = absolute(path).parent
+        self._folder = files.absolute(path).parent
         document = parse_json(files.read_bytes(path), path).data
         try:
             if document["version"] != BASELINE_VERSION:
@@ -77,7 +76,7 @@ def write_baseline(path: StrPath, diagnostics: Iterable[Diagnostic], visited: Ma
 
     An old entry is kept unless this run has proved it fixed. A file that is not a baseline is never replaced.
     """
-    folder = absolute(path).parent
+    folder = files.absolute(path).parent
     coverage = {_owner(file): covered for file, covered in visited.items()}
     rules, is_absent_submodule = {rule.code: rule for rule in all_rules()}, cache(_is_absent_submodule)
 
@@ -118,7 +117,7 @@ def _is_absent_submodule(folder: Path) -> bool:
 
 def _owner(path: StrPath) -> str:
     """A key that is the same for a file and its `.meta`, however the path is spelled."""
-    return files.portable(str(absolute(path))).casefold().removesuffix(META)
+    return files.portable(str(files.absolute(path))).casefold().removesuffix(META)
 
 
 def _key(diagnostic: Diagnostic, folder: Path) -> Key:

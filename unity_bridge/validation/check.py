@@ -15,7 +15,6 @@ from unity_bridge import files
 from unity_bridge.assets.origin import Model
 from unity_bridge.assets.plugins import import_tasks
 from unity_bridge.project.evidence import Guids
-from unity_bridge.project.project import absolute
 from unity_bridge.structure.rules.findings import Diagnostic
 from unity_bridge.structure.rules.site import Site
 from unity_bridge.validation.baseline import Baseline, CheckedFile
@@ -171,11 +170,11 @@ def _staged_diagnostics(settings: Settings, found: list[Diagnostic]) -> list[Dia
     from unity_bridge.project.git import Repository
     from unity_bridge.validation.staged import unpaired_files
 
-    already_told = {absolute(entry.path) for entry in found if entry.name in ("missing-meta", "stray-meta")}
+    already_told = {files.absolute(entry.path) for entry in found if entry.name in ("missing-meta", "stray-meta")}
     diagnostics = []
     for path, unpaired in unpaired_files(Repository.around(".")):
         owner = path.removesuffix(META)
-        if not settings.excludes(owner) and absolute(path) not in already_told:
+        if not settings.excludes(owner) and files.absolute(path) not in already_told:
             selection = settings.selection_for(owner)
             diagnostics += Locator(str(Path(path))).shown(run_rules(selection, unpaired), selection)
     return diagnostics

@@ -10,7 +10,7 @@ from pyruntime.errors import StrPath
 from unity_bridge import files
 from unity_bridge.assets.formats import json_text
 from unity_bridge.project.folders import is_generated, is_skipped, walk
-from unity_bridge.project.project import Project, absolute, find_root
+from unity_bridge.project.project import Project, find_root
 
 META = ".meta"
 ALWAYS_OURS = (".asset", ".unity", ".prefab", ".mat", ".anim", ".controller", ".playable", ".b3")
@@ -50,7 +50,7 @@ def without_metas(paths: StrPath | Iterable[StrPath]) -> list[StrPath]:
 def discover_models(paths: Iterable[StrPath], excludes: Callable[[str], bool] = lambda _: False) -> dict[str, bool]:
     """As `discover`, but a folder gives only the files that may be models, and a project only what Unity imports."""
     tops = without_metas(paths)
-    given, root_of, project_at = set(map(absolute, tops)), cache(find_root), cache(Project)
+    given, root_of, project_at = set(map(files.absolute, tops)), cache(find_root), cache(Project)
 
     def is_wanted(path: Path) -> bool:
         if (root := root_of(path.parent)) is None:
@@ -58,7 +58,7 @@ def discover_models(paths: Iterable[StrPath], excludes: Callable[[str], bool] = 
         return any(top in given for top in path.parents if root in top.parents) or project_at(root).imports(path)
 
     found = discover(tops, excludes).items()
-    return {path: named for path, named in found if named or (may_be_a_model(path) and is_wanted(absolute(path)))}
+    return {path: named for path, named in found if named or (may_be_a_model(path) and is_wanted(files.absolute(path)))}
 
 
 def is_unity_text(path: str) -> bool:

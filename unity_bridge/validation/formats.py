@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from unity_bridge.project.project import absolute
+from unity_bridge import files
 from unity_bridge.structure.rules.findings import Diagnostic, Severity
 from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.junit import JUnitCase, junit_xml
@@ -92,5 +92,7 @@ def _message_string(text: str) -> str:
 
 def _in_checkout(path: str) -> Path:
     """The path from the top of the checkout, where a server starts. The Unity project may be a folder of that."""
-    tops = map(absolute, [os.environ.get("GITHUB_WORKSPACE", "."), "."])
-    return next((absolute(path).relative_to(top) for top in tops if absolute(path).is_relative_to(top)), Path(path))
+    tops = map(files.absolute, [os.environ.get("GITHUB_WORKSPACE", "."), "."])
+    return next(
+        (files.absolute(path).relative_to(top) for top in tops if files.absolute(path).is_relative_to(top)), Path(path)
+    )

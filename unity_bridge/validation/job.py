@@ -12,7 +12,6 @@ from pyruntime.errors import BridgeError
 from unity_bridge import files
 from unity_bridge.assets.origin import Model
 from unity_bridge.project.evidence import Guids
-from unity_bridge.project.project import absolute
 from unity_bridge.structure.rules.findings import Diagnostic
 from unity_bridge.validation.baseline import CheckedFile
 from unity_bridge.validation.discovery import META
@@ -122,8 +121,10 @@ class Job:
         for guid, paths in owners.items():
             if project:
                 imported = duplicates.get(guid, [])
-                paths = [path for path in paths if imported and absolute(path) in imported]
-                others = [_spelled_like(other, paths[0]) for other in imported if paths and other != absolute(paths[0])]
+                paths = [path for path in paths if imported and files.absolute(path) in imported]
+                others = [
+                    _spelled_like(other, paths[0]) for other in imported if paths and other != files.absolute(paths[0])
+                ]
             else:
                 paths = list(filter(files.exists, paths))  # Unity deletes a .meta whose file is gone.
                 others = paths[1:]

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from pyruntime.errors import StrPath
 from unity_bridge import files
 from unity_bridge.project.config import CONFIG_NAME, config_table, strings
-from unity_bridge.project.project import absolute
 from unity_bridge.structure.rules.declaring import Rule
 from unity_bridge.structure.rules.findings import Severity
 from unity_bridge.validation.catalogue import matching, selects
@@ -45,7 +44,7 @@ class Globs(NamedTuple):
     def match(self, path: str) -> bool:
         if not self.patterns:
             return False
-        whole = absolute(path)
+        whole = files.absolute(path)
         from_root, from_base = (
             files.portable(place.as_posix()) for place in (whole, files.shortened(whole, self.base))
         )
@@ -63,13 +62,13 @@ class Settings:
     def __init__(self, given: Selection, exclude: Sequence[str] = (), config: StrPath | None = None) -> None:
         _check_selectors(*given.select, *given.ignore)
         self._given, self._exclude = given, Globs(Path.cwd(), tuple(exclude))
-        self._named = None if config is None else read_config(absolute(config))
+        self._named = None if config is None else read_config(files.absolute(config))
         self._by_folder: dict[str, Config] = {}
 
     def config_for(self, path: str) -> Config:
         folder = os.path.dirname(path)  # noqa: PTH120 - making a Path costs more than the call
         if folder not in self._by_folder:
-            self._by_folder[folder] = self._named or self._nearest(absolute(folder))
+            self._by_folder[folder] = self._named or self._nearest(files.absolute(folder))
         return self._by_folder[folder]
 
     def excludes(self, path: str) -> bool:

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from pyruntime.running import Trace
 from unity_bridge.assets.origin import Model
-from unity_bridge.structure.wording import paths_around, without_ci_commands
+from unity_bridge.structure.escaping import without_ci_commands
+from unity_bridge.structure.wording import paths_around
 from unity_bridge.systems import system_of
 from unity_bridge.views.show import component_lines
 

@@ -8,7 +8,8 @@ from pyruntime.errors import BridgeError, StrPath
 from unity_bridge.assets.origin import Model
 from unity_bridge.storage.io import load_any
 from unity_bridge.structure.elements import Structure
-from unity_bridge.structure.wording import class_name, joined, paths_around, section
+from unity_bridge.structure.escaping import joined
+from unity_bridge.structure.wording import class_name, paths_around, section
 from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile
 

@@ -14,7 +14,6 @@ from unity_bridge.analysis.explore.never_rules import Predicate
 from unity_bridge.analysis.explore.results import Exploration
 from unity_bridge.analysis.explore.suite import write_suites
 from unity_bridge.assets.origin import Model
-from unity_bridge.project.project import absolute
 from unity_bridge.storage.io import load
 from unity_bridge.validation.behaviour_files import load_if_model
 from unity_bridge.validation.discovery import without_metas
@@ -103,5 +102,5 @@ def explore(
 
 def _place_among(path: str, tops: Sequence[StrPath]) -> Path:
     """The asset's path from the folder that it was found in."""
-    asset = absolute(path)
-    return next((asset.relative_to(top) for top in map(absolute, tops) if top in asset.parents), Path(asset.name))
+    asset = files.absolute(path)
+    return next((asset.relative_to(top) for top in map(files.absolute, tops) if top in asset.parents), Path(asset.name))

@@ -16,7 +16,7 @@ from unity_bridge.analysis.explore.verdicts import Verdicts
 from unity_bridge.assets.jsontext import parse_json
 from unity_bridge.assets.jsontext.lines import laid_out
 from unity_bridge.project.changes import Changes
-from unity_bridge.project.project import Project, absolute
+from unity_bridge.project.project import Project
 
 _NOTE = "Written by `explore`. The results are those of the Python runner."
 _LONGEST_TOUR = 2000
@@ -95,7 +95,7 @@ def write_suites(folder: StrPath, explorations: Sequence[Exploration], places: S
             text = laid_out({"note": _NOTE, **recording, "recorded": about}) + "\n"
             changes.add_text(path, text, replace=path in own)
             stale.discard(path)
-            exploration.written.append(files.shortened(absolute(path), Path.cwd()).as_posix())
+            exploration.written.append(files.shortened(files.absolute(path), Path.cwd()).as_posix())
     changes.write()
     for path in stale:
         with files.os_errors(path, "delete the file"):

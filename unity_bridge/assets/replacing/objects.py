@@ -13,10 +13,11 @@ from unity_bridge.assets.origin import origin_of
 from unity_bridge.assets.replacing.matching import match
 from unity_bridge.assets.replacing.parts import parts_of
 from unity_bridge.assets.script_resolver import ScriptResolver
-from unity_bridge.assets.writer import header, refuse_other_assets, store, with_file_ids
+from unity_bridge.assets.writer import header, refuse_other_assets, store
 from unity_bridge.project.instances import HEADER
 from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import Fields, UnityFile, references
+from unity_bridge.unityyaml.values import with_file_ids
 
 Counterparts = Mapping[Serialized, Serialized]
 """From an object of the built asset to the one of the file that it matches."""

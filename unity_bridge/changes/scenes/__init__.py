@@ -9,17 +9,11 @@ from unity_bridge.changes.fields import AXES, FieldChange, field_changes, trimme
 from unity_bridge.changes.list_keys import ItemKey, is_reordered, item_key, keyed
 from unity_bridge.changes.scenes.pairing import pair_objects
 from unity_bridge.changes.scenes.wording import game_object_text, parent_text, position_text, settings_text, short_name
-from unity_bridge.project.instances import (
-    TRANSFORMS,
-    file_id,
-    is_instance,
-    modification,
-    overrides_of,
-    with_local_references,
-)
+from unity_bridge.project.instances import TRANSFORMS, file_id, is_instance, modification, overrides_of
 from unity_bridge.structure.scene_names import SceneNames, ScenePath, is_users_script, property_text
 from unity_bridge.structure.wording import count
 from unity_bridge.unityyaml import Fields, UnityObject, references
+from unity_bridge.unityyaml.values import with_file_ids
 
 _MEMBER_LISTS = {
     "m_Children": "children",
@@ -50,7 +44,7 @@ class SceneComparison:
         for entry in self._new.file.objects:
             if entry.file_id in self._old_ids:
                 was = self._old.file[self._old_ids[entry.file_id]]
-                fields = with_local_references(was.fields, self._as_renumbered) if self._new_ids else was.fields
+                fields = with_file_ids(was.fields, self._as_renumbered) if self._new_ids else was.fields
                 if fields != entry.fields:
                     edits += [(entry, change) for change in self._edits(was, entry, fields)]
         changes += self._merged(edits)
@@ -254,10 +248,8 @@ class SceneComparison:
         texts = worded(change, lambda old: self._old.reference(self._as_saved(old)), self._new.reference)
         return Change(change.kind, subject, *texts, change.aspect, object=str(entry.file_id))
 
-    def _as_renumbered(self, reference: Fields) -> Fields:
-        """An old reference, with the fileID that its target has in the new file."""
-        id = str(reference["fileID"])
-        return {"fileID": self._new_ids[id]} if id in self._new_ids else reference
+    def _as_renumbered(self, old_id: str) -> str:
+        return self._new_ids.get(old_id, old_id)
 
     def _as_saved(self, reference: Any) -> Any:
         """An old reference, with the fileID that the old file has."""

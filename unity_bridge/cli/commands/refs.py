@@ -2,7 +2,7 @@ import click
 
 from unity_bridge.cli import options
 from unity_bridge.cli.output import FOUND_SOMETHING, print_json, print_note, print_text
-from unity_bridge.structure.wording import joined
+from unity_bridge.structure.escaping import joined
 from unity_bridge.usage.refs import refs
 
 

@@ -3,7 +3,8 @@ import click
 from unity_bridge.changes.rename import Rewrite, rename
 from unity_bridge.cli import options
 from unity_bridge.cli.output import FOUND_SOMETHING, print_json, print_note, print_text
-from unity_bridge.structure.wording import count, joined
+from unity_bridge.structure.escaping import joined
+from unity_bridge.structure.wording import count
 
 
 @click.command("rename")

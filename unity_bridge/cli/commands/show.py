@@ -8,8 +8,8 @@ from unity_bridge.cli import options
 from unity_bridge.cli.output import print_json, print_text
 from unity_bridge.cli.own_code import tasks_option
 from unity_bridge.storage.io import any_from_bytes
+from unity_bridge.structure.escaping import joined
 from unity_bridge.structure.objects import outline
-from unity_bridge.structure.wording import joined
 from unity_bridge.unityyaml import UnityFile
 from unity_bridge.views.show import show, show_file, show_scene
 

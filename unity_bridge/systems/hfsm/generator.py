@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count
 
 from pyruntime.hfsm import IBaseState, IComposedState, IService, Layer, Node, Transition
-from pyruntime.hfsm.layer import path_of
+from pyruntime.hfsm.paths import path_of
 from pyruntime.schema import Serialized, kinds
 from pyruntime.vars import Condition
 from unity_bridge.structure.samples import Cut, Sample

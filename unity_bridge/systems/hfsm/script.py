@@ -2,7 +2,7 @@
 
 from pyruntime.errors import BridgeError, StrPath
 from pyruntime.hfsm import IComposedState, Layer, Node, Transition
-from pyruntime.hfsm.layer import first_layout
+from pyruntime.hfsm.layout import first_layout
 from pyruntime.hfsm.model import ROLES, grid_rect
 from pyruntime.vars import Value
 from unity_bridge.assets.codegen.layers import condition_list, when, write_layer, write_variables

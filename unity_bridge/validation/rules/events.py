@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pyruntime.errors import BridgeError
-from unity_bridge.project.hierarchy import Part
+from unity_bridge.project.hierarchy import ScenePart
 from unity_bridge.project.instances import file_id, guid, overrides_of
 from unity_bridge.structure.rules import Finding, Severity, Site, at, rule
 from unity_bridge.structure.rules.findings import Place
@@ -46,7 +46,7 @@ def missing_method(mentions: Mentions, file: UnityFile, site: Site) -> Iterator[
                 )
 
 
-Call = tuple[Place, FieldPath, Fields, Mapping[int, Part]]
+Call = tuple[Place, FieldPath, Fields, Mapping[int, ScenePart]]
 """Where a call is saved, the field of its event, the call, and the objects of the instance that it is in."""
 
 
@@ -83,7 +83,7 @@ def _calls_in(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Fie
                 yield from _calls_in(child, (*path, step))
 
 
-def _script_of(reference: Any, parts: Mapping[int, Part], file: UnityFile, site: Site) -> str:
+def _script_of(reference: Any, parts: Mapping[int, ScenePart], file: UnityFile, site: Site) -> str:
     """The GUID of the script of the object that a reference names, or "" if that is not known."""
     if not guid(reference):
         target = file.get(file_id(reference)) or parts.get(file_id(reference))

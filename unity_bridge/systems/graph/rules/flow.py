@@ -15,7 +15,7 @@ from pyruntime.vars import Value, ValueType
 from pyruntime.vars.model import type_of
 from pyruntime.vars.nodes import depth_first
 from unity_bridge.structure.rules import Severity, analysis
-from unity_bridge.systems.graph.rules.wiring import Call, Wiring
+from unity_bridge.systems.graph.rules.wiring import Call, GraphWiring
 from unity_bridge.systems.graph.rules.wording import named
 
 
@@ -92,8 +92,8 @@ def port_use(call: Call) -> PortUse:
 
 
 @analysis
-class Flow:
-    def __init__(self, wiring: Wiring) -> None:
+class GraphFlow:
+    def __init__(self, wiring: GraphWiring) -> None:
         self.wiring = wiring
         self.variables: dict[str, Value] = {value.name: value for value in reversed(wiring.graph.values) if value}
         self.calls: dict[Call, PortUse] = {}

@@ -6,8 +6,8 @@ from pyruntime.graph import Input, Output, Task
 from pyruntime.graph.binding import INHERITED, Fault
 from pyruntime.running import MAX_DEPTH
 from unity_bridge.structure.rules import Finding, Fix, Place, Severity, analysis, at, rule
-from unity_bridge.systems.graph.rules.flow import Flow, fired_outputs
-from unity_bridge.systems.graph.rules.wiring import Link, Wiring
+from unity_bridge.systems.graph.rules.flow import GraphFlow, fired_outputs
+from unity_bridge.systems.graph.rules.wiring import GraphWiring, Link
 from unity_bridge.systems.graph.rules.wording import REMEDIES, RENEW_PORTS, named, port_words, relisting_help
 from unity_bridge.systems.vars.checks import is_predictable, null_entry, null_indexes
 
@@ -18,7 +18,7 @@ _LONGEST_CYCLE_SHOWN = 6
 class OneSided:
     """The links that only one of their two ports knows of."""
 
-    def __init__(self, wiring: Wiring) -> None:
+    def __init__(self, wiring: GraphWiring) -> None:
         self.on_output: list[tuple[Output, Input]] = []
         self.on_input: list[tuple[Output, Input]] = []
         for task in wiring.tasks:
@@ -31,7 +31,7 @@ class OneSided:
 
 
 @rule("GRF101", "chain-stops", Severity.WARNING)
-def chain_stops(wiring: Wiring) -> Iterator[Finding]:
+def chain_stops(wiring: GraphWiring) -> Iterator[Finding]:
     """Execution is linked to an input that has no method of the same name, so the chain stops before that node.
 
     Set-up logs an error. The package's If, Delay, End, SetVar and nested Composite all lack such a method. A task of
@@ -44,7 +44,7 @@ def chain_stops(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF102", "output-gives-nothing", Severity.WARNING)
-def output_gives_nothing(wiring: Wiring) -> Iterator[Finding]:
+def output_gives_nothing(wiring: GraphWiring) -> Iterator[Finding]:
     """A value is taken from an output that has no method of the same name, so it is null.
 
     Set-up logs an error. The package has no method for Random's `result`, Spawn's `gameObject` or a Composite's
@@ -57,7 +57,7 @@ def output_gives_nothing(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF103", "output-never-fires", Severity.WARNING)
-def output_never_fires(wiring: Wiring) -> Iterator[Finding]:
+def output_never_fires(wiring: GraphWiring) -> Iterator[Finding]:
     """A chain hangs on an output that its task never fires: Div's Sync, ForEach's OnFinished or Spawn's OnFailed."""
     for link in wiring.links:
         task, near = link.task, link.near
@@ -67,7 +67,7 @@ def output_never_fires(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF104", "execution-into-value", Severity.WARNING)
-def execution_into_value(wiring: Wiring) -> Iterator[Finding]:
+def execution_into_value(wiring: GraphWiring) -> Iterator[Finding]:
     """An execution output is linked to a value input. The editor does not check types.
 
     The input gets null. If the output is the Sync of LogValue or Spawn, each read also runs that node again.
@@ -82,7 +82,7 @@ def execution_into_value(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF105", "value-into-execution", Severity.WARNING)
-def value_into_execution(wiring: Wiring) -> Iterator[Finding]:
+def value_into_execution(wiring: GraphWiring) -> Iterator[Finding]:
     """A value output is linked to an execution input. Nothing fires a value, so the node does not run."""
     for link in wiring.links:
         if isinstance(link.near, Output) and not link.near.is_execution:
@@ -136,7 +136,7 @@ def one_sided_link(one_sided: OneSided) -> Iterator[Finding]:
 
 
 @rule("GRF109", "link-leaves-graph", Severity.ERROR)
-def link_leaves_graph(wiring: Wiring) -> Iterator[Finding]:
+def link_leaves_graph(wiring: GraphWiring) -> Iterator[Finding]:
     """A link leads to a node that is not at the graph's top level, or starts at the root's own port.
 
     Set-up throws, even if no run would reach the link. A merge that drops an entry from `nodes` causes this.
@@ -149,7 +149,7 @@ def link_leaves_graph(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF110", "link-without-task", Severity.WARNING)
-def link_without_task(wiring: Wiring) -> Iterator[Finding]:
+def link_without_task(wiring: GraphWiring) -> Iterator[Finding]:
     """A link leads to a port whose task or script is missing. Set-up logs an error and drops the link.
 
     If both ports of an execution link lack their task, set-up throws, and this is an error.
@@ -166,7 +166,7 @@ def link_without_task(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF111", "null-port", Severity.WARNING)
-def null_port(wiring: Wiring) -> Iterator[Finding]:
+def null_port(wiring: GraphWiring) -> Iterator[Finding]:
     """A task's list of inputs or outputs has a null entry. Set-up logs an error, and the port's link is lost.
 
     `--unsafe-fixes` drops the entry.
@@ -179,7 +179,7 @@ def null_port(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF112", "endless-cycle", Severity.ERROR)
-def endless_cycle(flow: Flow) -> Iterator[Finding]:
+def endless_cycle(flow: GraphFlow) -> Iterator[Finding]:
     """Nodes run or read each other in a circle with no way out, so the stack overflows.
 
     A circle that no run reaches is a warning, as is a circle of values through a task of your own. One that passes
@@ -199,7 +199,7 @@ def endless_cycle(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("GRF113", "chain-too-deep", Severity.ERROR)
-def chain_too_deep(flow: Flow) -> Iterator[Finding]:
+def chain_too_deep(flow: GraphFlow) -> Iterator[Finding]:
     """A chain or a formula is more than 10,000 nodes deep. Each node calls the next, so the stack overflows."""
     if flow.depth - 1 > MAX_DEPTH and flow.wiring.start:
         message = f"the chain from Start is {flow.depth - 1:,} nodes deep, so the stack overflows"
@@ -207,7 +207,7 @@ def chain_too_deep(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("GRF114", "reserved-port-title", Severity.ERROR)
-def reserved_port_title(flow: Flow) -> Iterator[Finding]:
+def reserved_port_title(flow: GraphFlow) -> Iterator[Finding]:
     """A linked port is titled Finalize or MemberwiseClone. Every C# object has such a method, and calling it throws."""
     for task, name in flow.calls:
         if name in INHERITED and not task.handler(name):

@@ -8,8 +8,8 @@ from pyruntime.graph import Graph, Task
 from pyruntime.graph.canvas import children, nodes_under
 from pyruntime.graph.tasks import Composite, Start
 from unity_bridge.structure.rules import Finding, Fix, Severity, at, rule
-from unity_bridge.systems.graph.rules.flow import Flow, declared_use
-from unity_bridge.systems.graph.rules.wiring import Wiring
+from unity_bridge.systems.graph.rules.flow import GraphFlow, declared_use
+from unity_bridge.systems.graph.rules.wiring import GraphWiring
 from unity_bridge.systems.graph.rules.wording import named, node_words, relisting_help
 from unity_bridge.systems.vars.checks import null_entry, null_indexes, repeats, stale_reference, stale_references
 
@@ -29,7 +29,7 @@ def no_root(graph: Graph) -> Iterator[Finding]:
 
 
 @rule("GRF002", "no-start", Severity.ERROR)
-def no_start(wiring: Wiring) -> Iterator[Finding]:
+def no_start(wiring: GraphWiring) -> Iterator[Finding]:
     """The top level of the graph has no Start node, so starting it throws."""
     if wiring.root and not wiring.start and not any(map(_may_be_start, wiring.tasks)):
         message = "the graph has no Start node, so starting it throws"
@@ -39,7 +39,7 @@ def no_start(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF003", "start-unlinked", Severity.WARNING)
-def start_unlinked(wiring: Wiring) -> Iterator[Finding]:
+def start_unlinked(wiring: GraphWiring) -> Iterator[Finding]:
     """Nothing is linked to Start, so nothing runs. In a new graph with no other node, this is a note."""
     if (start := wiring.start) and _is_unlinked(start):
         severity = None if len(wiring.tasks) > 1 else Severity.NOTE
@@ -47,7 +47,7 @@ def start_unlinked(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF004", "several-starts", Severity.WARNING)
-def several_starts(wiring: Wiring) -> Iterator[Finding]:
+def several_starts(wiring: GraphWiring) -> Iterator[Finding]:
     """The graph has several Start nodes, and only the one that was added last runs."""
     for task in wiring.tasks:
         if isinstance(task, Start) and task is not wiring.start:
@@ -56,7 +56,7 @@ def several_starts(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF005", "null-node", Severity.ERROR)
-def null_node(wiring: Wiring) -> Iterator[Finding]:
+def null_node(wiring: GraphWiring) -> Iterator[Finding]:
     """The root's list of nodes has a null entry, so set-up throws.
 
     `--unsafe-fixes` drops the entry.
@@ -68,7 +68,7 @@ def null_node(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF006", "node-listed-twice", Severity.NOTE)
-def node_listed_twice(wiring: Wiring) -> Iterator[Finding]:
+def node_listed_twice(wiring: GraphWiring) -> Iterator[Finding]:
     """A node is in the root's list twice, as after a merge. Set-up logs its lines twice, and that is all."""
     if (root := wiring.root) and len(root.nodes) > len(wiring.nodes):
         for index, node, _ in repeats(root.nodes, id):
@@ -76,7 +76,7 @@ def node_listed_twice(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF007", "empty-node", Severity.NOTE)
-def empty_node(wiring: Wiring) -> Iterator[Finding]:
+def empty_node(wiring: GraphWiring) -> Iterator[Finding]:
     """A node has no script, so a run ignores it."""
     for node in wiring.nodes:
         if node.task is None and not node.external_ref:
@@ -84,7 +84,7 @@ def empty_node(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF008", "unreachable-node", Severity.WARNING)
-def unreachable_node(wiring: Wiring, flow: Flow) -> Iterator[Finding]:
+def unreachable_node(wiring: GraphWiring, flow: GraphFlow) -> Iterator[Finding]:
     """No wires lead from Start to a node, so it never runs.
 
     A loose chain or formula is one finding. Nodes behind a link that does not work are left to that link's rule.
@@ -145,7 +145,7 @@ class _Use(NamedTuple):
 class _Drawing:
     """The wires as a designer reads them, whether or not they work."""
 
-    def __init__(self, wiring: Wiring) -> None:
+    def __init__(self, wiring: GraphWiring) -> None:
         self._members = wiring.tasks
         self._onward: dict[Task, list[_Use]] = defaultdict(list)
         self._sources: dict[Task, list[_Use]] = defaultdict(list)

@@ -9,15 +9,15 @@ from pyruntime.schema import AssetRef
 from pyruntime.schema.records import per_class
 from pyruntime.vars import ValueType
 from unity_bridge.structure.rules import Finding, Severity, Site, at, rule
-from unity_bridge.systems.graph.rules.flow import Flow
-from unity_bridge.systems.graph.rules.wiring import Wiring
+from unity_bridge.systems.graph.rules.flow import GraphFlow
+from unity_bridge.systems.graph.rules.wiring import GraphWiring
 from unity_bridge.systems.graph.rules.wording import REMEDIES, RENEW_PORTS, named
 
 _Shape = tuple[str, str, ValueType]
 
 
 @rule("GRF301", "div-adds", Severity.WARNING)
-def div_adds(wiring: Wiring) -> Iterator[Finding]:
+def div_adds(wiring: GraphWiring) -> Iterator[Finding]:
     """The package's Div node returns A + B."""
     for task in wiring.tasks:
         if type(task) is Div:
@@ -25,7 +25,7 @@ def div_adds(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF302", "pow-titled-mul", Severity.NOTE)
-def pow_titled_mul(wiring: Wiring) -> Iterator[Finding]:
+def pow_titled_mul(wiring: GraphWiring) -> Iterator[Finding]:
     """The package's Pow node is shown and logged as Mul. It does raise to a power."""
     for task in wiring.tasks:
         if type(task) is Pow:
@@ -33,7 +33,7 @@ def pow_titled_mul(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF303", "foreach-ticks-once", Severity.WARNING)
-def foreach_ticks_once(wiring: Wiring) -> Iterator[Finding]:
+def foreach_ticks_once(wiring: GraphWiring) -> Iterator[Finding]:
     """The package's ForEach node fires Tick exactly once, with the first element, even for an empty array."""
     for task in wiring.tasks:
         if type(task) is ForEach:
@@ -41,7 +41,7 @@ def foreach_ticks_once(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF304", "spawn-without-prefab", Severity.ERROR)
-def spawn_without_prefab(flow: Flow, site: Site) -> Iterator[Finding]:
+def spawn_without_prefab(flow: GraphFlow, site: Site) -> Iterator[Finding]:
     """A Spawn node has no prefab, or one that is certainly gone, so it throws.
 
     If no run reaches the node, this is a warning.
@@ -53,7 +53,7 @@ def spawn_without_prefab(flow: Flow, site: Site) -> Iterator[Finding]:
 
 
 @rule("GRF305", "ports-drifted", Severity.WARNING)
-def ports_drifted(wiring: Wiring) -> Iterator[Finding]:
+def ports_drifted(wiring: GraphWiring) -> Iterator[Finding]:
     """A node's saved ports are not those that its class declares.
 
     The editor makes the ports when the script is set and never renews them, and a run goes by the saved title and type.
@@ -74,7 +74,7 @@ def ports_drifted(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF306", "port-of-another-task", Severity.WARNING)
-def port_of_another_task(wiring: Wiring) -> Iterator[Finding]:
+def port_of_another_task(wiring: GraphWiring) -> Iterator[Finding]:
     """A port names another task than the one that it is drawn on, so a link to it calls that other task."""
     for task in wiring.tasks:
         for port in (*task.inputs, *task.outputs):
@@ -84,7 +84,7 @@ def port_of_another_task(wiring: Wiring) -> Iterator[Finding]:
 
 
 @rule("GRF307", "unknown-built-in", Severity.WARNING)
-def unknown_built_in(wiring: Wiring, site: Site) -> Iterator[Finding]:
+def unknown_built_in(wiring: GraphWiring, site: Site) -> Iterator[Finding]:
     """Outside any project, a task has the title of one of the package's tasks, but not its script.
 
     It is checked as Unity would load a task whose script is gone: as null. In a project, `missing-script` decides.
@@ -99,7 +99,7 @@ def unknown_built_in(wiring: Wiring, site: Site) -> Iterator[Finding]:
 
 
 @rule("GRF308", "method-cannot-be-called", Severity.ERROR)
-def method_cannot_be_called(flow: Flow) -> Iterator[Finding]:
+def method_cannot_be_called(flow: GraphFlow) -> Iterator[Finding]:
     """In your C#, the method of a linked port is overloaded, or does not have exactly one parameter.
 
     Set-up throws on an overloaded name. The wrong parameters throw when the method is called, and are a warning if no

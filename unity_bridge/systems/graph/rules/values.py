@@ -11,7 +11,7 @@ from pyruntime.graph.working import WorkingTask
 from pyruntime.schema.records import per_class
 from pyruntime.vars import ValueType
 from unity_bridge.structure.rules import Finding, Place, Severity, analysis, at, rule
-from unity_bridge.systems.graph.rules.flow import Flow, PortUse, PulledValue
+from unity_bridge.systems.graph.rules.flow import GraphFlow, PortUse, PulledValue
 from unity_bridge.systems.graph.rules.wiring import Call
 from unity_bridge.systems.graph.rules.wording import named
 from unity_bridge.systems.vars.checks import add_or_pick, is_predictable
@@ -46,7 +46,7 @@ class Read(NamedTuple):
 class Reads:
     """Each input of each handler, with what it gets."""
 
-    def __init__(self, flow: Flow) -> None:
+    def __init__(self, flow: GraphFlow) -> None:
         self.all = [
             Read(call, does, title, flow.pulled(call, title))
             for call, does in flow.calls.items()
@@ -56,7 +56,7 @@ class Reads:
 
 
 @rule("GRF201", "required-value-is-null", Severity.ERROR)
-def required_value_is_null(reads: Reads, flow: Flow) -> Iterator[Finding]:
+def required_value_is_null(reads: Reads, flow: GraphFlow) -> Iterator[Finding]:
     """ForEach's Array, VarFloat's Value or a bound of Random gets null, so the node throws.
 
     If no run reaches the node, this is a warning.
@@ -90,7 +90,7 @@ def unlinked_input(reads: Reads) -> Iterator[Finding]:
 
 
 @rule("GRF203", "no-element", Severity.WARNING)
-def no_element(reads: Reads, flow: Flow) -> Iterator[Finding]:
+def no_element(reads: Reads, flow: GraphFlow) -> Iterator[Finding]:
     """ForEach's Value is read before the ForEach has run, or when its array is empty or no array, so it is null."""
     for read in reads.null:
         source = flow.wiring.pulls.get((read.call[0], read.title))
@@ -117,7 +117,7 @@ def wrong_type(reads: Reads) -> Iterator[Finding]:
 
 
 @rule("GRF205", "unknown-variable", Severity.WARNING)
-def unknown_variable(flow: Flow) -> Iterator[Finding]:
+def unknown_variable(flow: GraphFlow) -> Iterator[Finding]:
     """A node names a variable that the graph does not have. Names are case-sensitive.
 
     Reading it gives null, silently. Setting it with VarFloat throws, which is an error if a run gets there.
@@ -136,7 +136,7 @@ def unknown_variable(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("GRF206", "sets-non-float", Severity.WARNING)
-def sets_non_float(flow: Flow) -> Iterator[Finding]:
+def sets_non_float(flow: GraphFlow) -> Iterator[Finding]:
     """VarFloat sets a variable that is not a Float. Arithmetic then sees the new number, and all else the old value."""
     for task, name in flow.calls:
         variable = flow.variables.get(task.value_id) if name == "Set" and isinstance(task, VarFloat) else None

@@ -31,7 +31,7 @@ class Link(NamedTuple):
 
 
 @analysis
-class Wiring(LinkChecker):
+class GraphWiring(LinkChecker):
     def __init__(self, graph: Graph, site: Site) -> None:
         self.graph, self._site = graph, site
         self.root, self.start = root_composite(graph), start_task(graph)

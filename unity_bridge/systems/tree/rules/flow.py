@@ -21,7 +21,7 @@ TaskT = TypeVar("TaskT", bound=Task)
 
 
 @analysis
-class Flow:
+class TreeFlow:
     """The results that each node can give. A user's own task or service is assumed to be able to do anything."""
 
     def __init__(self, tree: Tree) -> None:
@@ -39,7 +39,7 @@ class Flow:
                     self.acted_on[child] = self._acted_on(node, index)
                     queue.append(child)
 
-    def narrowed_by(self, project: Project) -> "Flow":
+    def narrowed_by(self, project: Project) -> "TreeFlow":
         """A copy in which a user's own class gives only the results that its C# allows."""
 
         def results_of(part: Task | IService | None) -> frozenset[State]:

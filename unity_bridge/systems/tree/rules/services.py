@@ -6,12 +6,12 @@ from pyruntime.dotnet import float32
 from pyruntime.tree import FAILED, RUNNING
 from pyruntime.tree.model import class_name
 from unity_bridge.structure.rules import Finding, Severity, at, rule
-from unity_bridge.systems.tree.rules.flow import Flow
+from unity_bridge.systems.tree.rules.flow import TreeFlow
 from unity_bridge.systems.vars.checks import is_predictable
 
 
 @rule("TRE020", "timeout-ignores-result", Severity.WARNING)
-def timeout_ignores_result(flow: Flow) -> Iterator[Finding]:
+def timeout_ignores_result(flow: TreeFlow) -> Iterator[Finding]:
     """A tree's `Timeout` has a `timeoutResult` other than Failed. The C# never reads it, and always fails."""
     for node, timeout in flow.timeouts:
         if timeout.timeout_result != FAILED:
@@ -20,7 +20,7 @@ def timeout_ignores_result(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE021", "timeout-below-period", Severity.WARNING)
-def timeout_below_period(flow: Flow) -> Iterator[Finding]:
+def timeout_below_period(flow: TreeFlow) -> Iterator[Finding]:
     """A `Timeout` is shorter than the time between its ticks, so it fires late.
 
     With the default `ticksPerSecond` of 1, no timeout fires before 1 s.
@@ -33,7 +33,7 @@ def timeout_below_period(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE022", "timeout-ends-nothing", Severity.WARNING)
-def timeout_ends_nothing(flow: Flow) -> Iterator[Finding]:
+def timeout_ends_nothing(flow: TreeFlow) -> Iterator[Finding]:
     """No ancestor acts on a `Timeout`'s failure, so its node is never ended and goes on running.
 
     The tree then reports Failed in the frames in which the service ticks, and Running between them.
@@ -45,7 +45,7 @@ def timeout_ends_nothing(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE023", "service-on-instant-task", Severity.WARNING)
-def service_on_instant_task(flow: Flow) -> Iterator[Finding]:
+def service_on_instant_task(flow: TreeFlow) -> Iterator[Finding]:
     """A service is on a node whose task is never Running, such as a condition or `Fail`, so it never ticks.
 
     It still starts and ends, and a `Timeout` still draws a random number. That may be all that a service of the
@@ -59,7 +59,7 @@ def service_on_instant_task(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE024", "bad-tick-rate", Severity.WARNING)
-def bad_tick_rate(flow: Flow) -> Iterator[Finding]:
+def bad_tick_rate(flow: TreeFlow) -> Iterator[Finding]:
     """A service's `ticksPerSecond` is 0, so it never ticks, or is negative, so it ticks in every frame.
 
     With a negative rate a `Timeout` counts backwards, and never reaches a positive limit.

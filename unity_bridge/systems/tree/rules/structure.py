@@ -7,7 +7,7 @@ from pyruntime.running import MAX_CALLS, MAX_DEPTH
 from pyruntime.tree import CheckBool, Composite, Tree
 from pyruntime.vars.nodes import shapes_under
 from unity_bridge.structure.rules import Finding, Severity, at, rule
-from unity_bridge.systems.tree.rules.flow import Flow
+from unity_bridge.systems.tree.rules.flow import TreeFlow
 from unity_bridge.systems.vars.checks import (
     add_or_pick,
     is_predictable,
@@ -29,7 +29,7 @@ def tree_without_root(tree: Tree) -> Iterator[Finding]:
 
 
 @rule("TRE002", "null-child-or-service", Severity.ERROR)
-def null_child_or_service(flow: Flow) -> Iterator[Finding]:
+def null_child_or_service(flow: TreeFlow) -> Iterator[Finding]:
     """A node lists a null child or service, so `Awake` throws `NullReferenceException`.
 
     It throws even if the node is never reached.
@@ -42,7 +42,7 @@ def null_child_or_service(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE003", "empty-composite", Severity.ERROR)
-def empty_composite(flow: Flow) -> Iterator[Finding]:
+def empty_composite(flow: TreeFlow) -> Iterator[Finding]:
     """A composite has no children, so starting it throws `ArgumentOutOfRangeException`.
 
     A new tree's root is such a composite. One that can never start gets a warning.
@@ -55,7 +55,7 @@ def empty_composite(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE004", "check-of-unknown-variable", Severity.ERROR)
-def check_of_unknown_variable(tree: Tree, flow: Flow) -> Iterator[Finding]:
+def check_of_unknown_variable(tree: Tree, flow: TreeFlow) -> Iterator[Finding]:
     """A `CheckBool` names no variable, so its first update throws `NullReferenceException`.
 
     The tree loads and starts without complaint. Renaming a variable does not rename its checks.
@@ -85,7 +85,7 @@ def node_under_itself(tree: Tree) -> Iterator[Finding]:
 
 
 @rule("TRE006", "stale-tree-owner", Severity.NOTE)
-def stale_tree_owner(tree: Tree, flow: Flow) -> Iterator[Finding]:
+def stale_tree_owner(tree: Tree, flow: TreeFlow) -> Iterator[Finding]:
     """A node's `parent` or `tree`, or the `node` of a task or service, does not name its owner.
 
     Paste and Encapsulate leave these behind. A run ignores them.

@@ -18,12 +18,12 @@ from pyruntime.tree import (
 from pyruntime.tree.model import class_name
 from pyruntime.vars import ValueType
 from unity_bridge.structure.rules import Finding, Severity, Site, at, rule
-from unity_bridge.systems.tree.rules.flow import Flow
+from unity_bridge.systems.tree.rules.flow import TreeFlow
 from unity_bridge.systems.vars.checks import is_predictable, lacks_source
 
 
 @rule("TRE010", "check-of-non-bool", Severity.WARNING)
-def check_of_non_bool(tree: Tree, flow: Flow) -> Iterator[Finding]:
+def check_of_non_bool(tree: Tree, flow: TreeFlow) -> Iterator[Finding]:
     """A `CheckBool` names a variable that is not a Bool, and so reads false unless the game calls `setBool` on it."""
     types = {value.name: value.type for value in tree.values if value}
     for node, task in flow.tasks(CheckBool):
@@ -33,7 +33,7 @@ def check_of_non_bool(tree: Tree, flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE011", "tree-node-without-task", Severity.WARNING)
-def tree_node_without_task(flow: Flow) -> Iterator[Finding]:
+def tree_node_without_task(flow: TreeFlow) -> Iterator[Finding]:
     """A node has no task, so it is Running for ever.
 
     If one of its services can stop it, this is only a note.
@@ -45,7 +45,7 @@ def tree_node_without_task(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE012", "task-without-source", Severity.NOTE)
-def task_without_source(flow: Flow) -> Iterator[Finding]:
+def task_without_source(flow: TreeFlow) -> Iterator[Finding]:
     """A task's script was not found. If Unity lacks it too, the task loads as null and its node is Running for ever.
 
     Where the project proves that the script is missing, that is reported as an error of its own.
@@ -57,7 +57,7 @@ def task_without_source(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE013", "extra-children", Severity.WARNING)
-def extra_children(flow: Flow) -> Iterator[Finding]:
+def extra_children(flow: TreeFlow) -> Iterator[Finding]:
     """A plain `Composite`, `Invert`, `Convert` or `Repeat` has several children, and runs only the first.
 
     A new tree's root is a plain `Composite`.
@@ -69,7 +69,7 @@ def extra_children(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE014", "unreachable-sibling", Severity.WARNING)
-def unreachable_sibling(flow: Flow) -> Iterator[Finding]:
+def unreachable_sibling(flow: TreeFlow) -> Iterator[Finding]:
     """A child of a `Sequence` never succeeds, or one of a `Selector` never fails, so the later children never run.
 
     The usual cause is a `Repeat` with `until` left at Never. A `Timeout` only ever fails, so it helps in a `Selector`
@@ -88,7 +88,7 @@ def unreachable_sibling(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE015", "guard-checked-once", Severity.NOTE)
-def guard_checked_once(flow: Flow, site: Site) -> Iterator[Finding]:
+def guard_checked_once(flow: TreeFlow, site: Site) -> Iterator[Finding]:
     """A condition in a `Sequence` is checked once, and never again while the later children run.
 
     The branch goes on even if the condition stops holding. A service is the way to interrupt it. A task of your own
@@ -106,7 +106,7 @@ def guard_checked_once(flow: Flow, site: Site) -> Iterator[Finding]:
 
 
 @rule("TRE016", "misleading-convert", Severity.WARNING)
-def misleading_convert(flow: Flow) -> Iterator[Finding]:
+def misleading_convert(flow: TreeFlow) -> Iterator[Finding]:
     """A `Convert` has Running, its default, on one side or both, or the same state on both.
 
     With the same state it has no effect. From Running, it cuts its child off at the first update. To Running, it polls
@@ -129,7 +129,7 @@ def misleading_convert(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE017", "state-out-of-range", Severity.WARNING)
-def state_out_of_range(flow: Flow) -> Iterator[Finding]:
+def state_out_of_range(flow: TreeFlow) -> Iterator[Finding]:
     """A `Convert` or a `Repeat` holds a number that its enum does not have.
 
     A `Selector` takes such a result for Success, while `Sequence` and `Invert` return Failed. Such a `Repeat` never
@@ -144,7 +144,7 @@ def state_out_of_range(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE018", "zero-probability", Severity.WARNING)
-def zero_probability(flow: Flow) -> Iterator[Finding]:
+def zero_probability(flow: TreeFlow) -> Iterator[Finding]:
     """A `CheckProbability` is at 0, its default, or below. At 0 it still succeeds on a draw of exactly 0."""
     for node, task in flow.tasks(CheckProbability):
         if not task.probability > 0:
@@ -153,7 +153,7 @@ def zero_probability(flow: Flow) -> Iterator[Finding]:
 
 
 @rule("TRE019", "unchecked-variable", Severity.NOTE)
-def unchecked_variable(tree: Tree, flow: Flow) -> Iterator[Finding]:
+def unchecked_variable(tree: Tree, flow: TreeFlow) -> Iterator[Finding]:
     """No task of a tree checks a variable. A tree with the project's own tasks or services is skipped."""
     if all(is_predictable(part) for node in tree.nodes() for part in (node, node.task, *node.services)):
         checked = {task.var_name for _, task in flow.tasks(CheckBool)}
