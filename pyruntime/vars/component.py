@@ -16,6 +16,8 @@ from pyruntime.vars.variables import OFFSETS, Slots, VariableTable, type_named
 
 _TRIGGER_FRAMES = 4
 
+NO_SUCH_VARIABLE = "Runtime data has no value named"
+
 
 class Component(Agent[TraceT]):
     """An agent with the package's variables.
@@ -91,7 +93,7 @@ class Component(Agent[TraceT]):
             self.emit(("value", name, value))
 
     def _warn(self, name: str) -> None:
-        self.write_log(LogLine("warning", f"Runtime data has no value named '{name}'", self.frame))
+        self.write_log(LogLine("warning", f"{NO_SUCH_VARIABLE} '{name}'", self.frame))
 
     def _shared_values(self) -> tuple[Slots, dict[str, Any]]:
         """A copy of the slots, and the variables by name. Frames share both until a variable is written."""

@@ -360,6 +360,64 @@ def test_a_difference_comes_with_a_scenario_that_shows_it(tmp_path):
     assert (result.exit_code, "starts state Goal" in result.output) == (1, True)
 
 
+def test_a_changed_starting_value_is_a_difference():
+    def chase(sees):
+        model = ub.Layer("Orc", default="Idle")
+        model.node("Idle").to(model.add("Chase"), model.var("sees", sees))
+        return model
+
+    def shop(gold):
+        model = ub.Dialog("Shop")
+        model.option(model.var("gold", gold) >= 10).say("Buy")
+        return model
+
+    def logged(hp):
+        model = ub.Graph()
+        model.start >> model.log(model.var("hp", hp))
+        return model
+
+    for old, new in ((chase(False), chase(True)), (shop(20), shop(0)), (logged(100.0), logged(80.0))):
+        found = ub.diff_behaviour(old, new)
+        assert found.verdict == "different" and "set" not in found.scenario
+
+
+def test_a_changed_chance_is_a_difference():
+    def chance_in_a_graph(chance):
+        model = ub.Graph()
+        model.start >> model.branch(model.random(0.0, 1.0) > chance, model.log("hit"))
+        return model
+
+    for build in (chance_in_a_graph, lambda chance: ub.Tree("Luck", tree.CheckProbability(probability=chance))):
+        assert ub.diff_behaviour(build(0.5), build(0.51)).verdict == "different"
+
+
+def test_a_difference_that_comes_from_a_renamed_variable_says_so():
+    found = ub.diff_behaviour(GUARD, guard_with(lambda guard: guard.rename_var("seesPlayer", "sees")))
+    assert (found.verdict, found.reason) == ("different", "only the old one has seesPlayer; only the new one has sees")
+
+
+@pytest.mark.parametrize("has_twin", [False, True])
+def test_a_field_that_python_does_not_declare_may_make_a_difference(tmp_path, has_twin):
+    paths, guid = [tmp_path / "Old.asset", tmp_path / "New.asset"], "b17e" * 8
+    ub.save(ub.Tree("Wolf", tree.Wait(time=123)), paths[0])
+    text = paths[0].read_text().replace(tree.Wait.script.guid, guid)
+    for cost, path in enumerate(paths):
+        path.write_text(text.replace("time: 123", f"m_Cost: {cost}"))
+    with ub.scope():
+        if has_twin:
+            type("Bite", (tree.Task,), {}, guid=guid)
+        assert ub.diff_behaviour(*paths).verdict == "unknown"
+        assert has_twin or "m_Cost 1" in ub.show(paths[1])
+        assert any("stubs stood in for" in note for note in ub.explore(paths[1]).notes) != has_twin
+
+
+def test_a_rule_can_be_spelt_as_an_outline_is():
+    model = machine(lambda hp: hp < 20)
+    model.var("sees player", False)
+    rules = ub.explore(model, never=["Goal and hp = 0", '"sees player" and Goal', "hp >= 1 and hp <= 0"]).rules
+    assert [rule.verdict for rule in rules] == ["broken", "broken", "holds"]
+
+
 def test_two_versions_of_a_graph():
     doubled, moved = (branching(lambda hp, armor: hp * 2.0 > armor) for _ in range(2))
     for node in moved.root.task.nodes:

@@ -2,10 +2,11 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from hfsm import probes  # noqa: F401
-from live.studio import guid
+from live.studio import calling, guid
 
 import unity_bridge as ub
 from pyruntime import dialog, hfsm, tree
@@ -124,7 +125,37 @@ def test_a_variable_that_a_generated_asset_lacks_is_no_difference(player, own_cl
         def execute(self, run):
             run["gold"] -= 1
 
-    assert ub.conform(generate=15, systems="dialog", assemblies=player, out=tmp_path).counts["agrees"] == 15
+    report = ub.conform(generate=15, systems="dialog", assemblies=player, out=tmp_path)
+    assert report.passed and report.counts["skipped"] and report.counts["agrees"] + report.counts["skipped"] == 15
+
+
+def test_a_twin_that_no_run_gets_to_is_named(player, own_classes, root):
+    class Tip(dialog.Action, guid=guid("Tip"), csharp="Studio.Tip"):
+        def execute(self, run):
+            run["gold"] -= 1
+
+    model = ub.Dialog("Jar")
+    model.var("gold", 3)
+    model.option(model.var("generous", False)).add(Tip())
+    model.option().say("Bye")
+    ub.save(model, tip_jar := root / "Assets/Jar.asset")
+    generous = {"set": {"generous": True}}
+    for scenario, is_named in (({}, True), (generous, False), (generous | {"stubs": {"Tip": None}}, True)):
+        live = ub.conform(tip_jar, assemblies=player, scenario=scenario, record=True)
+        for report in (live, ub.conform(tip_jar, recorded=True)):
+            assert report.passed and any("not compared: Tip" in note for note in report.notes) == is_named
+
+
+def test_a_class_that_a_scenario_stubs_needs_no_twin(player, root):
+    path = calling(root / "Assets", "Half")
+    assert "no Python class" in ub.conform(path, assemblies=player).results[0].problem.message
+    (result,) = ub.conform(path, assemblies=player, scenario={"stubs": {"*": None}}).results
+    assert (result.status, result.notes) == ("agrees", [])
+
+
+def test_assets_can_be_excluded(player):
+    report = ub.conform(FIXTURE / "Assets", assemblies=player, exclude=["Graphs", "Sentry*"])
+    assert report.passed and {Path(result.name).stem for result in report.results} == {"Guard", "Innkeeper"}
 
 
 def test_generated_assets_have_the_variables_that_the_projects_twins_use(player, own_classes, root):

@@ -37,12 +37,13 @@ def test_a_missing_twin_suggests_the_csharp_only_if_there_are_assemblies(compile
         (-60, None, False),
         (60, None, True),
         (60, b"other", True),
+        (-60, b"other", True),
         (60, SOURCE, False),
         (60, SOURCE.replace(b"\n", b"\r\n"), False),
     ],
-    ids=["older", "newer", "edited", "checked out again", "other line endings"],
+    ids=["older", "newer", "edited", "edited before the copy", "checked out again", "other line endings"],
 )
-def test_assemblies_older_than_a_script_are_refused(compiled_project, seconds_newer, symbols_of, is_stale):
+def test_assemblies_of_another_version_of_a_script_are_refused(compiled_project, seconds_newer, symbols_of, is_stale):
     assembly, source = (
         compiled_project / "Library/ScriptAssemblies/Assembly-CSharp.dll",
         compiled_project / "Assets/Call.cs",
@@ -50,9 +51,9 @@ def test_assemblies_older_than_a_script_are_refused(compiled_project, seconds_ne
     source.write_bytes(SOURCE)
     os.utime(with_meta(source), (0, assembly.stat().st_mtime + seconds_newer))
     if symbols_of:
-        assembly.with_suffix(".pdb").write_bytes(b"BSJB" + hashlib.sha256(symbols_of).digest())
+        assembly.with_suffix(".pdb").write_bytes(b"BSJB\x07Call.cs" + hashlib.sha256(symbols_of).digest())
     done = cli("run", calling(compiled_project / "Assets", "Half"), "--csharp")
-    assert (done.exit_code, "Call.cs: this script is newer than" in done.stderr) == (2 * is_stale, is_stale)
+    assert (done.exit_code, "Call.cs: this script has changed since" in done.stderr) == (2 * is_stale, is_stale)
 
 
 def test_an_editor_script_of_a_plug_in_is_not_taken_for_one_of_the_games(compiled_project):

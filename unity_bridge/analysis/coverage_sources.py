@@ -24,8 +24,7 @@ def models_in(subject: Model | LoadedScene) -> Iterable[Model]:
 class Sources:
     def __init__(self, paths: Iterable[StrPath], exclude: Sequence[str] = (), base: Path | None = None) -> None:
         """The patterns of `exclude` start from `base`, or from the working folder."""
-        patterns = (exclude,) if isinstance(exclude, str) else tuple(exclude)
-        self.paths = discover_models(paths, Globs(base or Path.cwd(), patterns).match)
+        self.paths = discover_models(paths, Globs.of(exclude, base).match)
         self.errors: list[BridgeError] = []
         self._project_at = cache(Project)
 

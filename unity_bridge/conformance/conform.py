@@ -1,7 +1,7 @@
 """`conform`: checks that Python and the original runtime agree on some files."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -14,9 +14,11 @@ from unity_bridge.assets.origin import Model
 from unity_bridge.conformance.cases import find_cases
 from unity_bridge.conformance.results import Report, Result
 from unity_bridge.conformance.session import Session
+from unity_bridge.conformance.twins_reached import unreached_note
 from unity_bridge.live.options import CSharpOptions, Paths, Runtime
 from unity_bridge.runner import GivenScenario
 from unity_bridge.validation.discovery import without_metas
+from unity_bridge.validation.settings import Globs
 
 
 def conform(
@@ -27,6 +29,7 @@ def conform(
     recordings: StrPath | None = None,
     scenario: Scenario | Callable[[Model], Scenario] | None = None,
     scenarios: Iterable[GivenScenario] | StrPath = (),
+    exclude: str | Sequence[str] = (),
     seed: int = 0,
     generate: int = 0,
     systems: str | Iterable[str] = (),
@@ -50,6 +53,7 @@ def conform(
         scenario: The inputs of a live run, or a function that gives them for a model. They override the recording's.
         scenarios: Scenarios, their files, or folders of those. Each is a live run of the assets that `coverage` would
             give it to. `scenario` overrides their inputs.
+        exclude: Patterns for the files and folders to leave out.
         seed: Seeds the random draws and the generated assets.
         generate: How many random assets of each system to compare as well.
         systems: The systems to generate assets for; by default all that the assemblies have.
@@ -72,7 +76,8 @@ def conform(
         raise BridgeError(
             "--recorded runs no C#, so --assemblies, --unity, --record, --generate and inputs do not go with it"
         )
-    cases = find_cases(places, recordings)
+    is_excluded = Globs.of(exclude).match
+    cases = [case for case in find_cases(places, recordings) if not is_excluded(str(case.asset or case.asset_file))]
     assets = {case: asset for case in cases if (asset := case.asset_file)} if given else {}
     has_many_scenarios = len(given) > 1 or any(
         isinstance(each, str | os.PathLike) and files.is_folder(each) for each in given
@@ -111,4 +116,4 @@ def conform(
             "there is nothing to compare: no asset and no recording was found",
             help="name assets, recordings (NAME.expected.json) or folders that hold them",
         )
-    return Report(results, session.runtime, session.notes)
+    return Report(results, session.runtime, [*session.notes, *unreached_note(results)])

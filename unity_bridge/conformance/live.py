@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
+from pyruntime.dotnet import NullReferenceException
 from pyruntime.errors import BridgeError
 from pyruntime.graph import Graph, GraphTrace
 from pyruntime.graph.working import WorkingTask
@@ -12,6 +13,7 @@ from pyruntime.running import Scenario, Trace
 from pyruntime.schema import Asset, MissingScriptError, MissingScripts, Script
 from pyruntime.schema.kinds import from_numpy
 from pyruntime.schema.scripts import class_of
+from pyruntime.vars.component import NO_SUCH_VARIABLE
 from unity_bridge.conformance.declarations import Mismatches, mismatches
 from unity_bridge.conformance.equality import details, first_difference, floats_as_json, same, with_mono_text
 from unity_bridge.conformance.inputs import Layered
@@ -19,6 +21,7 @@ from unity_bridge.conformance.recordings import INPUTS, RESULTS, is_unchecked
 from unity_bridge.conformance.results import Result
 from unity_bridge.conformance.timeline import Timeline, pulled
 from unity_bridge.conformance.twin_run import PYTHON_ERROR, RecordedOrSeededDraws, run_twins
+from unity_bridge.conformance.twins_reached import is_stubbed, twins_reached
 from unity_bridge.live.errors import SetUpError
 from unity_bridge.live.game import Game
 from unity_bridge.live.playback import AssertionLine
@@ -57,7 +60,7 @@ class LiveComparer:
 
     def trace(self, model: Asset, scenario: Scenario, *, seed: int, max_calls: int) -> dict[str, Any]:
         """Runs the C#, and gives the inputs and results as a recording holds them. `seed` is for any further draws."""
-        self._refuse_lacking_scripts(model)
+        self._refuse_lacking_scripts(model, scenario)
         if not is_unchecked(scenario):
             given = {key: scenario[key] for key in scenario if key not in RESULTS}
             scenario = Layered(given | {"recorded": {"checked": True}}, scenario)  # A recording takes any answer.
@@ -75,22 +78,34 @@ class LiveComparer:
     def compare(
         self, name: str, model: Asset, recorded: Mapping[str, Any], *, max_calls: int, is_generated: bool = False
     ) -> Result:
-        """Runs the model in Python with the inputs and draws that `trace` gave, and compares the results."""
-        trace = run_twins(model, recorded, self._missing_scripts, max_calls, may_lack_variables=is_generated)
+        """Runs the model in Python with the inputs and draws that `trace` gave, and compares the results.
+
+        Raises `UnknownVariableError` if the model `is_generated`, and both sides asked for a variable that it lacks.
+        """
+        trace = run_twins(
+            model,
+            recorded,
+            self._missing_scripts,
+            max_calls,
+            may_lack_variables=is_generated and _lacked_a_variable(recorded),
+        )
         timeline = Timeline(model, cast(GraphTrace, trace)) if isinstance(model, Graph) else None
         ours = timeline.result if timeline else trace.to_dict() | {"draws": list(trace.draws)}
         reference = {key: recorded.get(key, recorded["recorded"].get(key)) for key in ours}
         if self.runtime == "coreclr":
             reference = with_mono_text(reference, ours)
+        result = Result(name, "agrees", "live", twins=twins_reached(model, recorded, trace))
         if same(reference, ours):
-            return Result(name, "agrees", "live")
+            return result
         divergence = (timeline and timeline.divergence(reference)) or first_difference(model, reference, ours)
         error, notes = trace.error, []
         if error and error.type == PYTHON_ERROR:
             notes.append(f"a twin failed in the {error.phase} phase: {error.detail}")
         elif error and not timeline:
             notes.append(f"Python threw {error.type}: {error.detail}")
-        return Result(name, "differs", "live", divergence, details(reference, ours, "C#"), notes=notes)
+        return result._replace(
+            status="differs", parting=divergence, details=details(reference, ours, "C#"), notes=notes
+        )
 
     def mismatches(self, model: Asset) -> Mismatches:
         """How the C# and Python declarations differ, for the classes that the model uses."""
@@ -113,9 +128,9 @@ class LiveComparer:
             return CSharpClass(name, bool(described))
         return CSharpClass(name, True, None, mismatches(cls, described))
 
-    def _refuse_lacking_scripts(self, model: Asset) -> None:
+    def _refuse_lacking_scripts(self, model: Asset, scenario: Scenario) -> None:
         """Raises for a script that only one side has, since both could skip it and seem to agree."""
-        users = {entry.script: entry for entry in reversed(model.owned_objects())}
+        users = {entry.script: entry for entry in reversed(model.owned_objects()) if not is_stubbed(entry, scenario)}
         for entry in reversed(users.values()):
             csharp = self.csharp_class(entry.script)
             if csharp.problem:
@@ -125,7 +140,7 @@ class LiveComparer:
                     f"the assemblies have {csharp.name} (script {entry.script.guid}), "
                     "but no Python class implements it",
                     line=entry.line,
-                    help="declare the class and import it before loading (--tasks MODULE)",
+                    help="import its twin (--tasks MODULE) or, to compare the rest, stub it in a scenario's `stubs`",
                 )
             if not entry.unknown and not csharp.exists:
                 raise UnpairedScriptError(
@@ -136,6 +151,12 @@ class LiveComparer:
                     else "let Unity compile the project again, add the folder of its assembly (--assemblies DIR), "
                     'or give the Python class the full name: csharp="Namespace.Class"',
                 )
+
+
+def _lacked_a_variable(recorded: Mapping[str, Any]) -> bool:
+    """The C# logs that, or just throws on the null that it got."""
+    has_logged = any(line["message"].startswith(NO_SUCH_VARIABLE) for line in recorded["log"] or ())
+    return has_logged or (recorded["error"] or {}).get("type") == NullReferenceException.__name__
 
 
 def _as_in_a_player_build(trace: Trace[Any]) -> None:

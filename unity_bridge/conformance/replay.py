@@ -15,6 +15,7 @@ from unity_bridge.conformance.recordings import Recording
 from unity_bridge.conformance.results import Divergence, Result
 from unity_bridge.conformance.timeline import Timeline
 from unity_bridge.conformance.twin_run import run_twins
+from unity_bridge.conformance.twins_reached import twins_reached
 from unity_bridge.runner import run
 
 
@@ -29,7 +30,7 @@ def replay(
     try:
         with user_errors_located():
             trace = run(model, recording.data, missing_scripts, max_calls=max_calls)
-        outcome = trace.to_dict()
+        outcome, result = trace.to_dict(), result._replace(twins=twins_reached(model, recording.data, trace))
         if not (trace.error and trace.error.type == StackOverflowException.__name__):
             outcome["draws"] = list(trace.draws)
     except DrawMismatchError as mismatch:

@@ -1,7 +1,7 @@
 """What `conform` found."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 from pyruntime.errors import BridgeError
@@ -39,6 +39,8 @@ class Result(NamedTuple):
     inputs: str | None = None
     """The scenario file or the recording that gave a live run its inputs."""
     written: Sequence[str] = ()
+    twins: Mapping[str, bool] = {}
+    """Whether the run got to each of the user's classes in the asset, by name."""
 
     def to_dict(self) -> dict[str, Any]:
         problem = self.problem and {

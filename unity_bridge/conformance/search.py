@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from pyruntime.allocation import collector_paused
-from pyruntime.errors import BridgeError, LimitError
+from pyruntime.errors import BridgeError, LimitError, UnknownVariableError
 from pyruntime.schema import Script, Serialized
 from pyruntime.schema.scripts import declared_classes
 from unity_bridge import files
@@ -53,6 +53,8 @@ class RandomSearch:
             except LimitError:
                 endless = BridgeError(f"it makes more than {self._generator.max_calls:,} calls")
                 result = Result(name, "skipped", problem=endless)
+            except UnknownVariableError:
+                result = Result(name, "skipped", problem=BridgeError("it lacks a variable that a twin asks for"))
             except BridgeError as error:
                 result = Result(name, "error", "live", problem=error)
                 if not self._drop_lacking_class(error):

@@ -22,6 +22,7 @@ from unity_bridge.conformance.live import LiveComparer, UnpairedScriptError
 from unity_bridge.conformance.recordings import RESULTS, Recording, sibling, write_recording
 from unity_bridge.conformance.replay import replay
 from unity_bridge.conformance.results import Result
+from unity_bridge.conformance.twins_reached import is_stubbed
 from unity_bridge.live.errors import SetUpError
 from unity_bridge.live.game import game_for
 from unity_bridge.live.options import COMPILED, RUNTIME_NAMES, CSharpOptions
@@ -103,7 +104,7 @@ class Session:
         except MissingScriptError as error:
             if not isinstance(error, UnpairedScriptError) and not _uses_external_objects(model):
                 error.help = _SUPPLY_CLASS  # A run would suggest a stub, which proves nothing here.
-            raise
+            raise error.at(asset) from None
 
     def _check_scenarios(
         self, live: LiveComparer, model: Asset, asset: Path, case: Case, scenarios: ScenarioMatcher
@@ -115,7 +116,7 @@ class Session:
 
         results = []
         for _, outcome in scenarios.attempts(asset, check):
-            if isinstance(outcome, MissingScriptError):  # It is the same for every scenario.
+            if isinstance(outcome, MissingScriptError):  # Told once, and not for each scenario.
                 raise outcome
             results.append(_failed(asset, outcome) if isinstance(outcome, BridgeError) else outcome)
         return results or [Result(str(asset), "skipped", problem=BridgeError("no scenario suits it", path=asset))]
@@ -151,13 +152,16 @@ class Session:
         scenario, recorded = self.scenario, recording.data if recording else {}
         settings = scenario(model) if callable(scenario) else scenario or {}
         given = settings if offer is None else overlaid(offer, settings)
-        trace = live.trace(model, _merged(model, recorded, given, place), seed=self.seed, max_calls=self.max_calls)
+        inputs = _merged(model, recorded, given, place)
+        trace = live.trace(model, inputs, seed=self.seed, max_calls=self.max_calls)
         result = live.compare(str(asset), model, trace, max_calls=self.max_calls)
         faults, cosmetic = live.mismatches(model)
         notes = [*result.notes, *cosmetic]
         if given.get("draws") is not None and not same(given["draws"], trace["draws"]):
             raise BridgeError("the C# asked for other random draws than the scenario has", help="leave `draws` out")
-        if gone := [str(entry.script) for entry in model.owned_objects() if entry.unknown]:
+        if gone := [
+            str(entry.script) for entry in model.owned_objects() if entry.unknown and not is_stubbed(entry, inputs)
+        ]:
             notes.append(f"both sides took these scripts as gone: {', '.join(dict.fromkeys(gone))}")
         if source := (offer.path if offer is not None else None) or (place if recording else None):
             result = result._replace(inputs=str(source))

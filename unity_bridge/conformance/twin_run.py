@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pyruntime.dotnet import NullReferenceException
 from pyruntime.errors import BridgeError, LimitError, UnknownVariableError
 from pyruntime.graph import Graph
 from pyruntime.randomness import Draw, DrawMismatchError, RandomSource, ReplayedDraws
@@ -42,7 +41,7 @@ def run_twins(
 ) -> Trace[Any]:
     """Runs the model with the inputs and draws of a recording.
 
-    A generated model `may_lack_variables` that a twin asks for. That counts as the null that the C# gets for them.
+    If the model `may_lack_variables`, a twin that asks for one of those is not at fault, and its error is raised.
     """
     plan: BasePlan[Any, Trace[Any]] = system_of(model).plan.for_scenario(
         model, recorded, missing_scripts=missing_scripts, other_files=Externals(model.path)
@@ -55,11 +54,11 @@ def run_twins(
             phase = "start" if isinstance(model, Graph) else "update"  # All that a graph does is its start.
             deque(steps, maxlen=0)
     except Exception as error:
-        if not any(event.kind == "start" for event in trace.events) or isinstance(error, LimitError):
+        is_excused = isinstance(error, LimitError) or (may_lack_variables and isinstance(error, UnknownVariableError))
+        if is_excused or not any(event.kind == "start" for event in trace.events):
             raise
         # A twin that fails where the C# does not is a difference like any other.
         detail = str(error) if isinstance(error, BridgeError) else f"{type(error).__name__}: {error}"
-        is_null = may_lack_variables and isinstance(error, UnknownVariableError)
         frame = len(trace.frames) if phase == "update" else -1
-        trace.error = Thrown(NullReferenceException.__name__ if is_null else PYTHON_ERROR, phase, frame, detail)
+        trace.error = Thrown(PYTHON_ERROR, phase, frame, detail)
     return trace

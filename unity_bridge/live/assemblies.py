@@ -1,6 +1,7 @@
 """A project's compiled assemblies, and whether they are those of its scripts."""
 
 import hashlib
+import os
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -34,20 +35,21 @@ def find_assemblies(project: Project | None, folders: Sequence[StrPath]) -> dict
 def refuse_stale(project: Project, assemblies: Mapping[str, Path]) -> None:
     """Raises if a script has changed since its assembly was compiled.
 
-    A checkout or a copy changes times too, so a newer script passes if the assembly's `.pdb` has its checksum.
+    A checkout or a copy changes times, so those count only for a script that the assembly's `.pdb` does not name.
     """
     compiled_at = {Path(path).stem: time for path, _, time in stamps(assemblies.values())}
     home = cache(lambda folder: _assembly_for(folder, project))
     symbols = cache(lambda name: files.read_or_empty(assemblies[name].with_suffix(".pdb")))
-    oldest = min(compiled_at.values(), default=0)
     scripts = (Path(path) for path in project.guids.files(".cs") if "PackageCache" not in path)
     for path, _, changed_at in stamps(scripts):
-        name = home(Path(path).parent) if changed_at > oldest else None
-        if name in compiled_at and changed_at > compiled_at[name] and not _is_listed(path, symbols(name)):
+        if (name := home(Path(path).parent)) not in compiled_at or _has_checksum(symbols(name), path):
+            continue
+        if changed_at > compiled_at[name] or _has_name(symbols(name), path):
             raise SetUpError(
-                f"this script is newer than {files.relative(assemblies[name])}, so a run would not be of today's code",
+                f"this script has changed since {files.relative(assemblies[name])} was compiled, "
+                "so a run would not be of today's code",
                 path=files.relative(path),
-                help="let Unity compile the project again; if the assemblies are copies, add their .pdb files",
+                help="let Unity compile the project again; if the assemblies are copies, copy their .pdb files too",
             )
 
 
@@ -60,9 +62,17 @@ def _assembly_for(folder: Path, project: Project) -> str:
     return name + editor + ("-firstpass" if path.startswith(_COMPILED_FIRST) else "")
 
 
-def _is_listed(script: str, symbols: bytes) -> bool:
+def _has_checksum(symbols: bytes, script: str) -> bool:
     """Whether a `.pdb` has the script's checksum, with either line ending, since Git may have changed those."""
+    if not symbols:
+        return False
     saved = files.read_or_empty(script)
     unix = saved.replace(b"\r\n", b"\n")
     forms = saved, unix, unix.replace(b"\n", b"\r\n")
     return any(hashlib.new(kind, form).digest() in symbols for kind in ("sha256", "sha1") for form in forms)
+
+
+def _has_name(symbols: bytes, script: str) -> bool:
+    """A portable `.pdb` has a file's name after its length, and a Windows one after its folder."""
+    name = os.fsencode(files.portable(Path(script).name))
+    return any(before + name in symbols for before in (bytes([len(name) % 256]), b"\\"))

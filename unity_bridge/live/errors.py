@@ -8,7 +8,8 @@ from pyruntime.errors import BridgeError
 _LACKS = {
     "stand-in": (
         "something that the engine stand-in lacks: {}",
-        "use your own copy of Unity's engine (--unity DIR), or add it in C# (--engine-source FILE)",
+        "stub the class (--stub CLASS=RESULT), or add what it needs in C# (--engine-source FILE); "
+        "your own copy of Unity's engine (--unity DIR) has more, but no physics, rendering or audio",
     ),
     "native": (
         "{}, which only Unity itself can give",

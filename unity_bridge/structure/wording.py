@@ -10,8 +10,10 @@ from typing import Any
 from pyruntime.dotnet import CSharpEnum
 from pyruntime.errors import StrPath
 from pyruntime.schema import AssetRef, Serialized, Struct
-from pyruntime.schema.records import shallow_copy
+from pyruntime.schema.records import Record, shallow_copy
 from unity_bridge.assets.externals import Externals
+from unity_bridge.project.instances import HEADER
+from unity_bridge.unityyaml import Fields
 from unity_bridge.unityyaml.numbers import spell_float
 
 _DEEPEST = 40  # Without a limit, the text of a chain would grow with the square of its length.
@@ -78,11 +80,15 @@ def summary_of(cls: type) -> str:
 def setting_texts(part: Serialized) -> dict[str, str]:
     """Returns the settings as text, by key. For a script without a Python class, they are those in the file."""
     texts = {field.key: literal(getattr(part, field.name)) for field in part.settings()}
-    declared = {field.key for field in part.fields().values()} if part.unknown else ()
-    raw = (part.raw or {}).items() if part.unknown else ()
-    own = {key: value for key, value in raw if key not in declared and not key.startswith("m_")}
+    own = undeclared_fields(part) if part.unknown else {}
     typed = _typed_values(part) if own and _path_of.get() else {}
     return texts | {key: literal(typed[key]) if key in typed else _raw_text(value) for key, value in own.items()}
+
+
+def undeclared_fields(record: Record) -> Fields:
+    """The script's own fields that the file has and the Python class lacks."""
+    declared = {field.key for field in record.fields().values()}
+    return {key: value for key, value in (record.raw or {}).items() if key not in declared and key not in HEADER}
 
 
 def with_settings(name: str, part: Serialized, but: str = "") -> str:

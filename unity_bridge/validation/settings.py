@@ -41,6 +41,11 @@ class Globs(NamedTuple):
     base: Path
     patterns: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, patterns: str | Sequence[str], base: Path | None = None) -> "Globs":
+        """One pattern or several, which by default start at the working folder."""
+        return cls(base or Path.cwd(), (patterns,) if isinstance(patterns, str) else tuple(patterns))
+
     def match(self, path: str) -> bool:
         if not self.patterns:
             return False
@@ -61,7 +66,7 @@ class Config(NamedTuple):
 class Settings:
     def __init__(self, given: Selection, exclude: Sequence[str] = (), config: StrPath | None = None) -> None:
         _check_selectors(*given.select, *given.ignore)
-        self._given, self._exclude = given, Globs(Path.cwd(), tuple(exclude))
+        self._given, self._exclude = given, Globs.of(exclude)
         self._named = None if config is None else read_config(files.absolute(config))
         self._by_folder: dict[str, Config] = {}
 

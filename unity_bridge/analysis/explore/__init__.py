@@ -84,7 +84,7 @@ def explore(
         from unity_bridge.analysis.explore.folders import explore_paths
         from unity_bridge.validation.settings import Globs
 
-        paths, excluded = without_metas(subject), Globs(Path.cwd(), tuple(as_list(exclude)))
+        paths, excluded = without_metas(subject), Globs.of(as_list(exclude))
         explorations = explore_paths(paths, excluded.match, question, executor, jobs, progress)
         if write is not None:
             write_suites(write, explorations, [_place_among(each.path or "", paths) for each in explorations])

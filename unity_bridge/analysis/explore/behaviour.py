@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from typing import Any, Literal, NamedTuple
 
@@ -19,8 +19,8 @@ from unity_bridge.changes.diff import diff
 from unity_bridge.storage.io import load
 from unity_bridge.structure.elements import Element, Structure
 from unity_bridge.structure.exploring.explorer import Explorer, Subject
+from unity_bridge.structure.exploring.settings import settings_of
 from unity_bridge.structure.system import with_ids
-from unity_bridge.structure.wording import setting_texts
 from unity_bridge.systems import describe
 
 
@@ -80,8 +80,9 @@ def diff_behaviour(
     doubt = "no scenario tells them apart, but one could not be ruled out"
     for proof in searches.proofs() if is_provable else ():
         if any(step.is_flagged for step in proof.steps(_act_differently)):
-            calls = [side.own_calls for side in proof.sides]
-            doubt = "a class of the project's own, or its settings, differ" if calls[0] != calls[1] else doubt
+            calls = zip(*(side.own_calls for side in proof.sides), strict=False)
+            if any(one[0] == other[0] and one[2] != other[2] for one, other in calls):
+                doubt = "a class of the project's own, or its settings, differ"
             break
         if proof.is_exhaustive:
             return BehaviourDiff("same")
@@ -104,9 +105,9 @@ def _hold_alike(sides: Sequence[Explorer]) -> bool:
     def others(subject: Subject) -> list[str]:
         known = {id(part) for each in subject.structure.elements for part in (each.source, *each.parts)}
         objects = {*subject.model.stored, *subject.model.objects()} if isinstance(subject.model, Asset) else ()
-        return sorted(repr(setting_texts(entry)) for entry in objects if id(entry) not in known)
+        return sorted(repr(settings_of(entry)) for entry in objects if id(entry) not in known)
 
-    has_own_classes = any(side.has_stubs or side.has_twins for side in sides)
+    has_own_classes = any(side.stubbed or side.has_twins for side in sides)
     return not has_own_classes or others(sides[0].subject) == others(sides[1].subject)
 
 
@@ -125,19 +126,42 @@ def _act_differently(sides: Sequence[Explorer], thrown: Sequence[Exception | Non
 
 
 def _difference_in(search: Search, replayers: Sequence[Replayer]) -> BehaviourDiff | None:
-    # The first step is replayed too, as only a real run has the variables' starting values.
-    steps = (step for number, step in enumerate(search.steps(_act_differently)) if step.is_flagged or number == 0)
-    for step in islice(steps, MAX_REPLAYS):
-        scenarios = [scenario_of(search, step.path(), side) for side in (0, 1)]
-        old, new = (replayer.replay(scenario) for replayer, scenario in zip(replayers, scenarios, strict=True))
-        if old and new:
-            shared = old.variables.keys() & new.variables.keys()
-            stories = [_story(side, trace, shared) for side, trace in zip(search.sides, (old, new), strict=True)]
-            for one, other in zip_longest(*stories, fillvalue={}):
-                if list(one) != list(other):
-                    both = _unshared(one, other), _unshared(other, one)
-                    return BehaviourDiff("different", scenarios[1], _unless_alike(scenarios, replayers[0], old), *both)
+    found = (_difference_on(pair, search.sides, replayers) for pair in islice(_scenario_pairs(search), MAX_REPLAYS))
+    return next(filter(None, found), None)
+
+
+def _scenario_pairs(search: Search) -> Iterator[list[Scenario]]:
+    """The scenarios, for the old and the new version, that may tell them apart."""
+    for number, step in enumerate(search.steps(_act_differently)):
+        if step.is_flagged or number == 0:
+            pair = [scenario_of(search, step.path(), side) for side in (0, 1)]
+            if number == 0:  # A search gives both the same variables. Only a run that sets none shows how they start.
+                yield [{key: value for key, value in each.items() if key != "set"} for each in pair]
+            yield pair
+
+
+def _difference_on(
+    scenarios: Sequence[Scenario], sides: Sequence[Explorer], replayers: Sequence[Replayer]
+) -> BehaviourDiff | None:
+    old, new = (replayer.replay(scenario) for replayer, scenario in zip(replayers, scenarios, strict=True))
+    if not (old and new):
+        return None
+    shared = old.variables.keys() & new.variables.keys()
+    stories = [_story(side, trace, shared) for side, trace in zip(sides, (old, new), strict=True)]
+    for one, other in zip_longest(*stories, fillvalue={}):
+        if list(one) != list(other):
+            for_old = _unless_alike(scenarios, replayers[0], old)
+            reason = _unshared_names(old.variables, new.variables) if for_old != scenarios[1] else None
+            return BehaviourDiff(
+                "different", scenarios[1], for_old, _unshared(one, other), _unshared(other, one), reason
+            )
     return None
+
+
+def _unshared_names(old: Collection[str], new: Collection[str]) -> str | None:
+    """A renamed variable makes a difference too, since the game sets variables by name."""
+    owned = {"old": sorted(set(old).difference(new)), "new": sorted(set(new).difference(old))}
+    return "; ".join(f"only the {which} one has {', '.join(names)}" for which, names in owned.items() if names) or None
 
 
 def _unless_alike(scenarios: Sequence[Scenario], replayer: Replayer, old: Trace[Any]) -> Scenario:

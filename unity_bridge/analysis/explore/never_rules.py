@@ -84,8 +84,9 @@ class NeverRule:
         odd = sorted((name for name in {*self._states, *self.variables} if name and not name.isidentifier()), key=len)
         odd = [name for name in reversed(odd) if name in text and not re.fullmatch(r"[\d.\W]+", name)]
         self._aliases = {f"_name_{number}_": name for number, name in enumerate(odd)}
-        aliases = {name: alias for alias, name in self._aliases.items()}
-        pattern = "|".join([r'"[^"]*"', r"'[^']*'", *(rf"(?<!\w){re.escape(name)}(?!\w)" for name in odd)])
+        aliases = {name: alias for alias, name in self._aliases.items()} | {"=": "=="}  # An outline writes `hp = 0`.
+        names = (rf"(?<!\w){re.escape(name)}(?!\w)" for name in odd)
+        pattern = "|".join([r'"[^"]*"', r"'[^']*'", *names, r"[<>!=]?="])
         try:
             source = re.sub(pattern, lambda found: aliases.get(found[0], found[0]), text.strip())
             return self._truth(ast.parse(source, mode="eval").body)
@@ -100,6 +101,8 @@ class NeverRule:
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 test = self._truth(operand)
                 return lambda moment: not test(moment)
+            case ast.Constant(value=str(name)) if name in self.variables and name not in self._states:
+                return self._value(ast.Name(name))[1]
             case ast.Constant(value=str(title)):
                 return self._state(title)
             case ast.Compare(left=left, ops=operations, comparators=others):

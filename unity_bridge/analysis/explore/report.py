@@ -56,4 +56,6 @@ def behaviour_report(result: "BehaviourDiff") -> str:
     lines = ["They act differently.", f"  scenario: {scenario_text(result.scenario)}"]
     if result.old_scenario != result.scenario:
         lines.append(f"  for the old version: {scenario_text(result.old_scenario)}")
-    return "\n".join([*lines, f"  the old one {result.old}", f"  the new one {result.new}"])
+    acts = [f"  the old one {result.old}", f"  the new one {result.new}"]
+    lines += reversed(acts) if result.old == "does not" else acts
+    return "\n".join([*lines, f"  note: {result.reason}"] if result.reason else lines)

@@ -27,7 +27,7 @@ def scenario_of(search: Search, steps: Sequence[Step], side: int = 0, held: tupl
     settings = [setting.by_side[side] for setting in _settings(search, steps, held)]
     entries = [({"set": each} if each and at else {}) | moves[at].entry for at, each in enumerate(settings)]
     scenario: Scenario = {**moves[0].top, **({"set": settings[0]} if settings[0] else {})}
-    if explorer.has_stubs:
+    if explorer.stubbed:
         scenario["stubs"] = {**explorer.stubs(moves), "*": None}
     if draws := [draw for move in moves for draw in move.draws]:
         scenario["draws"] = draws

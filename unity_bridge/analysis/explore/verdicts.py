@@ -35,6 +35,8 @@ class Verdicts:
     def decide(self, budget: Budget) -> None:
         searches, self._budget = Searches([self._subject], budget), budget
         self.first = searches.first()
+        if stubbed := ", ".join(sorted(self.first.sides[0].stubbed)):
+            self.notes[f"stubs stood in for {stubbed}, so what that code throws or sets was not seen"] = None
         self._find_scenarios(self.first)
         if not self.first.has_ended:
             self.notes[f"there may be more problems: {[*self.first.world.doubts][-1]}"] = None
@@ -121,7 +123,7 @@ class Verdicts:
             return Explored(*known, "unknown", reason=self._doubt or "the budget ran out")
         if any(problem.kind == "twin-fails" for problem in self.problems.found.values()):
             return Explored(*known, "unknown", reason="no scenario was found in which no twin fails")
-        hint = ", since it may depend on what the project's own classes do" if side.has_stubs or side.has_twins else ""
+        hint = ", since it may depend on what the project's own classes do" if side.stubbed or side.has_twins else ""
         return Explored(*known, "unknown", reason=f"no scenario was found, but one could not be ruled out{hint}")
 
     def _why_unreachable(self, target: Target) -> str:

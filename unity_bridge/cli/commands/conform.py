@@ -33,6 +33,7 @@ from unity_bridge.conformance.report import junit, report_lines
 @click.option("--out", type=options.PATH, default=".", metavar="DIR", help="Where to save a random asset that differs.")
 @options.settings
 @options.scenarios
+@options.exclude
 @tasks_option(runs_csharp=lambda given: not given["recorded"])
 @options.missing_scripts
 @options.max_calls

@@ -70,12 +70,13 @@ class ChosenDraws(RandomSource):
     def _options(self, kind: str, low: float, high: float) -> Sequence[float]:
         if low == high or not math.isfinite(high - low):
             return [low]
+        constants = {number for side in self._explorer.world.sides for number in side.numbers}
         if kind == "range_int":
             numbers = range(int(low), int(high), 1 if low < high else -1)
             if len(numbers) <= _MOST_WHOLE_NUMBERS or self._explorer.world.is_proof:
                 return numbers
-            marks = Axis(ValueType.INTEGER, self._explorer.numbers).values
+            marks = Axis(ValueType.INTEGER, constants).values
             return [*dict.fromkeys([numbers[0], numbers[-1], *(mark for mark in marks if mark in numbers)])]
-        marks = Axis(ValueType.FLOAT, self._explorer.numbers).values if self._explorer.numbers else []
+        marks = Axis(ValueType.FLOAT, constants).values if constants else []
         inside = [mark for mark in marks if min(low, high) < mark < max(low, high)]
         return [*dict.fromkeys(map(float32, (low, high, *inside)))]

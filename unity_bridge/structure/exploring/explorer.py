@@ -80,7 +80,8 @@ class Explorer(ABC):
     agent: Any = None
     has_twins = False
     """Whether the search runs the user's Python classes."""
-    has_stubs = False
+    stubbed: Collection[str] = ()
+    """The names of the classes that have no twin, for which the search uses stubs."""
 
     def __init__(self, subject: Subject, world: World) -> None:
         self.subject, self.model, self.world = subject, subject.model, world
@@ -104,8 +105,8 @@ class Explorer(ABC):
     def load(self, state: Any) -> None:
         """Restores a state that `save` returned. None goes back to before the start."""
         self.move, self._times_asked = GameMove(), Counter[Hashable]()
-        self.own_calls: list[Hashable] = []
-        """In a proof, each call of the project's own code, with the settings of its object."""
+        self.own_calls: list[tuple[str, str, Hashable]] = []
+        """In a proof, each call of the project's own code: the element, the hook and the object's settings."""
         self.emitted.clear()
         self.random.forget()
         if state is None:

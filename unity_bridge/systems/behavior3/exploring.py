@@ -32,7 +32,7 @@ class TickExplorer(Explorer):
         self._own = {spec.element_id: spec for spec in own}
         self.has_twins = any(spec.name in declared for spec in own)
         self._stubs_twinless = subject.missing_scripts != "null"
-        self.has_stubs = self._stubs_twinless and any(spec.name not in (*declared, *BUILT_IN) for spec in own)
+        self.stubbed = {spec.name for spec in own}.difference(declared, BUILT_IN) if self._stubs_twinless else ()
         self._starts: dict[str | None, Any] = {}
         self._traces: dict[Any, Any] = {}
         self._nodes: dict[Any, list[BaseNode]] = {}

@@ -12,10 +12,11 @@ from pyruntime.schema import Serialized
 from pyruntime.vars.conditions import compile_conditions
 from unity_bridge.assets.externals import Externals
 from unity_bridge.structure.exploring.explorer import Subject
+from unity_bridge.structure.exploring.settings import settings_of
 from unity_bridge.structure.exploring.world import ImpossibleError, World
 from unity_bridge.structure.targets import Target
 from unity_bridge.systems.vars.boxes import Boxes
-from unity_bridge.systems.vars.exploring import ComponentExplorer, settings_of, variable_of
+from unity_bridge.systems.vars.exploring import ComponentExplorer, variable_of
 
 
 class DialogExplorer(ComponentExplorer, Host):

@@ -19,12 +19,13 @@ from pyruntime.trees import parents_from
 from pyruntime.vars import ValueType
 from pyruntime.vars.variables import OFFSETS
 from unity_bridge.structure.exploring.explorer import MAX_CALLS, GameMove, Subject
+from unity_bridge.structure.exploring.settings import settings_of
 from unity_bridge.structure.exploring.unknowns import FreeVariable
 from unity_bridge.structure.exploring.values import NUMBER_TYPES, Axis
 from unity_bridge.structure.exploring.world import ImpossibleError, Variable, World
 from unity_bridge.structure.targets import Target
 from unity_bridge.systems.graph.top_level import root_composite, start_task
-from unity_bridge.systems.vars.exploring import LayerExplorer, id_key, settings_of, variable_of
+from unity_bridge.systems.vars.exploring import LayerExplorer, id_key, variable_of
 
 _EMPTY_VALUES: dict[ValueType, Any] = {ValueType.ARRAY: [0], ValueType.VECTOR2: [0, 0], ValueType.VECTOR3: [0, 0, 0]}
 

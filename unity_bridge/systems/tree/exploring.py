@@ -4,7 +4,20 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from pyruntime.schema import Serialized
-from pyruntime.tree import FAILED, RUNNING, SUCCESS, Composite, IService, Plan, Random, State, Task, Timeout, Wait
+from pyruntime.tree import (
+    FAILED,
+    RUNNING,
+    SUCCESS,
+    CheckProbability,
+    Composite,
+    IService,
+    Plan,
+    Random,
+    State,
+    Task,
+    Timeout,
+    Wait,
+)
 from pyruntime.tree.state import TaskRun
 from pyruntime.vars import ValueType
 from pyruntime.vars.variables import VariableTable
@@ -39,6 +52,8 @@ class TreeExplorer(ComponentExplorer):
             yield from ((base, Variable(name, ValueType.BOOL)) for name, base in table.bases.items())
 
     def _prepare(self) -> None:
+        if len(self.world.sides) > 1:  # Only a draw between two chances tells them apart.
+            self.numbers |= {part.probability for part in self.model.owned_objects() if type(part) is CheckProbability}
         if not self.world.is_proof or len(self.world.sides) > 1:
             self._remembers |= any(type(part) is Random for part in self.model.owned_objects())
 

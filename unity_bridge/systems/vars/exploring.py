@@ -19,6 +19,7 @@ from pyruntime.vars.services import ServiceRun
 from pyruntime.vars.variables import OFFSETS, Slots, VariableTable
 from unity_bridge.assets.externals import Externals
 from unity_bridge.structure.exploring.explorer import Explorer, Subject, constants_in
+from unity_bridge.structure.exploring.settings import settings_of
 from unity_bridge.structure.exploring.unknowns import (
     OPERATORS,
     FreeVariable,
@@ -30,7 +31,7 @@ from unity_bridge.structure.exploring.unknowns import (
 )
 from unity_bridge.structure.exploring.values import Box, boxes_of
 from unity_bridge.structure.exploring.world import Variable, World
-from unity_bridge.structure.wording import setting_texts
+from unity_bridge.structure.wording import class_name
 from unity_bridge.systems.vars.boxes import is_sound
 from unity_bridge.systems.vars.checks import is_predictable
 
@@ -58,7 +59,7 @@ class LayerExplorer(Explorer):
         if subject.missing_scripts == "null":
             self.own = [part for part in self.own if not part.unknown]
         self.twinless = [part for part in self.own if part.unknown]
-        self.has_stubs, self.has_twins = bool(self.twinless), len(self.twinless) < len(self.own)
+        self.stubbed, self.has_twins = set(map(class_name, self.twinless)), len(self.twinless) < len(self.own)
         hints = set() if world.is_proof else constants_in(*(part for part in self.own if not part.unknown))
         self.numbers |= {hint for hint in hints if not isinstance(hint, str)}
         for name, value in self.variables.items():
@@ -302,10 +303,6 @@ def variable_of(value: Value) -> Variable:
 
 def id_key(part: Serialized) -> str:
     return f"&{part.file_id}"
-
-
-def settings_of(part: Serialized) -> Hashable:
-    return part.script.guid, type(part).__qualname__, tuple(setting_texts(part).items())
 
 
 def _jump(timer: float, mark: float, digits: int) -> float:
