@@ -107,6 +107,13 @@ def decode(data: bytes, path: StrPath | None, encoding: str = "utf-8-sig") -> st
         raise BridgeError("the file is not UTF-8 text", path=path, line=line, help="save it as UTF-8") from None
 
 
+def text_of(data: bytes) -> str:
+    """The text of JSON or C#, which Windows tools may write in UTF-16. Bytes that do not fit are replaced."""
+    import json  # A run of an asset does without it.
+
+    return data.decode(json.detect_encoding(data), "replace")
+
+
 def read_text(path: StrPath) -> str:
     return decode(read_bytes(path), path)
 

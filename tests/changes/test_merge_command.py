@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from changes.merging import saved
 from click.testing import CliRunner
 
 import unity_bridge as ub
@@ -97,3 +98,13 @@ def test_a_file_whose_driver_failed_is_merged_again(branches, project):
     assert (git(project, "status", "--porcelain").stdout, (project / GUARD).read_bytes()) == (f"UU {GUARD}\n", before)
     git(project, "checkout", "-m", GUARD)
     assert {"Flee", "Sleep"} < {node.title for node in ub.load(project / GUARD).root.children}
+
+
+def test_new_ids_get_one_note(project):
+    base = project / "Assets/Dialogs/Innkeeper.asset"
+    for line in "ab":
+        (dialog := ub.load(base)).option().say(line)
+        (project / line).write_bytes(saved(dialog))
+    assert len(ub.merge(base, project / "a", project / "b").new_ids) > 1
+    done = bridge(base, project / "a", project / "b")
+    assert done.stderr == "note: the sides added different objects under the same ids, so some have new ids\n"

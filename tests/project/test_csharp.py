@@ -272,10 +272,19 @@ def test_ports_that_depend_on_a_symbol_are_not_guessed(game, other):
         ub.Project(game.root).task("T")
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_text_in_another_encoding_is_not_misread(game, encoding):
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_script_in_utf16_is_read(game, encoding):
+    for name, source in ("T", '[Task(Title = "Dégâts")] class T : Base {}'), ("Bases", "abstract class Base : Task {}"):
+        script(game, name, "")
+        (game / f"Assets/{name}.cs").write_bytes(f"\ufeff{USINGS}{source}".encode(encoding))
+    project = ub.Project(game.root)
+    assert project.task("T").default_title == "Dégâts"
+    assert "T" in [found.name for found, _ in project.scripts.subclasses]
+
+
+def test_text_in_a_code_page_is_not_misread(game):
     script(game, "T", "")
-    (game / "Assets/T.cs").write_bytes(f'{USINGS}[Task(Title = "Dégâts")] class T : Task {{}}'.encode(encoding))
+    (game / "Assets/T.cs").write_bytes(f'{USINGS}[Task(Title = "Dégâts")] class T : Task {{}}'.encode("cp1252"))
     with pytest.raises(ub.BridgeError, match=r"T.cs:\d: the file is not UTF-8"):
         ub.Project(game.root).task("T")
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyruntime.errors import StrPath
 from unity_bridge.assets.origin import Model
+from unity_bridge.files import text_of
 
 if TYPE_CHECKING:
     from unity_bridge.assets.jsontext import JsonDocument
@@ -29,12 +30,5 @@ def looks_like_json(data: bytes) -> bool:
     """Whether a file starts as JSON does. Leading comments count, so that the JSON parser gets to refuse them."""
     return (
         not data.startswith(b"%")  # An asset does, and so need not compile the pattern.
-        and re.match(r"(?:\s++|//.*+|/\*(?s:.*?)\*/)*+[{\[]", json_text(data[:_HEAD])) is not None
+        and re.match(r"(?:\s++|//.*+|/\*(?s:.*?)\*/)*+[{\[]", text_of(data[:_HEAD])) is not None
     )
-
-
-def json_text(data: bytes) -> str:
-    """The text of what may be JSON, which Windows PowerShell writes in UTF-16. Bytes that do not fit are replaced."""
-    import json  # A run of an asset does without it.
-
-    return data.decode(json.detect_encoding(data), "replace")

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from pyruntime.errors import StrPath
 from unity_bridge import files
-from unity_bridge.assets.formats import json_text
 from unity_bridge.project.folders import is_generated, is_skipped, walk
 from unity_bridge.project.project import Project, find_root
 
@@ -69,7 +68,7 @@ def is_unity_text(path: str) -> bool:
 
 def may_be_our_json(data: bytes) -> bool:
     """Whether the text has the keys of a saved model or a Behavior3 file. It is asked of broken JSON too."""
-    text = json_text(data)
+    text = files.text_of(data)
     return all(key in text for key in ('"root"', '"nodes"', '"title"')) or _OUR_JSON.search(text) is not None
 
 

@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from pyruntime.schema import Record, Serialized, kinds
-from unity_bridge.assets.formats import json_text, looks_like_json
+from unity_bridge.assets.formats import looks_like_json
 from unity_bridge.assets.jsontext import JsonDocument
 from unity_bridge.assets.reader import script_of
+from unity_bridge.files import text_of
 from unity_bridge.structure.rules.declaring import Rule
 from unity_bridge.structure.rules.findings import Diagnostic, Finding, Place
 from unity_bridge.unityyaml import FieldPath, UnityFile, UnityObject
@@ -58,7 +59,7 @@ class Locator:
 
     @cached_property
     def _lines(self) -> list[bytes]:
-        return (json_text(self._data).encode() if looks_like_json(self._data) else self._data).split(b"\n")
+        return (text_of(self._data).encode() if looks_like_json(self._data) else self._data).split(b"\n")
 
 
 def source_of(owner: object, file: UnityFile) -> UnityObject | None:

@@ -3,6 +3,7 @@ import click
 from unity_bridge.changes.merge import Merge, Side, merge
 from unity_bridge.cli import options
 from unity_bridge.cli.output import FOUND_SOMETHING, print_json, print_note, print_written, write
+from unity_bridge.files import text_of
 
 
 @click.command("merge")
@@ -49,8 +50,8 @@ def command(
         if output is None:
             write(result.data)
         place = f"{path}: " if path else ""
-        for old, new in result.new_ids.items():
-            print_note(f"note: {place}two new objects had the id {old}, and one now has {new}")
+        if result.new_ids:
+            print_note(f"note: {place}the sides added different objects under the same ids, so some have new ids")
         for label, conflicts in ("conflict", result.conflicts), (f"took {prefer}", result.settled):
             for conflict in conflicts:
                 print_note(f"{label}: {place}{conflict}".replace("\n", "\\n"))
@@ -67,14 +68,12 @@ def _install(output_format: str) -> None:
 
 
 def _print_as_json(result: Merge, output: str | None) -> None:
-    from unity_bridge.assets.formats import json_text
-
     print_json(
         {
             "clean": result.clean,
             "conflicts": [conflict.to_dict() for conflict in result.conflicts],
             "settled": [conflict.to_dict() for conflict in result.settled],
             "new_ids": result.new_ids,
-            **({"written": [output]} if output else {"result": json_text(result.data)}),
+            **({"written": [output]} if output else {"result": text_of(result.data)}),
         }
     )

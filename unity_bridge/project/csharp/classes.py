@@ -9,12 +9,11 @@ from pyruntime.dotnet import CSharpEnum
 from pyruntime.errors import BridgeError
 from pyruntime.graph import Task
 from pyruntime.schema import AssetRef, Color, Record, Serialized, Struct, field
-from unity_bridge import files
 from unity_bridge.project.csharp.constants import NotConstantError
 from unity_bridge.project.csharp.library import LIBRARY_TYPES
 from unity_bridge.project.csharp.scripts import Lineage, Scripts
 from unity_bridge.project.csharp.serialization import field_type, serialized_members, storage_of
-from unity_bridge.project.csharp.syntax import Declaration, Member
+from unity_bridge.project.csharp.syntax import Declaration, Member, check_encoding
 from unity_bridge.project.csharp.tasks import TaskScript, read_task
 from unity_bridge.project.meta import meta_path, read_guid
 
@@ -35,7 +34,7 @@ def mirror(scripts: Scripts, declaration: Declaration, guid: str | None = None, 
         base = f"; its base {lineage.foreign_base} is not among the project's scripts" if lineage.foreign_base else ""
         raise _refusal(declaration, f"does not derive from a class of the Behaviour packages{base}")
     if task and task.unread:
-        files.read_text(declaration.path)  # For its error, if the encoding is the cause.
+        check_encoding(declaration.path)
         raise _refusal(declaration, f"has {task.unread}, so its ports are not known")
     maker = _Maker(scripts)
     body = maker.body(lineage, lineage.root, without) | {"unknown": True}

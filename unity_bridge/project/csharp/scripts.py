@@ -15,10 +15,9 @@ from pyruntime import ASSET_SYSTEMS
 from pyruntime.errors import BridgeError, StrPath, did_you_mean
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import declared_classes, is_built_in
-from unity_bridge import files
 from unity_bridge.project.csharp.constants import CASTS, NotConstantError, evaluate
 from unity_bridge.project.csharp.library import LIBRARY_CONSTANTS
-from unity_bridge.project.csharp.syntax import Declaration, parse, read_source
+from unity_bridge.project.csharp.syntax import Declaration, check_encoding, parse, read_source
 from unity_bridge.project.guids import GuidIndex
 
 _FIRST_BASE = re.compile(rb"class\s+@?([\w\x80-\xff]+)[^{};:]*:\s*(?:[\w\x80-\xff]+(?:\.|::))*([\w\x80-\xff]+)")
@@ -69,7 +68,7 @@ class Scripts:
             if matches:
                 return matches[0]
         for path in self._named_like(short_name):
-            files.read_text(path)  # For its error, if the encoding is what hides the class.
+            check_encoding(path)
         is_named = short_name in self._by_stem
         hint = f"{short_name}.cs does not declare it" if is_named else did_you_mean(short_name, self._by_stem)
         raise BridgeError(f"the project has no C# script {name!r}; {hint}")
@@ -79,7 +78,7 @@ class Scripts:
         """Each script that can be placed in an asset, with its root. Only files that seem to have one are parsed."""
         derived: dict[bytes, list[tuple[bytes, str]]] = {}
         for path in self._guids.files(".cs"):
-            for name, base in _FIRST_BASE.findall(files.read_or_empty(path)):
+            for name, base in _FIRST_BASE.findall(read_source(path).encode()):
                 derived.setdefault(base, []).append((name, path))
         names, paths = [cls.script.short_name.encode() for cls in self._built_in.values()], set()
         for base in names:  # It grows as subclasses are found.
@@ -200,7 +199,7 @@ class Scripts:
     def _by_declared_name(self) -> dict[bytes, list[str]]:
         found: dict[bytes, list[str]] = {}
         for path in self._guids.files(".cs"):
-            for name in set(_DECLARED_NAME.findall(files.read_or_empty(path))):
+            for name in set(_DECLARED_NAME.findall(read_source(path).encode())):
                 found.setdefault(name, []).append(path)
         return found
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import tree_sitter_c_sharp
 from tree_sitter import Language, Node, Parser
 
+from pyruntime.errors import StrPath
 from unity_bridge import files
 from unity_bridge.project.csharp.branches import Guess, choose_branches
 
@@ -104,9 +105,15 @@ def parse(source: str, path: Path) -> list[Declaration]:
     return found
 
 
-def read_source(path: Path) -> str:
-    """The text of a script. A file that cannot be read is empty, and bytes that are not UTF-8 are replaced."""
-    return files.read_or_empty(path).decode("utf-8-sig", "replace")
+def read_source(path: StrPath) -> str:
+    """The text of a script. A file that cannot be read is empty, and bytes that do not fit are replaced."""
+    return files.text_of(files.read_or_empty(path))
+
+
+def check_encoding(path: Path) -> None:
+    """Raises if the script cannot be read, or is in a code page. That may be why something in it was not found."""
+    if "\N{REPLACEMENT CHARACTER}" in files.text_of(data := files.read_bytes(path)):
+        files.decode(data, path)
 
 
 def syntax_tree(source: bytes) -> Node:
