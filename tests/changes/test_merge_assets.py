@@ -315,3 +315,15 @@ def test_the_csharp_tells_which_field_of_a_users_script_names_a_variable(project
     theirs = edited(base, lambda model: model.root.add(tree.CheckBool(var_name="alarm")))
     theirs = theirs.replace(tree.CheckBool.script.guid.encode(), b"3" * 32).replace(b"varName", b"flag")
     assert b"flag: siren" in clean(base, ours, theirs, path=project / "Assets/T.asset")
+
+
+def test_two_nodes_of_one_name_are_told_apart_by_their_settings():
+    base = sample("graph")
+    sides = [edited(base, lambda g, text=text: g.insert(g.log(text), after=g.start)) for text in "ab"]
+    assert disputed(base, *sides)[0] == ['LogValue: the source is String ("a") on ours and String ("b") on theirs']
+
+
+def test_a_variable_has_one_conflict_that_names_its_types():
+    base = sample("graph")
+    sides = [edited(base, lambda g, value=value: g.var("luck", value)) for value in (1.0, 2)]
+    assert disputed(base, *sides)[0] == ["variable luck: it is `Float = 1` on ours and `Integer = 2` on theirs"]

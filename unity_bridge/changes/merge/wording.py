@@ -15,7 +15,8 @@ from unity_bridge.changes.merge.values import Clash
 from unity_bridge.changes.merge.versions import Versions
 from unity_bridge.project.instances import file_id, mapping
 from unity_bridge.project.project import Project
-from unity_bridge.structure.merging import Parts, Trait
+from unity_bridge.structure.elements import Element
+from unity_bridge.structure.merging import Parts, Trait, target_of
 from unity_bridge.structure.scene_names import ProjectAssets, SceneNames, property_text
 from unity_bridge.systems import system_of
 from unity_bridge.unityyaml import UnityFile
@@ -36,6 +37,14 @@ class Names(ABC):
 
     def overridden(self, id: str, target: str) -> str:
         return self.subject(id)
+
+    def detail(self, id: str) -> str:
+        """What tells the part from another of its name, such as the text of a String node."""
+        return ""
+
+    def variable(self, id: str) -> str:
+        """The type and the value, if the part is a variable."""
+        return ""
 
     def value(self, value: Any) -> str:
         def reference(found: Any) -> str:
@@ -74,13 +83,13 @@ class ElementNames(Names):
         super().__init__(parts, assets)
         structure = system_of(model).describe(model)
         self._title, self._holders = structure.title or "the file", holders(parts, parts)
-        self._names: dict[str, tuple[str, str]] = {}
+        self._names: dict[str, tuple[str, str, Element]] = {}
         for element in structure.elements:
             title = getattr(element.source, "title", "") if element.kind == "task" and not element.name else ""
             name = element.name or (element.label if title in ("", "Node") else title)
             pieces = (getattr(each, "element_id", "") for each in (element.source, *element.parts))
             for id in filter(None, (element.diff_id, element.id, *pieces)):
-                self._names.setdefault(new_ids.get(id, id), (name, element.label if element.name else name))
+                self._names.setdefault(new_ids.get(id, id), (name, element.label if element.name else name, element))
 
     def subject(self, id: str) -> str:
         return self._find(id)[0]
@@ -88,11 +97,19 @@ class ElementNames(Names):
     def label(self, id: str) -> str:
         return self._find(id)[1] if id in self.parts else f"&{id}"
 
+    def detail(self, id: str) -> str:
+        element = self._names[id][2] if id in self._names else None
+        return element.look().detail if element and element.look else ""
+
+    def variable(self, id: str) -> str:
+        element = self._names[id][2] if id in self._names else None
+        return element.text if element and element.kind == "variable" else ""
+
     def _find(self, id: str) -> tuple[str, str]:
         """What is no element goes by the one that holds it or, if it is kept inline, by its place."""
         for _ in self.parts:
             if id in self._names:
-                return self._names[id]
+                return self._names[id][:2]
             if not self._holders[id]:
                 break
             holder = min(self._holders[id])
@@ -151,7 +168,14 @@ class _Wording:
             aspect = f"the override of {property_text(override.identity[-1])}"
         if clash.kind == "knot":
             return Conflict(f"{subject}: the sides' changes to {aspect} do not go together", subject, aspect, object=id)
-        ours, theirs = trimmed(self._names(1).value(clash.ours), self._names(2).value(clash.theirs))
+        variables = [self._names(version).variable(id) for version in _SIDES]
+        if all(variables) and variables[0] != variables[1] and clash.path != ("m_Name",):
+            # The type and each slot clash apart. Worded alike, they become one conflict.
+            ours, theirs = trimmed(*variables)
+            return Conflict(
+                f"{subject}: it is `{ours}` on ours and `{theirs}` on theirs", subject, "value", ours, theirs, id
+            )
+        ours, theirs = trimmed(*self._values(clash))
         one, other = (
             words if value is None or "fileID" in mapping(value) else f"`{words}`"
             for words, value in ((ours, clash.ours), (theirs, clash.theirs))
@@ -163,6 +187,15 @@ class _Wording:
         elif clash.kind == "insertion":
             text = f"one place in {aspect} has {sides}"
         return Conflict(f"{subject}: {text}", subject, aspect, ours, theirs, id)
+
+    def _values(self, clash: Clash) -> list[str]:
+        """Ours and theirs. Links to two parts of one name also say what tells those apart."""
+        sides = [(self._names(1), clash.ours), (self._names(2), clash.theirs)]
+        texts = [names.value(value) for names, value in sides]
+        if texts[0] != texts[1]:
+            return texts
+        details = (names.detail(target_of(value) or "") for names, value in sides)
+        return [f"{texts[0]} ({detail})" if detail else texts[0] for detail in details]
 
     def _aspect(self, clash: Clash) -> str:
         if clash.path and clash.path[-1] in self._words and (len(clash.path) == 1 or clash.trait):
