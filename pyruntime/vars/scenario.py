@@ -124,7 +124,7 @@ class FrameReader(VariableReader):
         spelling = str(name).lower().replace("_", "").replace("settrigger", "trigger")
         methods = [*(verb for verb in self.verbs if verb not in ("set", "run")), *(SETTERS if self.has_setters else ())]
         method = next((method for method in methods if method.replace("_", "") == spelling), None)
-        target = ("node", str(arguments[0]).partition("/")[0]) if method == "play" and arguments else None
+        target = ("node", str(arguments[0])) if method == "play" and arguments else None
         if ("call", spelling) in self._foreign or (target or ("variable", str(*arguments[:1]))) in self._foreign:
             return None
         if method is None:
@@ -133,7 +133,7 @@ class FrameReader(VariableReader):
                 help="a call with arguments is a list inside the list of calls: `call: [[set_int, ammo, 3]]`",
             )
         if len(arguments) != (wanted := 2 if method in SETTERS else int(method in ("trigger", "play"))):
-            raise BridgeError(f"{name} takes {wanted} arguments, but has {len(arguments)}")
+            raise BridgeError(f"{name} takes {wanted} argument{'' if wanted == 1 else 's'}, but has {len(arguments)}")
         if arguments and not isinstance(arguments[0], str):
             raise BridgeError(f"{name} takes a name, not {arguments[0]!r}", help="put the name in quotes")
         if method in SETTERS:

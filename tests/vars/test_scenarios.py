@@ -75,7 +75,7 @@ def test_the_variables_type_says_what_a_word_means(play, step, name, value):
         ("- run: 1\n  triger: on", 2, "did you mean 'trigger'"),
         ("note: x\nscenaro: []", 2, "did you mean 'scenario'"),
         ("steps: [run 1 s]", 1, "unknown key 'steps'"),
-        ("- call: [play, Idle]", 1, "play takes 1"),
+        ("- call: [play, Idle]", 1, "play takes 1 argument,"),
         ("- run: soon", 1, "not a duration"),
         ("- run: -1", 1, "not a duration"),
         ("- {run: 1, dt: 0}", 1, "no time passes"),
@@ -162,3 +162,23 @@ def test_a_dialog_s_own_action_gets_the_scenario_s_draws():
     dialog.option().say("Roll.")
     trace = ub.run(dialog, {"scenario": ["play"], "draws": [["range_int", 0, 100, 42]]}, stubs={"Talk": roll})
     assert trace.variables == {"gold": 42}
+
+
+@pytest.mark.parametrize("path", ["Combat/Fir", "Fire", "Patrol/Fire", "combat/fire"])
+def test_play_needs_the_whole_path_of_a_state(path, tmp_path):
+    guard = FIXTURE / "Assets/Machines/Guard.asset"
+    (tmp_path / "s.yaml").write_text(f"- run for 1 s\n- play {path}\n")
+    with pytest.raises(ub.BridgeError, match=r"s.yaml:2: .*did you mean 'Combat/Fire'"):
+        ub.run(guard, tmp_path / "s.yaml")
+    assert ub.run(guard, {"scenario": [f"play {path}"], "log": []}).frames
+
+
+@pytest.mark.parametrize("path", ["Combat/Fire", "Combat", "Node", "Node/Combat/Fire"])
+def test_play_takes_a_group_and_the_root(path):
+    trace = ub.run(FIXTURE / "Assets/Machines/Guard.asset", [f"play {path}"])
+    assert not [line for line in trace.log if line.level == "error"]
+
+
+def test_play_cannot_reach_a_title_with_a_slash():
+    with pytest.raises(ub.BridgeError, match="splits a title at its slash"):
+        ub.run(Layer("Door", default="In/Out"), ["play In/Out"])
