@@ -55,6 +55,12 @@ def test_deleted_files_are_named_with_their_commit(game):
     assert cli("validate", game / "Assets", "--format", "github").exit_code == 1
 
 
+def test_a_meta_that_was_deleted_alone_is_named(game):
+    (game / f"{DICE}.meta").unlink()
+    assert losses(game) == {f"{DICE}.meta was deleted since the last commit"}
+    assert ub.validate(game, select=MISSING)[0].help.startswith("restore the .meta, ")
+
+
 def test_a_guid_that_was_replaced_is_lost(game):
     edit(game / f"{DICE}.meta", ub.Project(game).guid_of(DICE), "ab" * 16)
     commit(game.parent)

@@ -22,7 +22,7 @@ class Loss(NamedTuple):
     """How a GUID left the project."""
 
     path: str
-    """The file that had it, from the project's folder."""
+    """The file that had it, from the project's folder. It is the `.meta` if only that was deleted."""
     commit: str | None
     """None if the change is not committed yet."""
     is_deleted: bool
@@ -67,7 +67,8 @@ class History:
         # A file that was only taken out of Git, as bought assets are, is still on the team's machines.
         if self._may_be_in_a_package(loss) or self._repository.ignores(self._root / loss.path):
             return None
-        return loss
+        is_file_left = loss.is_deleted and files.exists(self._root / loss.path)
+        return loss._replace(path=f"{loss.path}.meta") if is_file_left else loss
 
     @cached_property
     def _why_unusable(self) -> str | None:

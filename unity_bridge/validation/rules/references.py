@@ -146,7 +146,8 @@ def _null_references(record: Record, above: FieldPath) -> list[tuple[FieldPath, 
 
 def _undo(loss: "Loss", guid: str, otherwise: str) -> str:
     if loss.is_deleted:
-        return f"restore the file with its .meta, which had the GUID {guid}, or {otherwise}"
+        what = "the .meta" if loss.path.endswith(".meta") else "the file with its .meta"
+        return f"restore {what}, which had the GUID {guid}, or {otherwise}"
     return f"put the GUID {guid} back if nothing uses the new one, or {otherwise}"
 
 
