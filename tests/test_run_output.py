@@ -1,8 +1,14 @@
 """What `run` prints besides the variables and the log, and how."""
 
 import json
+import re
 
+import pytest
+
+import unity_bridge as ub
+from pyruntime.hfsm import ITimedState
 from unity_bridge.cli import output
+from unity_bridge.views.report import report
 
 from support import FIXTURE, cli
 
@@ -25,3 +31,24 @@ def test_a_long_json_result_is_printed_in_pieces(monkeypatch):
     output.print_json(data)
     assert "".join(pieces) == json.dumps(data, indent=2) + "\n"
     assert max(map(len, pieces)) < 500_000
+
+
+@pytest.mark.parametrize("command", [("run",), ("view", "--format", "mermaid")])
+def test_a_meta_stands_for_its_asset(command):
+    asset = FIXTURE / "Assets/Graphs/Damage.asset"
+    assert cli(*command, f"{asset}.meta").stdout == cli(*command, asset).stdout != ""
+
+
+def test_a_variable_that_changes_in_every_frame_is_summed_up():
+    def heal(run):
+        run["hp"] += 0.5
+
+    guard = ub.Layer("Guard", default="Patrol")
+    guard.node("Patrol").set_state(ITimedState())
+    guard.var("hp", 0.0)
+    steps = ["run for 100 frames", "set hp to 0", "run for 4 frames"]
+    trace = ub.run(guard, steps, stubs={"Patrol": heal})
+    lines = re.findall(r"(?:\.\.\. hp changed|hp becomes) .*", report(guard, trace))
+    assert lines[1:4] == ["hp becomes 1", "... hp changed in 98 more frames, up to here", "hp becomes 50.5"]
+    assert lines[-3:] == ["hp becomes 1", "hp becomes 1.5", "hp becomes 2"]
+    assert report(guard, trace, verbose=True).count("hp becomes") == 105

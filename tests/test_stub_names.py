@@ -36,3 +36,23 @@ def test_a_note_blames_the_stub_that_gave_no_value():
     [note] = ub.run(attack, stubs={"RollDice": None}).notes
     assert note.startswith("the stub for RollDice gave no value") and "--stub RollDice=VALUE" in note
     assert ub.run(attack, stubs={"RollDice": 7}).notes == []
+
+
+@pytest.mark.parametrize(
+    ("asset", "yaml", "json"),
+    [
+        (FIXTURE / "Assets/Trees/Sentry.asset", "Walk=[running,success]", 'Walk=["running","success"]'),
+        (INNKEEPER, "Talk={rented: true}", 'Talk={"rented": true}'),
+    ],
+)
+def test_a_list_or_a_mapping_is_written_as_in_a_scenario(asset, yaml, json):
+    results = [cli("run", asset, "--stub", stub, "--format", "json") for stub in (yaml, json)]
+    assert results[0].exit_code == 0 and results[0].stdout == results[1].stdout
+
+
+@pytest.mark.parametrize("text", ["[boss]", "{name}", "[WARN] low", "a: b", "[", "[a, b]"])
+def test_other_text_stays_text(text, tmp_path):
+    graph = ub.Graph()
+    graph.start >> graph.log("hello")
+    ub.save(graph, tmp_path / "Log.json")
+    assert text in cli("run", tmp_path / "Log.json", "--stub", f"String={text}").stdout

@@ -20,6 +20,10 @@ _WORDS: dict[str, Result] = {
 }
 
 
+def is_result(given: object) -> bool:
+    return isinstance(given, bool) or str(given).lower() in _WORDS
+
+
 def result_of(given: object, source: str) -> Result:
     """Reads a word in any case, a bool, or any system's own status."""
     if isinstance(given := from_numpy(given), bool):

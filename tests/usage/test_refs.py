@@ -213,3 +213,14 @@ def test_nothing_is_called_unused_while_a_scene_cannot_be_read():
     with pytest.raises(ub.BridgeError, match="git lfs pull"):
         unused()
     assert [(use.path, use.kind) for use in ub.refs(SPARE)] == [(ARENA, "unread")]
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("seesPlayr", "seesPlayer"), ("rolldice", "RollDice")])
+def test_a_misspelt_name_gets_a_suggestion(typed, meant):
+    assert f"help: did you mean {meant!r}?" in cli("refs", typed).stderr
+
+
+def test_a_use_in_no_object_has_null_there():
+    write("Assets/A.cs", 'class A { string name = "slot1"; }')
+    uses = json.loads(cli("refs", "slot1", "--format", "json").stdout)["uses"]
+    assert [use["object"] for use in uses] == ["slot1", None]

@@ -100,3 +100,27 @@ def test_a_submodule_that_is_not_checked_out_keeps_its_entries(project):
         Path("Assets", folder).mkdir()
         accept(f"Assets/{folder}/Graphs/Trap.asset", "GRF304")
         assert written() == expected
+
+
+def test_a_file_that_cannot_be_read_is_accepted_with_a_warning():
+    TRAP.write_bytes(b"")
+    result = cli("validate", "--write-baseline", "accepted.json")
+    assert f"warning: {TRAP}:1:1: UNI001" in result.stderr and "the rest of this file is unchecked" in result.stderr
+    assert cli("validate", "--baseline", "accepted.json").exit_code == 0
+
+
+def test_conflict_markers_are_never_accepted():
+    TRAP.write_bytes(b"<<<<<<< ours\n")
+    assert "not accepted; finish the merge" in cli("validate", "--write-baseline", "accepted.json").stderr
+    assert written() == BOTH
+    accept(TRAP.as_posix(), "UNI002")
+    assert [finding.code for finding in ub.validate(TRAP, baseline="accepted.json")] == ["UNI002"]
+    assert written() == []
+
+
+def test_a_baseline_that_the_config_names_may_be_written_later():
+    Path("unity-bridge.toml").write_text('[validate]\nbaseline = "later.json"')
+    result = cli("validate", "Assets/Graphs")
+    assert result.exit_code == 0 and "baseline later.json does not exist" in result.stderr
+    assert cli("validate", "--write-baseline", "later.json").stderr == "later.json accepts 2 findings.\n"
+    assert "later.json" not in cli("validate").stderr

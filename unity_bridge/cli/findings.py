@@ -18,7 +18,7 @@ def finding_text(entry: Diagnostic) -> str:
     return "\n    ".join(line.replace("\n", "\\n") for line in [*lines, f"help: {entry.help}"])
 
 
-def summary(report: Report, *, previewed: bool) -> str:
+def summary(report: Report, *, previewed: bool, staged: bool) -> str:
     lines = [f"{count(number, 'GUID')} could not be checked: {reason}." for reason, number in report.unchecked.items()]
     if lines:
         lines[-1] += " --list-unchecked lists them."
@@ -29,11 +29,15 @@ def summary(report: Report, *, previewed: bool) -> str:
     found = ", ".join(count(severities[level], level) for level in Severity if severities[level]) or "no findings"
     hidden = f" ({report.accepted:,} more in the baseline)" if report.accepted else ""
     binary = f" Skipped {count(report.binary, 'binary asset')}." if report.binary else ""
-    # A package of scripts has no Unity file, but its .meta files were checked.
-    outcomes = () if report.checked else (covered.outcome for covered in report.visited.values())
-    metas = sum(bool(outcome.guid or outcome.diagnostics) for outcome in outcomes)
-    checked = f"the .meta of {count(metas, 'path')}" if metas else count(len(report.checked), "file")
-    lines.append(f"Checked {checked}: {found}{hidden}.{binary}")
+    if report.checked or report.metas:
+        checked = (
+            count(len(report.checked), "file") if report.checked else f"the .meta of {count(report.metas, 'path')}"
+        )
+        lines.append(f"Checked {checked}: {found}{hidden}.{binary}")
+    else:
+        verdict = f"Checked only the next commit's .meta files: {found}{hidden}." if staged else "Nothing was checked."
+        excluded = f" Left out {count(report.excluded, 'excluded path')}." if report.excluded else ""
+        lines.append(f"{verdict}{excluded}{binary}")
     fixes = Counter(entry.fix for entry in report.findings)
     flags = {} if previewed else {"safe": "--fix", "unsafe": "--fix --unsafe-fixes"}
     lines += [f"{fixes[kind]:,} can be fixed with {flag}." for kind, flag in flags.items() if fixes[kind]]

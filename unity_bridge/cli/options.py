@@ -1,20 +1,24 @@
 """Options that several commands share, so that they have one spelling and one meaning."""
 
+import contextlib
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
+from pyruntime.errors import BridgeError
 from pyruntime.running import MAX_CALLS
 from pyruntime.running.cues import value_of
 from pyruntime.running.scenario import with_variables
 from pyruntime.vars import ILayer, ValueType
+from unity_bridge import files
 from unity_bridge.assets.origin import Model
 from unity_bridge.cli.output import print_note
 from unity_bridge.cli.own_code import tasks_option
 from unity_bridge.live.options import COMPILED, RUNTIME_NAMES, TIMEOUT
+from unity_bridge.project.project import is_for_assets
 
 if TYPE_CHECKING:
     from unity_bridge.storage.scenes import LoadedScene
@@ -40,6 +44,15 @@ def expand_wildcards(ctx: click.Context, argument: click.Parameter, given: tuple
 
 
 paths = click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...", callback=expand_wildcards)
+asset = click.argument("file", type=PATH, callback=lambda ctx, argument, given: given.removesuffix(".meta"))
+"""A `.meta` stands for its file, since tab completion brings those in."""
+
+
+def refuse_wrong_folders(paths: Sequence[str]) -> None:
+    """For a command that found nothing to check. A job in CI must not pass because it was given the wrong folder."""
+    if paths and all(files.is_folder(path) and not is_for_assets(path) for path in paths):
+        message = f"nothing was checked, since there are no assets in {', '.join(map(repr, paths))}"
+        raise BridgeError(message, help="give a Unity project, or a folder of its assets")
 
 
 def output_format(*others: str) -> Callable[[CommandT], CommandT]:
@@ -65,7 +78,21 @@ def _only_one(ctx: click.Context, option: click.Parameter, given: tuple[str, ...
 
 
 def _stubs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
-    return {name: value_of(text) if equals else None for name, equals, text in (stub.partition("=") for stub in given)}
+    pairs = (stub.partition("=") for stub in given)
+    return {name: _stub_value(text) if equals else None for name, equals, text in pairs}
+
+
+def _stub_value(text: str) -> Any:
+    """A list of results or a mapping can be YAML, as in a scenario. `[boss]` and `{name}` are text for a String."""
+    if isinstance(value := value_of(text), str) and text.startswith(("[", "{")):
+        from pyruntime.running.stubs import is_result
+        from unity_bridge.assets.yamltext import parse_yaml
+
+        with contextlib.suppress(BridgeError):
+            data = parse_yaml(text.encode(errors="replace")).data
+            if any(map(is_result, data)) if isinstance(data, list) else any(each is not None for each in data.values()):
+                return data
+    return value
 
 
 settings = click.option(

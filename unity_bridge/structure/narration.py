@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any, Generic
 
 from pyruntime.running import Event, Frame, LogLine
@@ -16,6 +17,7 @@ from unity_bridge.structure.timeline import Moment, timeline
 from unity_bridge.structure.wording import count, literal, section
 
 _STARTS = ("start", "enter")
+_LONGEST_DRIFT = 5  # So many frames of changing variables are still listed one by one.
 
 
 class Narrator(Generic[TraceT]):
@@ -40,7 +42,9 @@ class Narrator(Generic[TraceT]):
 
     def report(self) -> list[str]:
         """What `run` prints."""
-        return [*timeline(self._moments()), *self.outcome(), *self.ending()]
+        told = self._moments()
+        moments = (moment for moment, _ in told) if self.verbose else _without_drift(told)
+        return [*timeline(moments), *self.outcome(), *self.ending()]
 
     def frame_lines(self, frame: Any, events: Sequence[Event], before: Any) -> list[str]:
         """What the asset did in one frame, apart from setting variables and logging."""
@@ -230,17 +234,19 @@ class Narrator(Generic[TraceT]):
         elif lines or changes or self.logged(rest):
             parts.append(Passage((), [*lines, *changes], rest, states))
 
-    def _moments(self) -> Iterator[Moment]:
+    def _moments(self) -> Iterator[tuple[Moment, list[str]]]:
+        """Each moment, and the variables that changed in it if nothing else happened."""
         self.last_said, values, before = {}, self._declared_values(), None
         for frame, events in self.trace.steps_with_events(self.unreported, with_unfinished=True):
-            lines = input_lines(_inputs(events))
+            lines, changes = input_lines(_inputs(events)), []
             if frame:
                 is_eventful = frame.emitted or not before or frame.status is not before.status
                 lines += self.frame_lines(frame, events, before) if is_eventful or self.verbose else []
-                lines += self.change_lines(values, frame.values, events)
+                lines += (changes := self.change_lines(values, frame.values, events))
                 values, before = frame.values, frame
             lines += [f"{level}: {message}" for level, message in self.logged(events)]
-            yield Moment(frame.number if frame else events[0].step, before.time if before else 0.0, lines)
+            drifting = [line.partition(" becomes ")[0] for line in changes] if changes and lines == changes else []
+            yield Moment(frame.number if frame else events[0].step, before.time if before else 0.0, lines), drifting
 
     def shows(self, line: LogLine) -> bool:
         return self.verbose or not isinstance(line, RoutineLine)
@@ -254,6 +260,16 @@ def input_lines(commands: Iterable[Command]) -> list[str]:
         else " ".join([method.removeprefix("set_"), *arguments])
         for method, arguments in commands
     ]
+
+
+def _without_drift(told: Iterable[tuple[Moment, list[str]]]) -> Iterator[Moment]:
+    """Where the same variables change in frame after frame, as a timer does, keeps only the first and the last."""
+    for drifting, group in groupby(told, key=lambda entry: entry[1]):
+        moments = [moment for moment, _ in group if moment.lines]
+        if drifting and len(moments) > _LONGEST_DRIFT:
+            skipped = f"... {', '.join(drifting)} changed in {len(moments) - 2:,} more frames, up to here"
+            moments[1:-1] = [moments[-2]._replace(lines=[skipped])]
+        yield from moments
 
 
 def _inputs(events: Iterable[Event]) -> list[Command]:

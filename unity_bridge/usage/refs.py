@@ -16,7 +16,7 @@ from unity_bridge.project.project import Project
 from unity_bridge.usage.assets import FileSearch, SoughtFile, loadable
 from unity_bridge.usage.sources import paths_under, project_around, read_all
 from unity_bridge.usage.use import Use, shown
-from unity_bridge.usage.variables import Variables
+from unity_bridge.usage.variables import Variables, spelling_hint
 
 
 def refs(thing: StrPath | None = None, paths: StrPath | Iterable[StrPath] = (), *, unused: bool = False) -> list[Use]:
@@ -35,7 +35,7 @@ def refs(thing: StrPath | None = None, paths: StrPath | Iterable[StrPath] = (), 
         from unity_bridge.usage import unused as search
 
         tops = tops if thing is None else files.listed(thing) + tops
-        return search.unused(tops, project_around(tops))
+        return search.unused(tops, project_around(tops)).found
     if not isinstance(thing, str | os.PathLike) or not (name := os.fspath(thing)):
         raise BridgeError("expected a file, a GUID, or the name of a script or a variable")
     is_on_disk = files.exists(meta_path(name.removesuffix(".meta"))) if Path(name).name else False
@@ -49,7 +49,9 @@ def refs(thing: StrPath | None = None, paths: StrPath | Iterable[StrPath] = (), 
     if not targets and all(use.kind == "unread" for use in found):
         if Path(name).suffix or Path(name).name != name:
             files.read_bytes(name)  # For its error, which suggests the file that was meant.
-        raise BridgeError(f"found no file, script or variable {name!r}", help="names are case-sensitive")
+        scripts = (Path(path).stem for path in everything if path.endswith(".cs"))
+        hint = spelling_hint(name, everything, project, scripts) or "names are case-sensitive"
+        raise BridgeError(f"found no file, script or variable {name!r}", help=hint)
     return found
 
 

@@ -29,7 +29,13 @@ _LONGEST_NAME = 255
 _PROSE_AND_SHADERS = (".md", ".shader", ".hlsl", ".cginc", ".compute")
 
 
-def unused(paths: Sequence[StrPath], project: Project | None) -> list[Use]:
+class Unused(NamedTuple):
+    found: list[Use]
+    checked: int
+    """How many behaviour assets were under the paths."""
+
+
+def unused(paths: Sequence[StrPath], project: Project | None) -> Unused:
     """Lists the unused assets and variables under the paths. Their users are looked for in the whole project."""
     if project is None:
         raise BridgeError(
@@ -50,8 +56,9 @@ def unused(paths: Sequence[StrPath], project: Project | None) -> list[Use]:
             if source.path in asked:
                 idle += _idle_variables(asset, found)
                 assets += _unless_loadable(asset, project)
+    checked = len(asked.intersection(texts))
     if not assets and not idle:
-        return []
+        return Unused([], checked)
     mentions = _Mentions(chain(*(each.words() for each in assets), *(each.words() for each in idle)))
     for text in texts.values():
         mentions.add_text(text)
@@ -65,7 +72,7 @@ def unused(paths: Sequence[StrPath], project: Project | None) -> list[Use]:
         else:
             mentions.add_file(source)
     candidates: list[_Asset | _Variable] = [*assets, *idle]
-    return sorted(each.use for each in candidates if not each.may_be_among(mentions))
+    return Unused(sorted(each.use for each in candidates if not each.may_be_among(mentions)), checked)
 
 
 class _Variable(NamedTuple):

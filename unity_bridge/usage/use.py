@@ -26,7 +26,7 @@ class Use(NamedTuple):
         return self.kind in _CERTAIN
 
     def to_dict(self) -> dict[str, Any]:
-        return {**self._asdict(), "certain": self.certain}
+        return {**self._asdict(), "object": self.object or None, "detail": self.detail or None, "certain": self.certain}
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}" if self.line else self.path

@@ -1,9 +1,10 @@
 """Where a variable is declared and used, and what else spells its name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
+from pyruntime.errors import closest
 from pyruntime.schema import Serialized
 from pyruntime.schema.scripts import is_built_in
 from pyruntime.vars import ILayer, Value
@@ -11,7 +12,7 @@ from unity_bridge.project.project import Project
 from unity_bridge.unityyaml import FieldPath, references
 from unity_bridge.usage.behaviours import Behaviour, Occurrence, readable_behaviour
 from unity_bridge.usage.places import Labels, UnityText, lines_at, strings
-from unity_bridge.usage.sources import Source, binary_has_text
+from unity_bridge.usage.sources import Source, binary_has_text, read_all
 from unity_bridge.usage.use import Kind, Use, shown
 
 
@@ -58,6 +59,15 @@ class Variables:
         from unity_bridge.project.csharp.lookups import variable_fields  # Only a custom class needs the parser.
 
         return variable_fields(self.project.scripts, guid) if self.project else {}
+
+
+def spelling_hint(name: str, paths: Iterable[str], project: Project | None, others: Iterable[str] = ()) -> str | None:
+    """Suggests the variable of the assets at these paths, or the one of the other names, that was probably meant."""
+    sources = read_all(path for path in paths if path.lower().endswith(".asset"))
+    assets = filter(None, (readable_behaviour(source, project) for source in sources))
+    names = {*others, *(declared for asset in assets for declared in asset.model.bound_variables())}
+    close = closest(name, sorted(names - {name}))
+    return close and f"did you mean {close!r}?"
 
 
 def hits_of(source: Source, name: str) -> list[int]:

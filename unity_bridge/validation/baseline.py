@@ -16,11 +16,10 @@ from unity_bridge.structure.rules.site import Site
 from unity_bridge.validation.catalogue import all_rules
 from unity_bridge.validation.discovery import META
 from unity_bridge.validation.inspection import FileResult
-from unity_bridge.validation.rules.files import RULE_FAILED
+from unity_bridge.validation.rules.files import MERGE_CONFLICT, READING_RULES, RULE_FAILED
 from unity_bridge.validation.settings import Selection
 
 BASELINE_VERSION = 1
-_READING_RULES = ("UNI001", "UNI002", "UNI003")
 
 Key = tuple[str, str, str]
 
@@ -34,7 +33,8 @@ class Baseline:
                 version = document["version"]
                 raise BridgeError(f"this baseline has version {version!r}", path=path, help="upgrade unity-bridge")
             listed = document["accepted"]
-            self.entries = [((at["path"], at["code"], at["object"]), at.get("name", "")) for at in listed]
+            lasting = (at for at in listed if at["code"] != MERGE_CONFLICT)  # An older baseline may have these.
+            self.entries = [((at["path"], at["code"], at["object"]), at.get("name", "")) for at in lasting]
             self._left = Counter(_caseless(key) for key, _ in self.entries)
             if not all(isinstance(text, str) for key, name in self.entries for text in (*key, name)):
                 raise TypeError
@@ -43,7 +43,7 @@ class Baseline:
 
     def accepts(self, diagnostic: Diagnostic) -> bool:
         """Whether an entry hides this finding. Each entry hides only one."""
-        if diagnostic.severity == Severity.NOTE:
+        if not can_accept(diagnostic):
             return False
         key = _caseless(_key(diagnostic, self._folder))
         self._left[key] -= 1
@@ -65,10 +65,15 @@ class CheckedFile(NamedTuple):
             return False
         if rule.code == RULE_FAILED:  # It does not tell which rule failed, and that may be one that was left out.
             return not self.is_narrowed
-        was_read = kind in ("checked", "script") or (kind == "binary" and rule.code in _READING_RULES)
+        was_read = kind in ("checked", "script") or (kind == "binary" and rule.code in READING_RULES)
         was_read |= rule.name == "missing-meta"  # It looks at no content.
         ran = (of_meta or was_read) and self.selection.includes(rule) and self.selection.shows(rule, None)
         return ran and not (self.outcome.unchecked and _can_ask_about_guids(rule.check))
+
+
+def can_accept(diagnostic: Diagnostic) -> bool:
+    """A note fails nothing, and the markers of a merge are never meant to stay."""
+    return diagnostic.severity != Severity.NOTE and diagnostic.code != MERGE_CONFLICT
 
 
 def write_baseline(path: StrPath, diagnostics: Iterable[Diagnostic], visited: Mapping[str, CheckedFile]) -> int:
@@ -87,7 +92,7 @@ def write_baseline(path: StrPath, diagnostics: Iterable[Diagnostic], visited: Ma
         covered = coverage.get(_owner(file))
         return not (covered and code in rules and covered.is_checked_by(rules[code], of_meta=name.endswith(META)))
 
-    accepted = [(_key(entry, folder), entry.name) for entry in diagnostics if entry.severity != Severity.NOTE]
+    accepted = [(_key(entry, folder), entry.name) for entry in diagnostics if can_accept(entry)]
     found_again = Counter(_caseless(key) for key, _ in accepted)
     for key, name in Baseline(path).entries if files.existing_bytes(path) else []:
         found_again[_caseless(key)] -= 1

@@ -46,6 +46,15 @@ class Report(NamedTuple):
     visited: dict[str, CheckedFile]
     """`checked`, and the files and folders of which only the `.meta` is looked at."""
     unchecked_guids: list[UncheckedGuid]
+    excluded: int
+    """How many files and folders were left out. A folder counts as one."""
+    absent_baselines: list[Path]
+    """Those that a config names. They are an error only when there is a finding to look up."""
+
+    @property
+    def metas(self) -> int:
+        """How many paths had their `.meta` checked. A package of scripts has nothing else."""
+        return sum(bool(each.outcome.guid or each.outcome.diagnostics) for each in self.visited.values())
 
 
 def validate(
@@ -120,7 +129,14 @@ def check(
         baselines = cache(Baseline)
         if baseline:
             baselines(os.fspath(baseline))
-        job = Job(discover(files.listed(paths), settings.excludes), settings)
+        excluded: set[str] = set()
+
+        def excludes(path: str) -> bool:
+            if is_excluded := settings.excludes(path):
+                excluded.add(os.path.normpath(path))
+            return is_excluded
+
+        job = Job(discover(files.listed(paths), excludes), settings)
         job.inspect(executor, jobs, progress)
         job.drop_orphans_in_use(will_prune=fix and unsafe_fixes)
         repairs, unwritten = job.repair(unsafe=unsafe_fixes, write=write) if fix else ([], [])
@@ -139,7 +155,10 @@ def check(
         visited = job.checked_files(is_narrowed=bool(select or ignore))
         unchecked = job.unchecked()
         reasons = dict(Counter(entry.reason for entry in unchecked))
-        return Report(findings, checked, binary, reasons, accepted, repairs, unwritten, visited, unchecked)
+        absent = [path for path in settings.baselines() if baseline is None and not files.exists(path)]
+        return Report(
+            findings, checked, binary, reasons, accepted, repairs, unwritten, visited, unchecked, len(excluded), absent
+        )
 
 
 def check_model(model: Model, *, notes: bool = False) -> list[Diagnostic]:

@@ -76,6 +76,10 @@ class Settings:
             self._by_folder[folder] = self._named or self._nearest(files.absolute(folder))
         return self._by_folder[folder]
 
+    def baselines(self) -> list[Path]:
+        """The baselines of the configs that have been asked for so far."""
+        return sorted({config.baseline for config in self._by_folder.values() if config.baseline})
+
     def excludes(self, path: str) -> bool:
         return self._exclude.match(path) or self.config_for(path).exclude.match(path)
 

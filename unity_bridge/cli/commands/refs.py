@@ -4,6 +4,8 @@ from unity_bridge.cli import options
 from unity_bridge.cli.output import FOUND_SOMETHING, print_json, print_note, print_text
 from unity_bridge.structure.escaping import joined
 from unity_bridge.usage.refs import refs
+from unity_bridge.usage.sources import project_around
+from unity_bridge.usage.use import Use
 
 
 @click.command("refs", options_metavar="[OPTIONS] THING | --unused")
@@ -24,11 +26,22 @@ def command(paths: tuple[str, ...], unused: bool, output_format: str) -> None:
     """
     if not paths and not unused:
         raise click.UsageError("give a file, a GUID, a script or a variable, or --unused")
-    found = refs(paths=paths, unused=True) if unused else refs(paths[0], paths[1:])
+    found, if_none = _unused(paths) if unused else (refs(paths[0], paths[1:]), "Found no use.")
     if output_format == "json":
         print_json({"unused" if unused else "uses": [use.to_dict() for use in found]})
-    elif found:
-        print_text(joined(map(str, found)))
     else:
-        print_note("Nothing is certain to be unused." if unused else "Found no use.")
+        print_text(joined(map(str, found)))
+    if not found:
+        print_note(if_none)
     raise click.exceptions.Exit(FOUND_SOMETHING if unused and found else 0)
+
+
+def _unused(paths: tuple[str, ...]) -> tuple[list[Use], str]:
+    """What is unused, and what to say if nothing is."""
+    from unity_bridge.usage.unused import unused
+
+    found, checked = unused(paths, project_around(paths))
+    if checked:
+        return found, "Nothing is certain to be unused."
+    options.refuse_wrong_folders(paths)
+    return found, "Nothing was checked: these paths have no behaviour asset under Assets."

@@ -10,7 +10,7 @@ from unity_bridge.views.report import report
 
 
 @click.command("run")
-@click.argument("file", type=options.PATH)
+@options.asset
 @options.settings
 @options.scenario
 @click.option("--answer", "answers", multiple=True, metavar="TEXT", help="Answer a dialog's next question.")

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ from unity_bridge.cli.options import split_at_commas
 from unity_bridge.cli.output import (
     COULD_NOT_DO_THE_JOB,
     FOUND_SOMETHING,
+    from_here,
     print_ci_commands,
     print_error,
     print_json,
@@ -20,10 +22,11 @@ from unity_bridge.cli.progress import progress
 from unity_bridge.structure.rules.declaring import Rule
 from unity_bridge.structure.wording import count
 from unity_bridge.validation import Severity
-from unity_bridge.validation.baseline import write_baseline
+from unity_bridge.validation.baseline import can_accept, write_baseline
 from unity_bridge.validation.catalogue import matching
 from unity_bridge.validation.check import Report, check
 from unity_bridge.validation.reference import explanation
+from unity_bridge.validation.rules.files import READING_RULES
 
 
 @click.command("validate")
@@ -88,24 +91,37 @@ def command(
         settings["baseline"] = False
     with progress("Checking") as report_progress:
         report = check(paths, write=not diff, progress=report_progress, **settings)
+    if not (report.checked or report.metas or report.binary or report.excluded or settings["staged"]):
+        projects_below = (path for path in report.visited if Path(path).name == "Assets")
+        options.refuse_wrong_folders([*paths, *projects_below])
     if list_unchecked:
         _print_unchecked(report, output_format)
         return
     faults = [entry for entry in report.findings if entry.severity != Severity.NOTE]
     if new_baseline:
-        accepted = write_baseline(new_baseline, faults, report.visited)
-        print_note(f"{new_baseline} accepts {count(accepted, 'finding')}.")
-        if output_format == "json":
-            print_written([new_baseline], output_format)
+        _write_baseline(new_baseline, report, output_format)
     else:
         (_print_patches if diff else _print_findings)(report, output_format)
-        print_note(summary(report, previewed=diff))
+        for path in report.absent_baselines:
+            print_note(f"note: the config's baseline {from_here(path)} does not exist; --write-baseline makes it")
+        print_note(summary(report, previewed=diff, staged=settings["staged"]))
     for error in report.unwritten:
         print_error(error)
     if report.unwritten:
         raise click.exceptions.Exit(COULD_NOT_DO_THE_JOB)
     if not new_baseline and (faults or (diff and report.repairs)):
         raise click.exceptions.Exit(FOUND_SOMETHING)
+
+
+def _write_baseline(path: str, report: Report, output_format: str) -> None:
+    accepted = write_baseline(path, report.findings, report.visited)
+    for entry in report.findings:
+        if entry.code in READING_RULES:
+            outcome = "accepted, but the rest of this file is unchecked" if can_accept(entry) else "not accepted"
+            print_note(f"warning: {entry}\n  {outcome}; {entry.help}")
+    print_note(f"{path} accepts {count(accepted, 'finding')}.")
+    if output_format == "json":
+        print_written([path], output_format)
 
 
 def _print_patches(report: Report, output_format: str) -> None:

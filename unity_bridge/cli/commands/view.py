@@ -11,7 +11,7 @@ from unity_bridge.views.view import findings_of, has_inputs, view
 
 
 @click.command("view")
-@click.argument("file", type=options.PATH)
+@options.asset
 @click.option("-o", "--output", type=options.PATH, help=f"Write this file, which ends in {', '.join(FORMATS)}.")
 @click.option(
     "--format",

@@ -14,6 +14,9 @@ from unity_bridge.validation.contents import Contents
 from unity_bridge.validation.rules.subassets import main_file_id
 
 RULE_FAILED = "UNI000"
+MERGE_CONFLICT = "UNI002"
+READING_RULES = ("UNI001", MERGE_CONFLICT, "UNI003")
+"""The codes of the findings about a file that cannot be read."""
 
 
 class RuleError(Exception):
@@ -53,7 +56,7 @@ def unreadable_file(error: BridgeError) -> Iterator[Finding]:
         yield _finding(error)
 
 
-@rule("UNI002", "merge-conflict", Severity.ERROR)
+@rule(MERGE_CONFLICT, "merge-conflict", Severity.ERROR)
 def merge_conflict(error: MergeConflictError) -> Iterator[Finding]:
     """The file, or its `.meta`, holds the markers of an unfinished merge.
 
