@@ -161,3 +161,8 @@ def test_two_classes_cannot_share_a_guid():
 
         class Other(Serialized, guid=Item.script.guid):
             pass
+
+
+def test_a_class_in_a_message_has_the_right_article():
+    with pytest.raises(ub.BridgeError, match="expected an Item or None"):
+        Drop(item=3)

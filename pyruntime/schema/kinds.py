@@ -112,9 +112,14 @@ Long = Annotated[int, LONG]
 Double = Annotated[float, DOUBLE]
 
 
+def _with_article(cls: type) -> str:
+    """`an Entry`, but `a UnityEvent`."""
+    return f"{'an' if cls.__name__[0] in 'AEIO' else 'a'} {cls.__name__}"
+
+
 class EnumOf(Kind):
     def __init__(self, enum: type[CSharpEnum]) -> None:
-        self.name, self.enum = f"a {enum.__name__}", enum
+        self.name, self.enum = _with_article(enum), enum
 
     def default(self) -> CSharpEnum:
         return self.enum(0)
@@ -133,7 +138,7 @@ class Reference(Kind):
     holds_references = True
 
     def __init__(self, target: "type[Serialized]") -> None:
-        self.name, self.target = f"a {target.__name__} or None", target
+        self.name, self.target = f"{_with_article(target)} or None", target
 
     def default(self) -> None:
         return None
@@ -152,7 +157,7 @@ class Inline(Kind):
     holds_structs = True
 
     def __init__(self, struct: "type[Struct]") -> None:
-        self.name, self.struct = f"a {struct.__name__}", struct
+        self.name, self.struct = _with_article(struct), struct
         self.holds_references = bool(struct.reference_fields())
 
     def default(self) -> "Struct":

@@ -163,3 +163,9 @@ def test_scenarios_recordings_and_python_with_the_old_name_are_listed():
         ("scenarios/low.yaml", 2, "string"),
         ("tests/test_hit.py", 1, "code"),
     ]
+
+
+def test_the_summary_counts_uses_and_not_lines():
+    said = cli("rename", "seesPlayer", "sees", "Assets/Machines/Guard.asset").stdout
+    uses = sum(use.kind == "use" for use in ub.refs("sees"))
+    assert f"Renamed 'seesPlayer' to 'sees' in 1 file, where it has {uses} uses." in said

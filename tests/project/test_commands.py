@@ -175,3 +175,18 @@ def test_a_worker_elsewhere_can_find_the_tasks(project, monkeypatch):
     monkeypatch.chdir(project)
     plugins.import_tasks("tasks/roll_dice.py")
     assert list(plugins.imported) == [str((project / "tasks/roll_dice.py").resolve())]
+
+
+def test_new_notes_a_place_that_unity_does_not_import(project):
+    assert "Unity will not see it" in cli("new", "machine", project / "Asset/X").stderr
+    assert cli("new", "machine", project / "Assets/X").stderr == ""
+
+
+def test_new_refuses_a_behavior3_name(project):
+    assert cli("new", "tree", project / "Assets/Bat.b3").exit_code == 2
+    assert not list(project.glob("Assets/Bat*"))
+
+
+def test_the_help_of_new_promises_the_states_that_a_machine_gets():
+    assert [node.title for node in ub.Layer().root.children] == ["Default", "Any"]
+    assert "a default state and an Any." in cli("new", "machine", "--help").stdout

@@ -205,3 +205,8 @@ def test_the_summary_counts_scripts_that_lack_their_meta(game):
     for name in ("Bite", "Howl"):
         game.add(f"Assets/{name}.cs", meta=False)
     assert "Checked the .meta of 2 paths: 2 warnings." in cli("validate", game / "Assets").stderr
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_show_names_the_script_alike_in_every_system(game, kind):
+    assert "has no Python class (script Bite)" in ub.show(saved(game, kind, script(kind)))

@@ -126,3 +126,16 @@ def test_pytest_needs_no_trust_and_a_conftest_may_import_the_classes_too(project
     )
     subprocess.run([sys.executable, "-m", "pytest", "-q", "test_attack.py"], check=True)
     assert (project / "tasks/ran").exists()
+
+
+def test_trust_warns_of_what_is_not_there(project):
+    table = '[code]\ntasks = ["taks", "tasks", "tasks.witness", "yaml"]\nassemblies = ["Built"]\n'
+    (project / "unity-bridge.toml").write_text(table)
+    result = cli("trust")
+    assert [line.split()[3] for line in result.stderr.splitlines()] == ["taks,", "Built,"]
+    assert result.exit_code == 0 and not (project / "tasks/ran").exists()
+
+
+def test_an_error_names_its_file_from_the_working_folder(project):
+    (project / "unity-bridge.toml").write_text("[code")
+    assert cli("show", ATTACK).stderr.startswith("error: unity-bridge.toml: ")

@@ -1,5 +1,6 @@
 """Results go to standard output; progress and errors go to standard error."""
 
+import contextlib
 import errno
 import os
 import sys
@@ -45,6 +46,9 @@ def print_note(text: str) -> None:
 
 
 def print_error(error: BridgeError) -> None:
+    if error.path and Path(error.path).is_absolute():
+        with contextlib.suppress(OSError):  # The working folder may be gone.
+            error.path = files.shortened(Path(error.path), Path.cwd())
     is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     write("error: " if is_plain else click.style("error: ", fg="red", bold=True), err=True)
     print_note(str(error))

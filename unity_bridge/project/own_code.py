@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,18 @@ class OwnCode(NamedTuple):
     @property
     def is_trusted(self) -> bool:
         return files.read_or_empty(_approval_path(self.config)) == _approval(self)
+
+    def missing(self) -> list[str]:
+        """The names and paths that lead to nothing yet. No code is run to find out."""
+        from importlib.util import find_spec
+
+        def is_there(source: str) -> bool:
+            top = source.partition(".")[0]  # Finding a submodule would import its package.
+            is_beside = any(files.exists(self.config.parent / name) for name in (source, top, f"{top}.py"))
+            return is_beside or (top.isidentifier() and find_spec(top) is not None)
+
+        paths = filter(None, (*self.assemblies, self.unity, *self.engine_sources))
+        return [*filterfalse(is_there, self.tasks), *filterfalse(files.exists, paths)]
 
     def csharp_options(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Adds the table's settings to those of a run of the C#. What is given comes last, and so wins."""

@@ -83,5 +83,5 @@ def _outline(structure: Structure) -> list[str]:
     for element in structure.elements:
         name = element.label if element.kind == "action" else ""
         unknown = (part for part in element.parts[:1] if part.unknown and element.kind != "option")
-        notes += [f"{name or class_name(part)} has no Python class (script {part.script.guid})" for part in unknown]
+        notes += [f"{name or class_name(part)} has no Python class (script {part.script})" for part in unknown]
     return structure.outline() + section("notes", list(dict.fromkeys([*notes, *structure.notes])))

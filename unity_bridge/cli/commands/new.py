@@ -9,6 +9,7 @@ from pyruntime.errors import BridgeError
 from unity_bridge.assets.origin import Model
 from unity_bridge.cli import Group, options
 from unity_bridge.cli.output import print_note, print_written
+from unity_bridge.project.project import Project
 
 
 @click.group("new", cls=Group)
@@ -29,6 +30,9 @@ def _add_asset_command(kind: str, make: Callable[[str], Model], contents: str) -
     @click.argument("path", type=options.PATH)
     @options.output_format()
     def new_asset(path: str, output_format: str) -> None:
+        if path.lower().endswith(".b3"):
+            hint = "for a Unity asset, end the name in .asset; for Behavior3, use its editor or `save` in Python"
+            raise BridgeError("`new` makes no Behavior3 files; nothing was written", path=path, help=hint)
         target = Path(path if path.endswith(".asset") else f"{path}.asset")
         if os.path.lexists(target):
             raise BridgeError("the file already exists; nothing was written", path=target, help="choose another name")
@@ -36,6 +40,8 @@ def _add_asset_command(kind: str, make: Callable[[str], Model], contents: str) -
             raise BridgeError("Unity skips a file whose name starts with a dot", path=target, help="give it a name")
         ub.save(make(target.stem), target)
         print_written([target], output_format)
+        if (project := Project.find(target)) and not project.imports(target):
+            print_note("note: Unity will not see it, since it imports only what is visible in Assets or a package")
 
 
 def _new_tree(name: str) -> Model:
@@ -47,7 +53,7 @@ def _new_tree(name: str) -> Model:
 
 
 _add_asset_command("graph", lambda name: ub.Graph(name), "a root and a Start node, as from Create Graph Asset in Unity")
-_add_asset_command("machine", lambda name: ub.Layer(name), "a default state, an Any and an Exit")
+_add_asset_command("machine", lambda name: ub.Layer(name), "a default state and an Any")
 _add_asset_command("tree", _new_tree, "a Sequence with one Wait")
 _add_asset_command("dialog", lambda name: ub.Dialog(name), "no options")
 
@@ -85,7 +91,6 @@ def task(
       unity-bridge new task --from Assets/Scripts/Patrol.cs
     """
     from unity_bridge.project.assemblies import GRAPH_ASSEMBLY, assembly_of
-    from unity_bridge.project.project import Project
     from unity_bridge.project.scaffold import new_task, new_twin
 
     if script and not (name or folder or asmref):

@@ -33,12 +33,13 @@ def command(old: str, new: str, paths: tuple[str, ...], diff: bool, output_forma
         print_json({**outcome, "renamed": [use.to_dict() for use in renamed], "left": [use.to_dict() for use in left]})
     else:
         lines = [f"Left as they are, and may need the name {new!r}:", *(f"  {use}" for use in left)] if left else []
-        places = f"{count(len(renamed), 'place')} in {count(len(rewrites), 'file')}"
+        uses = count(sum(use.kind != "variable" for use in renamed), "use")
+        what = f"{old!r} to {new!r} in {count(len(rewrites), 'file')}, where it has {uses}"
         if diff:
             print_text(patches)
-            print_note(joined([f"Would rename {places}.", *lines]))
+            print_note(joined([f"Would rename {what}.", *lines]))
         else:
-            print_text(joined([*(f"Wrote {rewrite.path}" for rewrite in rewrites), f"Renamed {places}.", *lines]))
+            print_text(joined([*(f"Wrote {rewrite.path}" for rewrite in rewrites), f"Renamed {what}.", *lines]))
     raise click.exceptions.Exit(FOUND_SOMETHING if diff else 0)
 
 

@@ -1,7 +1,7 @@
 import click
 
 from unity_bridge.cli import options
-from unity_bridge.cli.output import from_here, print_json, print_text
+from unity_bridge.cli.output import from_here, print_json, print_note, print_text
 from unity_bridge.project.own_code import trust
 
 
@@ -19,7 +19,10 @@ def command(path: str, revoke: bool, output_format: str) -> None:
     Example:
       unity-bridge trust MyGame
     """
-    config = from_here(trust(path, revoke=revoke).config)
+    code = trust(path, revoke=revoke)
+    config = from_here(code.config)
+    for name in () if revoke else code.missing():
+        print_note(f"warning: {config} names {from_here(name)}, but there is no such folder, file or module")
     if output_format == "json":
         print_json({"path": config, "trusted": not revoke})
     else:
