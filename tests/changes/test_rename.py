@@ -169,3 +169,7 @@ def test_the_summary_counts_uses_and_not_lines():
     said = cli("rename", "seesPlayer", "sees", "Assets/Machines/Guard.asset").stdout
     uses = sum(use.kind == "use" for use in ub.refs("sees"))
     assert f"Renamed 'seesPlayer' to 'sees' in 1 file, where it has {uses} uses." in said
+
+
+def test_a_misspelt_name_gets_a_suggestion():
+    assert "help: did you mean 'seesPlayer'?" in cli("rename", "seesPlayr", "sees", "Assets").stderr

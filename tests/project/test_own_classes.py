@@ -210,3 +210,8 @@ def test_the_summary_counts_scripts_that_lack_their_meta(game):
 @pytest.mark.parametrize("kind", KINDS)
 def test_show_names_the_script_alike_in_every_system(game, kind):
     assert "has no Python class (script Bite)" in ub.show(saved(game, kind, script(kind)))
+
+
+def test_show_gives_an_enum_the_name_that_the_csharp_has(game):
+    source = "enum Element { Fire, Ice = 6 }" + script("state", members="public Element element = Element.Ice;")
+    assert "element Ice" in ub.show(saved(game, "state", source))

@@ -12,7 +12,7 @@ from unity_bridge.usage.behaviours import read_behaviour
 from unity_bridge.usage.scenario_mentions import mentions
 from unity_bridge.usage.sources import Source, paths_under, project_around, read_all
 from unity_bridge.usage.use import Use, shown
-from unity_bridge.usage.variables import Variables, hits_of
+from unity_bridge.usage.variables import Variables, hits_of, spelling_hint
 from unity_bridge.validation.behaviour_files import looks_whole
 
 
@@ -60,7 +60,7 @@ def rename(old: str, new: str, paths: StrPath | Iterable[StrPath], *, write: boo
         else:
             result.left.extend(use for use in variables.search(source, old) if not use.certain)
     if not result.rewrites:
-        hint = "`unity-bridge refs NAME` shows where a variable is; names are case-sensitive"
+        hint = spelling_hint(old, chosen, project) or "`unity-bridge refs NAME` shows where a variable is"
         raise BridgeError(f"no asset under these paths has a variable {old!r}; nothing was written", help=hint)
     mentioned = list(mentions(old, [project.root] if project else filter(files.is_folder, tops)))
     listed = {use.path for use in mentioned}

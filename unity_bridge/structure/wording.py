@@ -102,13 +102,13 @@ def short_settings(part: Serialized) -> dict[str, str]:
     return {key: text for key, text in setting_texts(part).items() if text and isinstance(raw.get(key, ""), str)}
 
 
-def _typed_values(part: Serialized) -> dict[str, bool | str]:
-    """The Bools and strings of a script without a Python class. Only its C# source tells them from numbers."""
+def _typed_values(part: Serialized) -> dict[str, bool | str | CSharpEnum]:
+    """The Bools, strings and enums of a script without a Python class. Only its C# source tells them from numbers."""
     from unity_bridge.assets.script_resolver import with_csharp_fields
 
     typed = with_csharp_fields(shallow_copy(part))
     values = {field.key: getattr(typed, field.name) for field in typed.fields().values()}
-    return {key: value for key, value in values.items() if isinstance(value, bool | str)}
+    return {key: value for key, value in values.items() if isinstance(value, bool | str | CSharpEnum)}
 
 
 def _raw_text(value: object) -> str:
