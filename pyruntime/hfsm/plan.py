@@ -1,6 +1,6 @@
 """Compiles a state machine once, for any number of instances."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from typing import Any, Unpack
 
 from pyruntime.errors import BridgeError, not_found
@@ -11,7 +11,7 @@ from pyruntime.hfsm.states import ColorState
 from pyruntime.hfsm.stubs import stub_for
 from pyruntime.hfsm.trace import HfsmTrace
 from pyruntime.running import SHALLOW_DEPTH, AgentOptions, PlanOptions, Scenario, allow_deep_recursion
-from pyruntime.running.cues import Command, InputName
+from pyruntime.running.cues import InputName
 from pyruntime.running.trace import RoutineLine
 from pyruntime.vars.model import ValueType
 from pyruntime.vars.plan import LayerPlan
@@ -24,33 +24,18 @@ class _Reader(FrameReader):
     verbs = (*FrameReader.verbs, "play")
 
     def __init__(
-        self,
-        scenario: Scenario,
-        foreign: Container[InputName],
-        types: Mapping[str, ValueType],
-        nodes: Sequence[CompiledNode],
+        self, scenario: Scenario, foreign: Container[InputName], types: Mapping[str, ValueType], titles: Collection[str]
     ) -> None:
-        self._nodes = nodes
+        self._titles = titles
         super().__init__(scenario, foreign, types)
 
-    def _call(self, given: Any) -> Command | None:
-        command = super()._call(given)
-        if command and command.method == "play" and self._nodes and not self.is_unchecked:
-            self._check_path(*command.arguments)
-        return command
-
-    def _check_path(self, path: str) -> None:
-        """The C# only logs a title that it cannot find, and starts no group that the path leaves out."""
-        title, root = path.rpartition("/")[2], self._nodes[0]
-        namesakes = [node.path for node in self._nodes if node.label == title]
-        if path in namesakes or path.removeprefix(f"{root.label}/") in namesakes:
-            return
-        if namesakes:
-            raise BridgeError(f"`play` takes a state's whole path, not {path!r}; did you mean {namesakes[0]!r}?")
-        paths = [node.path for node in self._nodes[1:]]
-        if path in paths:
-            raise BridgeError(f"`play` cannot find {path!r}, since the C# splits a title at its slash")
-        raise not_found("state", path, paths)
+    def _parse_verb(self, verb: str, rest: str) -> dict[str, Any]:
+        """The C# only logs a title that it cannot find. A mapping's `call` can test that, so it is not checked."""
+        if verb == "play" and rest and self._titles and not self.is_unchecked:
+            for title in rest.split("/"):
+                if title not in self._titles and ("node", title) not in self._foreign:
+                    raise not_found("state", title, self._titles)
+        return super()._parse_verb(verb, rest)
 
 
 class Plan(LayerPlan[Layer, Animator, HfsmTrace]):
@@ -65,10 +50,10 @@ class Plan(LayerPlan[Layer, Animator, HfsmTrace]):
         self._find_color(model)
 
     def input_names(self) -> set[InputName]:
-        return super().input_names() | {("node", node.path) for node in self._nodes}
+        return super().input_names() | {("node", node.label) for node in self._nodes}
 
     def _read(self, scenario: Scenario, foreign: Container[InputName]) -> _Reader:
-        return _Reader(scenario, foreign, self._types, self._nodes)
+        return _Reader(scenario, foreign, self._types, [node.label for node in self._nodes])
 
     def _compile(self, model: Layer) -> None:
         self._table = VariableTable(model.values)

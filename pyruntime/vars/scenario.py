@@ -124,7 +124,7 @@ class FrameReader(VariableReader):
         spelling = str(name).lower().replace("_", "").replace("settrigger", "trigger")
         methods = [*(verb for verb in self.verbs if verb not in ("set", "run")), *(SETTERS if self.has_setters else ())]
         method = next((method for method in methods if method.replace("_", "") == spelling), None)
-        target = ("node", str(arguments[0])) if method == "play" and arguments else None
+        target = ("node", str(arguments[0]).partition("/")[0]) if method == "play" and arguments else None
         if ("call", spelling) in self._foreign or (target or ("variable", str(*arguments[:1]))) in self._foreign:
             return None
         if method is None:

@@ -109,13 +109,12 @@ def test_a_file_that_cannot_be_read_is_accepted_with_a_warning():
     assert cli("validate", "--baseline", "accepted.json").exit_code == 0
 
 
-def test_conflict_markers_are_never_accepted():
+def test_conflict_markers_are_accepted_only_by_an_entry_that_is_already_there():
     TRAP.write_bytes(b"<<<<<<< ours\n")
     assert "not accepted; finish the merge" in cli("validate", "--write-baseline", "accepted.json").stderr
     assert written() == BOTH
     accept(TRAP.as_posix(), "UNI002")
-    assert [finding.code for finding in ub.validate(TRAP, baseline="accepted.json")] == ["UNI002"]
-    assert written() == []
+    assert ub.validate(TRAP, baseline="accepted.json") == []
 
 
 def test_a_baseline_that_the_config_names_may_be_written_later():

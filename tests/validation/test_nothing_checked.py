@@ -1,10 +1,8 @@
-"""A check of nothing says so, and fails only for a folder that cannot be the right one."""
+"""A check of nothing says so."""
 
 from pathlib import Path
 
 import pytest
-
-import unity_bridge as ub
 
 from repositories import commit, needs_git
 from support import cli
@@ -18,16 +16,8 @@ def inside(project, monkeypatch):
 
 
 @COMMANDS
-def test_a_wrong_folder_is_an_error(command):
-    result = cli(*command, "tasks")
-    assert result.exit_code == 2 and "nothing was checked, since there are no assets in 'tasks'" in result.stderr
-    assert cli(*command, "tasks", "Assets/Graphs/Damage.asset").exit_code == 0
-    assert ub.validate("tasks") == ub.refs(paths="tasks", unused=True) == []
-
-
-@COMMANDS
-@pytest.mark.parametrize("folder", ["../New", "../New/Assets"])
-def test_a_project_may_have_no_assets_yet(command, folder):
+@pytest.mark.parametrize("folder", ["../New", "../New/Assets", "tasks"])
+def test_a_folder_without_assets_is_not_called_clean(command, folder):
     for name in "Assets", "ProjectSettings":
         Path("../New", name).mkdir(parents=True)
     result = cli(*command, folder)

@@ -164,21 +164,16 @@ def test_a_dialog_s_own_action_gets_the_scenario_s_draws():
     assert trace.variables == {"gold": 42}
 
 
-@pytest.mark.parametrize("path", ["Combat/Fir", "Fire", "Patrol/Fire", "combat/fire"])
-def test_play_needs_the_whole_path_of_a_state(path, tmp_path):
+@pytest.mark.parametrize("path", ["Combat/Fir", "Combat/fire"])
+def test_play_refuses_a_title_that_no_state_has(path, tmp_path):
     guard = FIXTURE / "Assets/Machines/Guard.asset"
     (tmp_path / "s.yaml").write_text(f"- run for 1 s\n- play {path}\n")
-    with pytest.raises(ub.BridgeError, match=r"s.yaml:2: .*did you mean 'Combat/Fire'"):
+    with pytest.raises(ub.BridgeError, match=r"s.yaml:2: .*did you mean 'Fire'"):
         ub.run(guard, tmp_path / "s.yaml")
     assert ub.run(guard, {"scenario": [f"play {path}"], "log": []}).frames
 
 
-@pytest.mark.parametrize("path", ["Combat/Fire", "Combat", "Node", "Node/Combat/Fire"])
-def test_play_takes_a_group_and_the_root(path):
+@pytest.mark.parametrize("path", ["Combat/Fire", "Fire", "Combat", "Node", "Node/Combat/Fire"])
+def test_play_takes_what_the_csharp_finds(path):
     trace = ub.run(FIXTURE / "Assets/Machines/Guard.asset", [f"play {path}"])
     assert not [line for line in trace.log if line.level == "error"]
-
-
-def test_play_cannot_reach_a_title_with_a_slash():
-    with pytest.raises(ub.BridgeError, match="splits a title at its slash"):
-        ub.run(Layer("Door", default="In/Out"), ["play In/Out"])

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
@@ -13,12 +13,10 @@ from pyruntime.running import MAX_CALLS
 from pyruntime.running.cues import value_of
 from pyruntime.running.scenario import with_variables
 from pyruntime.vars import ILayer, ValueType
-from unity_bridge import files
 from unity_bridge.assets.origin import Model
 from unity_bridge.cli.output import print_note
 from unity_bridge.cli.own_code import tasks_option
 from unity_bridge.live.options import COMPILED, RUNTIME_NAMES, TIMEOUT
-from unity_bridge.project.project import is_for_assets
 
 if TYPE_CHECKING:
     from unity_bridge.storage.scenes import LoadedScene
@@ -46,13 +44,6 @@ def expand_wildcards(ctx: click.Context, argument: click.Parameter, given: tuple
 paths = click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...", callback=expand_wildcards)
 asset = click.argument("file", type=PATH, callback=lambda ctx, argument, given: given.removesuffix(".meta"))
 """A `.meta` stands for its file, since tab completion brings those in."""
-
-
-def refuse_wrong_folders(paths: Sequence[str]) -> None:
-    """For a command that found nothing to check. A job in CI must not pass because it was given the wrong folder."""
-    if paths and all(files.is_folder(path) and not is_for_assets(path) for path in paths):
-        message = f"nothing was checked, since there are no assets in {', '.join(map(repr, paths))}"
-        raise BridgeError(message, help="give a Unity project, or a folder of its assets")
 
 
 def output_format(*others: str) -> Callable[[CommandT], CommandT]:

@@ -198,11 +198,5 @@ def find_root(path: StrPath) -> Path | None:
     return next((top.parent for top in tops), None)
 
 
-def is_for_assets(folder: StrPath) -> bool:
-    """Whether the folder is a project, or lies where one keeps assets. Only such a folder may just not have any yet."""
-    root = find_root(folder)
-    return root is not None and files.relative(folder, root).partition("/")[0] in (".", "Assets", "Packages")
-
-
 def _has(folder: Path, name: str) -> bool:
     return files.exists(f"{folder}/{name}")

@@ -33,8 +33,7 @@ class Baseline:
                 version = document["version"]
                 raise BridgeError(f"this baseline has version {version!r}", path=path, help="upgrade unity-bridge")
             listed = document["accepted"]
-            lasting = (at for at in listed if at["code"] != MERGE_CONFLICT)  # An older baseline may have these.
-            self.entries = [((at["path"], at["code"], at["object"]), at.get("name", "")) for at in lasting]
+            self.entries = [((at["path"], at["code"], at["object"]), at.get("name", "")) for at in listed]
             self._left = Counter(_caseless(key) for key, _ in self.entries)
             if not all(isinstance(text, str) for key, name in self.entries for text in (*key, name)):
                 raise TypeError
@@ -43,7 +42,7 @@ class Baseline:
 
     def accepts(self, diagnostic: Diagnostic) -> bool:
         """Whether an entry hides this finding. Each entry hides only one."""
-        if not can_accept(diagnostic):
+        if diagnostic.severity == Severity.NOTE:
             return False
         key = _caseless(_key(diagnostic, self._folder))
         self._left[key] -= 1
@@ -72,7 +71,7 @@ class CheckedFile(NamedTuple):
 
 
 def can_accept(diagnostic: Diagnostic) -> bool:
-    """A note fails nothing, and the markers of a merge are never meant to stay."""
+    """Whether a finding goes into a new baseline. A note fails nothing, and conflict markers must not stay."""
     return diagnostic.severity != Severity.NOTE and diagnostic.code != MERGE_CONFLICT
 
 

@@ -43,5 +43,4 @@ def _unused(paths: tuple[str, ...]) -> tuple[list[Use], str]:
     found, checked = unused(paths, project_around(paths))
     if checked:
         return found, "Nothing is certain to be unused."
-    options.refuse_wrong_folders(paths)
     return found, "Nothing was checked: these paths have no behaviour asset under Assets."

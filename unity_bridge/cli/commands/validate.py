@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Any
 
 import click
@@ -91,9 +90,6 @@ def command(
         settings["baseline"] = False
     with progress("Checking") as report_progress:
         report = check(paths, write=not diff, progress=report_progress, **settings)
-    if not (report.checked or report.metas or report.binary or report.excluded or settings["staged"]):
-        projects_below = (path for path in report.visited if Path(path).name == "Assets")
-        options.refuse_wrong_folders([*paths, *projects_below])
     if list_unchecked:
         _print_unchecked(report, output_format)
         return

@@ -32,7 +32,7 @@ class MachineGenerator(LayerGenerator):
         root.set_state(self.part(self._groups))
         self._fill(root, 1)
         paths = [path_of(node, lambda node: node.parent) for node in layer.nodes()]
-        plays = [["play", path] for path in self.random.sample(paths, 2 if self.chance(0.3) else 0)]
+        plays = [["play", path] for path in self.random.sample([*paths, "Nowhere"], 2 if self.chance(0.3) else 0)]
         host = {"host": {"renderer": False}} if self.chance(0.05) else {}
         return Sample(layer, {**host, "scenario": self.frames(*plays)})
 
