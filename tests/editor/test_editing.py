@@ -309,6 +309,49 @@ def test_a_field_that_names_a_variable_offers_the_variables(biting, project):
     assert "costVariable: ammo" in (project / GUARD).read_text()
 
 
+def test_a_variable_is_renamed_as_the_command_renames_it(biting, project):
+    biting.set("Bite", "costVariable", "ammo")
+    biting.set("Bite", "sound", "ammo")
+    biting.call("save")
+    (rewrite,) = ub.rename("ammo", "balles", project / GUARD, write=False).rewrites
+    biting.edit("Rename", element=biting.id("ammo"), label="balles")
+    biting.call("save")
+    assert (project / GUARD).read_bytes() == rewrite.after and b"costVariable: balles" in rewrite.after
+    biting.call("undo")
+    biting.call("save")
+    assert (project / GUARD).read_bytes() == rewrite.before
+
+
+@pytest.mark.parametrize(("name", "cause"), [("seesPlayer", "already"), ("", "empty"), ("shots ", "cannot rename")])
+def test_a_name_that_the_command_refuses_is_refused(project, name, cause):
+    with editing(project, GUARD) as tab, pytest.raises(RefusedError, match=cause):
+        tab.edit("Rename", element=tab.id("ammo"), label=name)
+
+
+@pytest.mark.parametrize("old", [b"", b"seesPlayer"])
+def test_a_variable_that_no_name_picks_can_be_given_one(project, old):
+    (project / GUARD).write_bytes((project / GUARD).read_bytes().replace(b"m_Name: ammo", b"m_Name: " + old))
+    with editing(project, GUARD) as tab:
+        tab.edit("Rename", element=tab.model.find_variable(old.decode()).element_id, label="other")
+        assert sorted(value.name for value in tab.model.values) == ["other", "seesPlayer"]
+
+
+def test_a_variable_is_renamed_in_an_asset_kept_as_json(project):
+    ub.save(ub.load(project / GUARD), project / "Guard.json")
+    with editing(project, "Guard.json") as tab:
+        tab.edit("Rename", element=tab.id("seesPlayer"), label="sees")
+        assert "-> Combat when sees\n" in ub.show(tab.model)
+
+
+def test_a_used_variable_is_kept_and_its_users_are_named(biting):
+    with pytest.raises(RefusedError, match=r"still used by .*Patrol -> Combat"):
+        biting.edit("Remove", element=biting.id("seesPlayer"))
+    biting.add("Integer variable")
+    biting.set("Bite", "costVariable", "newInteger")
+    with pytest.raises(RefusedError, match=r"still used by .*Bite"):
+        biting.edit("Remove", element=biting.id("newInteger"))
+
+
 def test_a_transition_drawn_from_a_timed_state_waits_for_it_unless_it_loops(biting):
     def drawn(source):
         link = biting.edit("Link", source=biting.id(source), target=biting.id("Patrol"))

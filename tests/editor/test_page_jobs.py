@@ -297,3 +297,54 @@ def test_arrange_puts_states_in_the_order_in_which_they_are_reached(design, proj
     user.press("Control+z")
     user.save()
     assert places(user.path) == {node.title: (node.rect.x, node.rect.y) for node in wolf.root.children}
+
+
+@pytest.mark.parametrize("is_server_slow", [False, True])
+def test_typing_after_adding_a_choice_is_its_text_and_enter_applies_it(design, is_server_slow):
+    user, held = design(INNKEEPER), []
+    user.click("Input")
+    if is_server_slow:
+        user.page.route("**/api/edit", lambda route: held.append(route), times=1)
+    user.panel.get_by_title("Add: Options").click()
+    if not is_server_slow:
+        expect(user.field("Text").nth(2)).to_be_focused()
+    user.page.keyboard.type("Pas\n")
+    for route in held:
+        route.continue_()
+    expect(user.box("Input")).to_contain_text("Pas")
+    expect(user.page.locator("#play-panel")).to_be_hidden()
+    assert '"No"\n    "Pas"\n' in user.save()
+
+
+def test_a_new_line_starts_at_its_text_and_lasts_as_long_as_one_from_python(design):
+    user = design(INNKEEPER)
+    user.click("Option 0")
+    user.press("a")
+    user.choose("talk")
+    expect(user.field("Text")).to_be_focused()
+    user.press("H", "i", "Shift+Enter", "o", "Enter")
+    user.save()
+    (said := ub.Dialog("Said")).option().say("Hi\no")
+    assert ub.show(said).splitlines()[-1] in ub.show(user.path)
+
+
+def test_the_ports_that_fit_come_first_and_execution_is_apart_from_values(design):
+    user = design(DAMAGE)
+    user.click("Mul")
+    user.press("l")
+    user.choose("result")
+    offered = user.page.locator("#picker-items > *").all_text_contents()
+    assert "LogValue · Value" in offered[: offered.index("New")] and "Of other types" not in offered
+    assert not [each for each in offered if each.endswith(("Sync", "Set"))]
+
+
+def test_a_node_that_is_added_for_an_input_stands_before_its_reader(design):
+    user = design(DAMAGE)
+    user.press("a")
+    user.choose("logvalue")
+    user.type("Shout")
+    user.press("Escape", "l")
+    user.choose("value")
+    user.choose("new node")
+    user.choose("string")
+    assert user.spot("String", 1)[0] < user.spot("Shout", 0)[0]

@@ -136,9 +136,40 @@ def test_a_change_on_disk_is_merged_and_a_conflict_is_asked_about(design):
     user.page.locator("#saving .primary").click()
     expect(user.page.locator("#saving li")).to_contain_text(["Seek"])
     assert user.path.read_bytes() == theirs
-    user.page.get_by_text("Keep mine").click()
+    expect(user.page.locator("#saving li")).to_contain_text(["on ours"])
+    user.page.get_by_role("button", name="Keep ours").click()
     expect(user.box("Wander")).to_be_visible()
     assert "Hunt: lasts 2 s\n  -> Combat when seesPlayer\n  -> Wander" in ub.show(user.path)
+
+
+def test_a_file_that_cannot_be_merged_is_not_said_to_keep_its_changes(design):
+    user = design(GUARD)
+    rename(user, "Search", "Hunt")
+    change_on_disk(user.path, b"  title: Patrol", b"<<<<<<< HEAD\n  title: Walk\n=======\n  title: Roam\n>>>>>>> b")
+    user.press("Control+s")
+    user.page.locator("#saving .primary").click()
+    expect(user.page.locator("#saving-buttons button")).to_have_text(["Overwrite the file", "Cancel"])
+    expect(user.page.locator("#saving")).not_to_contain_text("are kept")
+    user.page.get_by_role("button", name="Overwrite").click()
+    expect(user.page.locator("#status")).to_have_text("Saved")
+    assert "Hunt: lasts" in ub.show(user.path)
+
+
+def test_save_lists_the_errors_that_it_would_write(design):
+    user = design(SENTRY)
+    user.click("Alarm?")
+    user.fill("Var name", "nothing")
+    user.press("Control+s")
+    expect(user.page.locator("#saving li.error")).to_contain_text(["nothing"])
+    expect(user.page.locator("#saving-note")).to_contain_text("1 error")
+
+
+def test_save_says_why_it_waits_for_a_refused_field(design):
+    user = design(GUARD)
+    user.click("Search")
+    user.fill("Duration", "long")
+    user.press("Control+s")
+    expect(user.message).to_contain_text("Nothing was saved")
 
 
 def test_a_stopped_server_is_told_and_the_typed_text_stays(design, server):

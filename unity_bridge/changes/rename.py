@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pyruntime.errors import BridgeError, StrPath
 from unity_bridge import files
 from unity_bridge.project.changes import Changes
+from unity_bridge.project.project import Project
 from unity_bridge.usage.behaviours import read_behaviour
 from unity_bridge.usage.scenario_mentions import mentions
 from unity_bridge.usage.sources import Source, paths_under, project_around, read_all
@@ -41,11 +42,7 @@ def rename(old: str, new: str, paths: StrPath | Iterable[StrPath], *, write: boo
             for strings that may need the new name.
         write: With False, the result is worked out and no file changes.
     """
-    if not all(isinstance(name, str) and name for name in (old, new)):
-        raise BridgeError("a variable's name must be text, and not empty")
-    if old == new or new != new.strip() or not new.isprintable():
-        hint = "give another name, on one line and with no space around it"
-        raise BridgeError(f"cannot rename {old!r} to {new!r}", help=hint)
+    _check_names(old, new)
     if not (tops := files.listed(paths)):
         raise BridgeError("expected the files or folders in which to rename")
     project = project_around(tops)
@@ -69,6 +66,21 @@ def rename(old: str, new: str, paths: StrPath | Iterable[StrPath], *, write: boo
     if write:
         _write(result.rewrites)
     return result
+
+
+def renamed_bytes(source: Source, old: str, new: str, project: Project | None) -> bytes | None:
+    """What `rename` would write for one asset that is in memory. None if it would leave the file alone."""
+    _check_names(old, new)
+    result = Renaming([], [], [])
+    return result.rewrites[0].after if _rename_in(source, old, new, Variables(project), result) else None
+
+
+def _check_names(old: str, new: str) -> None:
+    if not all(isinstance(name, str) and name for name in (old, new)):
+        raise BridgeError("a variable's name must be text, and not empty")
+    if old == new or new != new.strip() or not new.isprintable():
+        hint = "give another name, on one line and with no space around it"
+        raise BridgeError(f"cannot rename {old!r} to {new!r}", help=hint)
 
 
 def _rename_in(source: Source, old: str, new: str, variables: Variables, result: Renaming) -> bool:

@@ -72,13 +72,15 @@ class Calls:
         return _state(asset)
 
     def changes(self, body: Json) -> Json:
-        return {"changes": (asset := self._asset(body)).changes(), "changed_on_disk": asset.has_changed_on_disk}
+        findings = check_model((asset := self._asset(body)).model)
+        errors = [f"{each.code} {each.message}" for each in findings if each.severity == "error"]
+        return {"changes": asset.changes(), "errors": errors, "changed_on_disk": asset.has_changed_on_disk}
 
     def save(self, body: Json) -> Json:
         if (prefer := body.get("prefer")) not in (None, "ours", "theirs"):
             raise BridgeError(f"expected 'ours' or 'theirs' to prefer, but got {prefer!r}")
-        conflicts = (asset := self._current(body)).save(prefer)
-        return _state(asset) | {"saved": not conflicts, "conflicts": conflicts}
+        conflicts, can_merge = (asset := self._current(body)).save(prefer) or ([], True)
+        return _state(asset) | {"saved": not conflicts, "conflicts": conflicts, "can_merge": can_merge}
 
     def findings(self, body: Json) -> Json:
         asset = self._asset(body)
@@ -105,8 +107,8 @@ class Calls:
         return {"entries": entries}
 
     def play(self, body: Json) -> Json:
-        asset = self._asset(body)
-        return Play(asset, body, self._missing_scripts, self._options).shown() | {"revision": asset.revision}
+        play = Play(asset := self._asset(body), body, self._missing_scripts, self._options)
+        return play.shown(self.workspace.located) | {"revision": asset.revision}
 
     def scenario_path(self, body: Json) -> Json:
         return {"path": self.workspace.new_scenario(self._asset(body).path.stem)}

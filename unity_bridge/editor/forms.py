@@ -121,6 +121,7 @@ def _rows(setting: Setting, steps: Steps, title: str, project: Project | None) -
         "suggestions": list(suggestions),
         "help": setting.help,
         "depth": len(steps) - 1,
+        "next_item": [*steps, len(setting.value)] if is_list else None,
         "buttons": _ADD if is_list else _ITEM_BUTTONS if isinstance(steps[-1], int) else [],
     }
     for step, inner in _inner(setting).items():

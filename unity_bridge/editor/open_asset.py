@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from pyruntime.errors import BridgeError
 from pyruntime.schema import Asset
@@ -20,6 +21,12 @@ from unity_bridge.structure.edits import BaseEditor
 from unity_bridge.systems import system_of
 
 _UNDO_BYTES = 500 * 2**20
+
+
+class Conflicts(NamedTuple):
+    lines: list[str]
+    can_merge: bool = True
+    """False if the file on disk can only be replaced as a whole."""
 
 
 class OpenAsset:
@@ -59,13 +66,20 @@ class OpenAsset:
     def forget_structure(self) -> None:
         self._editor = None
 
+    def model_bytes(self) -> bytes:
+        return to_bytes(self.model, self.path, self.project)
+
+    def replace_model(self, data: bytes) -> None:
+        """For use inside `changing`, by an edit that works on the file's text."""
+        self._show(self._load(data))
+
     @contextmanager
     def changing(self) -> Iterator[None]:
         """Makes what happens to the model inside it one step to undo. After any error, none of it has happened."""
         before = self._version
         try:
             yield
-            after = before._replace(data=to_bytes(self.model, self.path, self.project))
+            after = before._replace(data=self.model_bytes())
             self._go_to(after, self.model)
         except BaseException:
             self._show(self._load(before.data))
@@ -96,7 +110,7 @@ class OpenAsset:
     def changes(self) -> list[str]:
         return [change.message for change in diff(self._load(self._version.base), self._load(self._version.data))]
 
-    def save(self, prefer: Side | None = None) -> list[str]:
+    def save(self, prefer: Side | None = None) -> Conflicts | None:
         """Merges with what is on disk by now. If there are conflicts, it gives them and writes nothing.
 
         `prefer` settles only the conflicts that the call before gave.
@@ -118,20 +132,19 @@ class OpenAsset:
                 files.write_bytes(self.path, data)
         if data != ours:
             self._start_again(data)
-            return []
+            return None
         for history in (self.undo_history, self.redo_history):
             history[:] = [each._replace(base=data) if each.base == base else each for each in history]
         self._go_to(Version(data, data), self.model)
-        return []
+        return None
 
-    def _merged(self, theirs: bytes, prefer: Side | None) -> tuple[bytes, list[str]]:
+    def _merged(self, theirs: bytes, prefer: Side | None) -> tuple[bytes, Conflicts | None]:
         ours, base = self._version
         try:
             result = merge(base, ours, theirs, path=self.path, prefer=prefer)
         except BridgeError as error:
-            conflict = f"the file on disk cannot be merged, so one version must replace the other: {error.message}"
-            return ours if prefer == "ours" else theirs, [] if prefer else [conflict]
-        return result.data, [conflict.message for conflict in result.conflicts]
+            return ours if prefer == "ours" else theirs, None if prefer else Conflicts([error.message], can_merge=False)
+        return result.data, Conflicts([each.message for each in result.conflicts]) if result.conflicts else None
 
     def _start_again(self, data: bytes) -> None:
         """To undo past another person's change would take that back too."""

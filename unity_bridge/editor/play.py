@@ -1,6 +1,6 @@
 """Play: the asset as it now stands, run from its start through the moves that the page has collected."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -14,6 +14,7 @@ from pyruntime.running.cues import value_of
 from pyruntime.schema import MissingScriptError, MissingScripts
 from pyruntime.vars import ILayer, ValueType
 from unity_bridge.assets.jsontext.lines import laid_out
+from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.editor.open_asset import OpenAsset
 from unity_bridge.editor.protocol import argument
 from unity_bridge.project.changes import Changes
@@ -29,7 +30,10 @@ MAX_STEPS = 36_000
 
 
 class Play:
-    """A request has the run's `length` in steps, and its `moves`: each an entry of a scenario, with its step `at`."""
+    """A request has the run's `length` in steps, and its `moves`: each an entry of a scenario, with its step `at`.
+
+    A move gives a declared variable by its id, so that it outlasts a rename.
+    """
 
     def __init__(self, asset: OpenAsset, body: Any, missing_scripts: MissingScripts, options: RunOptions) -> None:
         self._asset, self._body, self._system = asset, body, system_of(asset.model)
@@ -43,18 +47,15 @@ class Play:
         self._stubs = options.get("stubs")
         self._start = partial(play, asset.model, self._scenario, missing_scripts, options)
 
-    def shown(self) -> dict[str, Any]:
+    def shown(self, located: Callable[[BridgeError], str]) -> dict[str, Any]:
         diagram = Diagram.of(self._structure)
-        replay, controls, stop = Replay(diagram), self._controls, None
+        replay, controls = Replay(diagram), self._controls
         try:
             trace, steps = self._start()
         except MissingScriptError as error:
             ways = "--csharp or --tasks" if self._system.live_plan else "--tasks"
             return {"missing": {"message": error.message, "help": f"to run your own code, start `edit` with {ways}"}}
-        try:
-            _finish(steps)
-        except BridgeError as error:
-            stop = error
+        stop = _finish(steps)
         narrator = self._system.narrator(self._asset.model, self._structure, trace, False)
         replay.add_runs({"": narrator}, has_ended=False)
         frames = [*trace.history, trace.unfinished] if trace.unfinished and not controls.question else trace.history
@@ -63,7 +64,7 @@ class Play:
         return {
             "steps": [step._asdict() for step in replay.steps],
             "variables": diagram.variables,
-            "notices": [*diagram.notices, *([f"The run was stopped: {stop.message}."] if stop else [])],
+            "notices": [*diagram.notices, *([f"The run was stopped: {located(stop)}"] if stop else [])],
             "done": len(trace.frames),
             "has_ended": bool(stop or trace.error) or len(trace.frames) >= MAX_STEPS,
             "inputs": list(self._inputs(last.values if last else {})),
@@ -82,7 +83,8 @@ class Play:
         if path.suffix not in (".yaml", ".yml", ".json"):
             raise BridgeError("a scenario's name ends in .yaml or .json")
         trace, steps = self._start()
-        _finish(steps)
+        if (stop := _finish(steps)) and not trace.unfinished:  # A frame that failed is saved, to fail again.
+            raise stop
         if self._controls.question:
             raise BridgeError("a question is waiting", help="answer it first")
         scenario: dict[str, Any] = self._scenario | ({"draws": list(trace.draws)} if trace.draws else {})
@@ -101,9 +103,12 @@ class Play:
         for move in argument(self._body, "moves", list):
             entry = entries.setdefault(argument(move, "at", int), {})
             if "set" in move:
-                given = argument(move, "set", dict).items()
-                entry["set"] = entry.get("set", {}) | {name: self._typed(name, value) for name, value in given}
-            for key in move.keys() & {"trigger", "call", "choose"}:
+                for key, value in argument(move, "set", dict).items():
+                    if (name := self._name_of(key)) is not None:
+                        entry.setdefault("set", {})[name] = self._typed(name, value)
+            if "trigger" in move and (name := self._name_of(argument(move, "trigger", str))) is not None:
+                entry.setdefault("trigger", []).append(name)
+            for key in move.keys() & {"call", "choose"}:
                 entry[key] = [*entry.get(key, ()), move[key]]
             entry |= {"play": move["play"]} if "play" in move else {}
         scenario = {"set": entries[0].pop("set")} if "set" in entries.get(0, ()) else {}
@@ -112,6 +117,12 @@ class Play:
         starts = sorted({0, length, *(at for at in entries if 0 < at < length)})
         spans = ((entries.get(start, {}), range(start, end)) for start, end in pairwise(starts))
         return scenario | {"scenario": [entry for span in spans for entry in self._controls.entries(*span)]}
+
+    def _name_of(self, key: str) -> str | None:
+        """None for a variable that has been removed. Its moves count again after an undo."""
+        if (element := self._structure.by_id.get(key)) and element.kind == "variable":
+            return element.label
+        return key if key in self._variables or not isinstance(self._asset.model, ILayer) else None
 
     def _typed(self, name: str, given: Any) -> Any:
         """Only a variable's type says whether `007` is text."""
@@ -124,10 +135,17 @@ class Play:
             if first.get(name, "") is not None:
                 is_plain = isinstance(value, bool) or (isinstance(value, str) and name in first)
                 can_trigger = isinstance(value, bool) and self._controls.has_triggers
-                yield {"name": name, "value": value if is_plain else literal(value), "can_trigger": can_trigger}
+                key = self._variables[name].element_id if name in first else name
+                shown = value if is_plain else literal(value)
+                yield {"key": key, "name": name, "value": shown, "can_trigger": can_trigger}
 
 
-def _finish(steps: Iterator[None]) -> None:
-    with suppress(WaitingError):
-        for _ in steps:
-            pass
+def _finish(steps: Iterator[None]) -> BridgeError | None:
+    """Gives the error that stopped the run, such as an exception in a user's twin."""
+    try:
+        with user_errors_located(), suppress(WaitingError):
+            for _ in steps:
+                pass
+    except BridgeError as error:
+        return error
+    return None

@@ -6,7 +6,8 @@ from typing import Any, TypeVar, get_args
 from pyruntime.errors import BridgeError
 from unity_bridge.editor.forms import typed_edit
 from unity_bridge.editor.open_asset import OpenAsset
-from unity_bridge.structure.edits import Edit, Link, Move, Set
+from unity_bridge.editor.variables import change_variable
+from unity_bridge.structure.edits import Edit, Link, Move, Remove, Rename, Set
 
 ValueT = TypeVar("ValueT")
 
@@ -33,7 +34,11 @@ def apply_edits(asset: OpenAsset, entries: Sequence[Any]) -> list[str | None]:
         for entry in entries:
             edit, editor = _edit(entry, added), asset.editor()
             edit = typed_edit(editor, edit, asset.project) if isinstance(edit, Set) else edit
-            added.append(editor.draw_link(edit) if isinstance(edit, Link) else editor.apply(edit))
+            if isinstance(edit, Rename | Remove) and (element := editor.element(edit.element)).kind == "variable":
+                change_variable(asset, element, edit)
+                added.append(None)
+            else:
+                added.append(editor.draw_link(edit) if isinstance(edit, Link) else editor.apply(edit))
             # A drag or a deletion of many nodes goes by the elements as they were, and so describes them only once.
             if not (is_deletion or (isinstance(edit, Move) and edit.place)):
                 asset.forget_structure()

@@ -19,7 +19,6 @@ from starlette.types import Receive, Scope, Send
 
 from pyruntime.allocation import collector_paused
 from pyruntime.errors import BridgeError
-from unity_bridge import files
 from unity_bridge.assets.jsontext import parse_json
 from unity_bridge.assets.plugins import user_errors_located
 from unity_bridge.editor import page
@@ -120,12 +119,7 @@ class EditorServer:
         return Response(json.dumps(answer), status, _HEADERS, "application/json")
 
     def _worded(self, error: BridgeError) -> dict[str, str | None]:
-        where = (
-            f"{files.relative(error.path, self._calls.workspace.root)}:{error.line}: "
-            if error.path and error.line
-            else ""
-        )
-        return {"message": where + error.message, "help": error.help}
+        return {"message": self._calls.workspace.located(error), "help": error.help}
 
 
 async def _read(request: Request) -> dict[str, object]:

@@ -40,6 +40,11 @@ class Workspace:
             raise BridgeError(f"{name!r} leads out of {self.root}", help="start an editor where the file really is")
         return path
 
+    def located(self, error: BridgeError) -> str:
+        """The error's message, after its line and its path from the root if it has those."""
+        where = f"{files.relative(error.path, self.root)}:{error.line}: " if error.path and error.line else ""
+        return where + error.message
+
     def asset(self, name: str) -> OpenAsset:
         path = self.locate(name)
         if (key := files.real_path(path)) not in self.open_assets:

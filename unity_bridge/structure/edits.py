@@ -109,6 +109,9 @@ class Move(NamedTuple):
 class Rename(NamedTuple):
     """Renames a variable, a state, a node or a Behavior3 tree. The uses of a variable are renamed with it.
 
+    In your own classes, that is only the package's own field, such as `valueId`. `unity_bridge.rename` also reads their
+    C#, and renames the other fields that hold the name.
+
     Attributes:
         element: The element's id.
         label: The new name or title.

@@ -30,7 +30,7 @@ class Adding {
     if (!entry) return;
 
     const isSibling = isInHierarchy && entry.parent === anchor.parent;
-    const corner = point ? cornerAt(point, port, sheet.flow) : this.#freeSpot(anchor, isSibling);
+    const corner = point ? cornerAt(point, port, sheet.flow) : this.#freeSpot(anchor, isSibling, port?.isInput);
     const edits = [{ ...entry.add, place: corner.map((value, axis) => toGrid(value / sheet.stretch[axis])) }];
     if (port && !isChild) edits.push(linkEdit(port, { id: "$0", title: "" }));
     if (isInHierarchy && sheet.is_placed && entry.parent !== sheet.key)
@@ -79,15 +79,16 @@ class Adding {
     return entries;
   }
 
-  /** The first spot that no box covers: after the anchor or beside it, or else from the middle of the view. */
-  #freeSpot(anchor, isSibling) {
+  /** The first spot that no box covers: before, after or beside the anchor, or else from the middle of the view. */
+  #freeSpot(anchor, isSibling, isBefore) {
     const { canvas } = this;
     const along = data.sheets[canvas.sheet].flow === "down" ? 1 : 0;
     const { x, y, width, height } = canvas.frame.getBoundingClientRect();
     const middle = canvas.pointAt({ clientX: x + width / 2, clientY: y + height / 2 });
     const corner = anchor ? anchor.area.slice(0, 2) : middle.map((value, axis) => value - NEW_BOX[axis] / 2);
-    if (anchor && !isSibling)
-      corner[along] = anchor.area[along + 2] + BOX_GAP * data.sheets[canvas.sheet].stretch[along] ** 2;
+    const gap = BOX_GAP * data.sheets[canvas.sheet].stretch[along] ** 2;
+    if (isBefore) corner[along] -= NEW_BOX[along] + gap;
+    else if (anchor && !isSibling) corner[along] = anchor.area[along + 2] + gap;
     const areas = canvas.boxesHere().map((box) => data.boxes[box].area);
     for (;;) {
       const wanted = [...corner.map((value) => value - 10), ...corner.map((value, axis) => value + NEW_BOX[axis])];

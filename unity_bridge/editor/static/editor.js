@@ -20,8 +20,10 @@ async function callServer(name, body) {
   throw Object.assign(new Error(`The server answered ${response.status} ${response.statusText}`), error, { state });
 }
 
+/** Only a plain word gets a capital, and no path or name from the code. */
 function sentence(text) {
-  return text ? `${text[0].toUpperCase()}${text.slice(1)}${/[.?!]$/.test(text) ? "" : "."}` : "";
+  const capitalised = text?.replace(/^[a-z](?=[a-z']*([ ,]|$))/, (letter) => letter.toUpperCase());
+  return text ? `${capitalised}${/[.?!]$/.test(text) ? "" : "."}` : "";
 }
 
 /** One asset as the server has it. Tells of `change` after each new picture, and of `state` after each answer. */

@@ -50,9 +50,9 @@ class Field {
     this.#refuse(null);
   }
 
-  /** Takes text as if it were typed into the focused control. In a field of one line, a line break is Enter. */
+  /** Takes text as if it were typed into the focused control. A line break is Enter. */
   type(text) {
-    const [line, ...rest] = this.control.matches("textarea") ? [text] : text.split("\n");
+    const [line, ...rest] = text.split("\n");
     if (line) document.execCommand("insertText", false, line); // Setting the value would give no change event later.
     if (rest.length) this.commit();
   }
@@ -78,11 +78,14 @@ class Field {
     if (error && this.control.matches("select, [type=checkbox]")) this.#value = this.#saved;
   }
 
-  /** Enter applies the text, and Escape takes it back. Several lines are too much to lose to a key. */
+  /** Enter applies the text, and Shift + Enter breaks a line. Escape takes back all but a long text. */
   #key(event) {
     const isLong = this.control.matches("textarea");
     if (event.isComposing) return;
-    if (event.key === "Enter" && (!isLong || event.ctrlKey || event.metaKey)) this.commit();
+    if (event.key === "Enter" && !(isLong && event.shiftKey)) {
+      if (isLong) event.preventDefault();
+      this.commit();
+    }
     if (event.key === "Escape" && this.isDirty && (!isLong || this.refusal)) {
       this.#value = this.#saved;
       this.#refuse(null);
@@ -113,7 +116,7 @@ class Field {
 /** A number is typed as text, so that Python is the one to read it and to say what is wrong with it. */
 function controlOf(kind) {
   if (kind === "choice") return element("select", {});
-  if (kind === "lines") return element("textarea", { rows: 3 });
+  if (kind === "lines") return element("textarea", { rows: 3, title: "Shift + Enter starts a new line" });
   if (kind === "checkbox") return element("input", { type: "checkbox" });
   return element("input", { type: "text", autocomplete: "off", spellcheck: false, readOnly: kind === "readonly" });
 }

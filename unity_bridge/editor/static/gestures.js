@@ -144,10 +144,9 @@ class Gestures {
     };
     const alike = () => {
       const inSight = port.title ? canvas.boxesHere().filter((box) => canvas.isNear(data.boxes[box].area)) : [];
-      const isAlike = ({ id, isInput, style }) => id !== port.id && isInput !== port.isInput && style === port.style;
       return inSight
         .flatMap(portsOf)
-        .filter(isAlike)
+        .filter((each) => isFacing(port, each) && typesFit(port, each))
         .map((each) => portShape(each, "fits"));
     };
     let hasLeft = false;

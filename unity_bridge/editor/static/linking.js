@@ -69,17 +69,17 @@ class Linking {
     else canvas.selectWire(next);
   }
 
-  /** Ports of the same type come first, and near ones before far ones. Python still decides what may be linked. */
+  /** Ports whose type fits come first, and near ones before far ones. Python still decides what may be linked. */
   #endsFor(port) {
     const ends = this.canvas.boxesHere().flatMap((box) => {
       const { id, can_link: canLink, area } = data.boxes[box];
       const distance = id === port.id ? Number.MAX_VALUE : distanceBetween(port.point, centreOf(area));
       if (!port.title) return canLink ? [{ distance, end: { id, title: "" }, title: nameOf(box) }] : [];
-      const facing = portsOf(box).filter(({ isInput }) => isInput !== port.isInput && id !== port.id);
-      const groupOf = (end) => (end.style === port.style ? "Of the same type" : "Of other types");
+      const facing = portsOf(box).filter((end) => isFacing(port, end));
+      const groupOf = (end) => (typesFit(port, end) ? "Of a type that fits" : "Of other types");
       return facing.map((end) => ({ distance, end, title: `${nameOf(box)} · ${end.title}`, group: groupOf(end) }));
     });
-    const isOther = ({ end }) => Number(end.style !== port.style);
+    const isOther = ({ end }) => Number(!typesFit(port, end));
     return ends.sort((a, b) => isOther(a) - isOther(b) || a.distance - b.distance);
   }
 
@@ -92,6 +92,16 @@ class Linking {
     overlay.replaceChildren();
     return chosen;
   }
+}
+
+/** Whether a wire could join two ports, whatever their values' types. Execution goes only to execution. */
+function isFacing(one, other) {
+  return one.id !== other.id && one.isInput !== other.isInput && (one.style === "flow") === (other.style === "flow");
+}
+
+/** A port of the type Other takes or gives any value. */
+function typesFit(one, other) {
+  return one.style === other.style || [one.style, other.style].includes("other");
 }
 
 function linkEdit(port, other) {

@@ -53,10 +53,16 @@ class Panel {
     for (let awaited; awaited !== this.#loading;) await (awaited = this.#loading);
   }
 
-  #focusFirst(id) {
+  /** Goes to the name, or else to what is said, or else to the first field. `item` leads to one item of a list. */
+  #focusFirst(id, item = null) {
     const within = [...this.#forms.querySelectorAll(".form")].find((form) => form.dataset.id === id) ?? this.#section;
-    const control =
-      within.querySelector("input:not([readonly]), select, textarea") ?? within.querySelector("button:enabled");
+    const start = item ? `${id} ${JSON.stringify(item).slice(0, -1)}` : "";
+    const controls = [...within.querySelectorAll("input:not([readonly]), select, textarea")].filter(({ dataset }) =>
+      dataset.name.startsWith(start),
+    );
+    const isName = controls[0]?.dataset.name.endsWith(' ""');
+    const said = isName ? null : controls.find((each) => each.matches("textarea"));
+    const control = said ?? controls[0] ?? within.querySelector("button:enabled");
     control?.focus();
     control?.select?.();
   }
@@ -163,8 +169,12 @@ class Panel {
   #row(key, id, idNow, field) {
     const name = JSON.stringify(field.name);
     const editFor = (value) => ({ edit: "Set", element: idNow(), field: field.name, value });
+    const press = (value) => (at) => {
+      const answered = this.#apply(() => editFor(value), at);
+      if (field.next_item) this.#typeInto(answered.then((answer) => answer && id), field.next_item);
+    };
     const tools = field.buttons.map(({ title, value }) =>
-      this.#tool(`${id} ${name}`, title, `${title}: ${field.title}`, (at) => this.#apply(() => editFor(value), at)),
+      this.#tool(`${id} ${name}`, title, `${title}: ${field.title}`, press(value)),
     );
     const isHeading = field.control === "heading";
     const content = isHeading ? element("b", {}, field.title) : this.#field(key, id, field, editFor);
@@ -216,14 +226,14 @@ class Panel {
   }
 
   /** Goes to a new element's first field. Keys that come before the field does are text for it, and no commands. */
-  async #typeInto(added) {
+  async #typeInto(added, item = null) {
     const early = Object.assign(byId("typed-ahead"), { hidden: false, value: "" });
     early.focus();
     const id = await added;
     await this.#loaded();
     const isWaiting = document.activeElement === early;
     if (isWaiting) this.canvas.frame.focus();
-    if (isWaiting && id !== null) this.#focusFirst(id);
+    if (isWaiting && id !== null) this.#focusFirst(id, item);
     early.hidden = true;
     const field = this.#fields.find(({ control }) => control === document.activeElement);
     if (isWaiting && early.value) field?.type(early.value);

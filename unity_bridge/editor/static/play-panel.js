@@ -95,28 +95,28 @@ class PlayPanel {
     return element("button", { className: fired ? "fired" : "", onpointerdown: select, onclick: select }, title, element("small", {}, text));
   }
 
-  #input({ name, value, can_trigger }, waiting) {
+  #input({ key, name, value, can_trigger }, waiting) {
     const property = typeof value === "boolean" ? "checked" : "value";
-    const key = JSON.stringify([name, property, can_trigger]);
-    if (!this.#inputs.has(key)) {
+    const look = JSON.stringify([key, name, property, can_trigger]);
+    if (!this.#inputs.has(look)) {
       const control = controlOf(property === "checked" ? "checkbox" : "text");
-      control.onchange = () => this.#set(name, control, property);
-      const trigger = can_trigger && playButton("Trigger", () => this.play.move({ trigger: name }), { ariaLabel: `Trigger ${name}` });
-      this.#inputs.set(key, element("div", { className: "input" }, element("label", { className: "field" }, element("span", {}, name), control), trigger));
+      control.onchange = () => this.#set(key, control, property);
+      const trigger = can_trigger && playButton("Trigger", () => this.play.move({ trigger: key }), { ariaLabel: `Trigger ${name}` });
+      this.#inputs.set(look, element("div", { className: "input" }, element("label", { className: "field" }, element("span", {}, name), control), trigger));
     }
-    const row = this.#inputs.get(key);
+    const row = this.#inputs.get(look);
     const control = row.querySelector("input");
-    const move = waiting.findLast((each) => each.trigger === name || Object.hasOwn(each.set ?? {}, name));
+    const move = waiting.findLast((each) => each.trigger === key || Object.hasOwn(each.set ?? {}, key));
     row.classList.toggle("waiting", Boolean(move));
     const isBeingTyped = control === document.activeElement && property === "value";
-    if (!isBeingTyped && !this.#unanswered.has(control)) control[property] = move?.set?.[name] ?? value;
+    if (!isBeingTyped && !this.#unanswered.has(control)) control[property] = move?.set?.[key] ?? value;
     return row;
   }
 
   /** The answer to an earlier step must not put the old value back. */
-  async #set(name, control, property) {
+  async #set(key, control, property) {
     this.#unanswered.add(control);
-    await this.play.move({ set: { [name]: control[property] } });
+    await this.play.move({ set: { [key]: control[property] } });
     this.#unanswered.delete(control);
   }
 }

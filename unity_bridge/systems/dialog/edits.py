@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
-from pyruntime.dialog import Action, Dialog, Set
+from pyruntime.dialog import Action, Dialog, Set, Talk
 from pyruntime.schema import Record, Serialized
 from pyruntime.vars.model import CONSTANTS
 from unity_bridge.structure.edits import Add, Addition, Setting, refusal
 from unity_bridge.structure.elements import Element
 from unity_bridge.systems.vars.edits import LayerEditor
+
+_NEW_TALK = {"duration": 2}
+"""As `say` has it. The package's default of 0 s would never be read."""
 
 
 class Editor(LayerEditor[Dialog]):
@@ -15,7 +18,9 @@ class Editor(LayerEditor[Dialog]):
         if parent.kind == "asset":
             yield Addition("Option", "Options", Add("option", parent.id), "Something to say, and when.")
         elif parent.kind == "option":
-            yield from self.class_additions("action", parent, Action)
+            for entry in self.class_additions("action", parent, Action):
+                is_talk = entry.edit.class_name == Talk.script.name
+                yield entry._replace(edit=entry.edit._replace(fields=_NEW_TALK)) if is_talk else entry
 
     def settings(self, element: Element) -> Iterator[Setting]:
         """A Set has a constant for each type, of which only its variable's counts."""
