@@ -348,3 +348,29 @@ def test_a_node_that_is_added_for_an_input_stands_before_its_reader(design):
     user.choose("new node")
     user.choose("string")
     assert user.spot("String", 1)[0] < user.spot("Shout", 0)[0]
+
+
+def test_a_wire_replaces_the_one_on_a_port_that_holds_only_one(design):
+    user = design(DAMAGE)
+    wires = user.page.locator(".sheet.open .wire")
+    total = wires.count()
+    user.drag(user.port("Float", 0), user.port("LogValue", 0))  # Refused, so the wire that is there stays.
+    expect(user.message).to_contain_text("execution")
+    expect(wires).to_have_count(total)
+    user.drag(user.port("Float", 0), user.port("LogValue", 1))
+    expect(user.message).to_be_hidden()
+    expect(wires).to_have_count(total)
+    user.drag(user.port("Start", 0), user.port("LogValue", 0))
+    assert "Start -> Log 12.5" in user.save()
+
+
+def test_a_wire_dropped_on_a_node_with_no_input_says_so(design):
+    user = design(DAMAGE)
+    user.drag(user.port("LogValue", 2), user.spot("Float"))
+    expect(user.message).to_contain_text("'Float' has no input")
+
+
+def test_a_node_that_is_dropped_past_the_edge_comes_into_view(design):
+    user = design(DAMAGE)
+    user.drag(user.spot("Start"), (1300, 500))
+    assert user.spot("Start", 1)[0] < user.panel.bounding_box()["x"]

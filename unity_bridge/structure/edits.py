@@ -242,7 +242,7 @@ class BaseEditor(ABC):
         raise refusal("link", source)
 
     def draw_link(self, edit: Link) -> str | None:
-        """Adds a link for a designer who has drawn it, with the settings that are most likely meant."""
+        """Adds a link for a designer who has drawn it, as it is most likely meant. The caller undoes a refused one."""
         return self.apply(edit)
 
     def unlink(self, source: Element, target: Element, edit: Unlink) -> None:

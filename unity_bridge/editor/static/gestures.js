@@ -83,6 +83,10 @@ class Gestures {
     this.canvas.overlay.replaceChildren(...shapes.filter(Boolean));
   }
 
+  #isOnCanvas({ clientX, clientY }) {
+    return this.canvas.frame.contains(document.elementFromPoint(clientX, clientY));
+  }
+
   #frame(start, isKept) {
     const { canvas } = this;
     const areaTo = (event) => {
@@ -129,6 +133,7 @@ class Gestures {
         if (event && isPlaced) await arranging.shift(arranging.snapped(offsetTo(event)));
         else if (event) await arranging.moveTo(arranging.slotAt(canvas.pointAt(event)), [event.clientX, event.clientY]);
         if (canvas.isDragged) canvas.putDown();
+        if (event && !this.#isOnCanvas(event) && canvas.selected !== null) canvas.reveal(canvas.selected);
       },
     };
   }
@@ -168,8 +173,7 @@ class Gestures {
         );
       },
       end: async (event) => {
-        const isOnCanvas = event && canvas.frame.contains(document.elementFromPoint(event.clientX, event.clientY));
-        const point = isOnCanvas && canvas.pointAt(event);
+        const point = event && this.#isOnCanvas(event) && canvas.pointAt(event);
         const end = point && endAt(point);
         if (end && (hasLeft || end.id !== port.id)) await this.linking.link(port, end, [event.clientX, event.clientY]);
         else if (point && !end) await this.adding.add({ point, port });

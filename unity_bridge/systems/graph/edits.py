@@ -47,7 +47,16 @@ class Editor(LayerEditor[Graph]):
                 return
             except BridgeError as error:
                 refusals.append(error)
-        raise refusals[0] if refusals else refusal("link", source, f" to {target.label!r}, as one of them has no port")
+        lack = f"{target.label!r} has no input" if outputs else f"{source.label!r} has no output"
+        raise refusals[0] if refusals else BridgeError(lack)
+
+    def draw_link(self, edit: Link) -> None:
+        """A wire replaces the one on an input or on an execution output, as each of those holds only one."""
+        if edit.input:
+            self.model.unlink(_node(self.element(edit.target)).input(edit.input))
+        if edit.output and (output := _node(self.element(edit.source)).output(edit.output)).is_execution:
+            self.model.unlink(output)
+        self.apply(edit)
 
     def unlink(self, source: Element, target: Element, edit: Unlink) -> None:
         outputs = [port for port in source.parts[1:] if edit.output in ("", vars(port)["title"])]
