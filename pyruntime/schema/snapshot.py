@@ -233,4 +233,5 @@ def _describe(entry: Serialized) -> str:
     own = (name for name in (getattr(entry, "title", ""), entry.name) if name in entry.labels())
     name = entry.script.name or next(filter(None, own), "")
     script = f"script {entry.script.guid}" if entry.script.guid else "no script"
-    return f"the {type(entry).__name__} {f'{name!r} ' if name else ''}({script})"
+    base = next(cls for cls in type(entry).__mro__ if not getattr(cls, "unknown", False))  # Not one made from the C#.
+    return f"the {base.__name__} {f'{name!r} ' if name else ''}({script})"

@@ -352,6 +352,10 @@ def test_a_used_variable_is_kept_and_its_users_are_named(biting):
         biting.edit("Remove", element=biting.id("newInteger"))
 
 
+def test_play_names_a_class_without_a_twin_by_its_base(biting):
+    assert "the ITimedState 'Bite'" in biting.call("play", length=1, moves=[])["missing"]["message"]
+
+
 def test_a_transition_drawn_from_a_timed_state_waits_for_it_unless_it_loops(biting):
     def drawn(source):
         link = biting.edit("Link", source=biting.id(source), target=biting.id("Patrol"))
