@@ -90,13 +90,9 @@ def _asset_of(recording: Path, by_place: Mapping[Path, Path | None]) -> Path | N
 def _place_for(asset: Path, top: Path, recordings: StrPath | None) -> Path:
     if recordings is None:
         return asset.with_name(asset.stem + ENDING)
-    root = find_root(asset)
-    start = (
-        root
-        if root and files.absolute(asset).is_relative_to(root)
-        else files.absolute(top if top.is_dir() else top.parent)
-    )
-    return Path(recordings, files.absolute(asset).relative_to(start)).with_name(asset.stem + ENDING)
+    root, whole = find_root(asset), files.absolute(asset)
+    start = root if root and whole.is_relative_to(root) else files.absolute(top if top.is_dir() else top.parent)
+    return Path(recordings, whole.relative_to(start)).with_name(asset.stem + ENDING)
 
 
 def _files_under(top: Path) -> Iterator[Path]:

@@ -76,8 +76,10 @@ def conform(
         raise BridgeError(
             "--recorded runs no C#, so --assemblies, --unity, --record, --generate and inputs do not go with it"
         )
-    is_excluded = Globs.of(exclude).match
-    cases = [case for case in find_cases(places, recordings) if not is_excluded(str(case.asset or case.asset_file))]
+    cases = find_cases(places, recordings)
+    if exclude:  # Finding a recording's asset means reading the recording.
+        is_excluded = Globs.of(exclude).match
+        cases = [case for case in cases if not is_excluded(str(case.asset or case.asset_file))]
     assets = {case: asset for case in cases if (asset := case.asset_file)} if given else {}
     has_many_scenarios = len(given) > 1 or any(
         isinstance(each, str | os.PathLike) and files.is_folder(each) for each in given

@@ -135,7 +135,8 @@ def _scenario_pairs(search: Search) -> Iterator[list[Scenario]]:
     for number, step in enumerate(search.steps(_act_differently)):
         if step.is_flagged or number == 0:
             pair = [scenario_of(search, step.path(), side) for side in (0, 1)]
-            if number == 0:  # A search gives both the same variables. Only a run that sets none shows how they start.
+            # A search gives both the same variables. Only a run that sets none shows how they start.
+            if number == 0 and any("set" in each for each in pair):
                 yield [{key: value for key, value in each.items() if key != "set"} for each in pair]
             yield pair
 
