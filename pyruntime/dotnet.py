@@ -71,6 +71,10 @@ def float_text(number: float) -> str:
     return f"{math.nextafter(number, 2 * number):.7G}"  # The smallest step away from zero breaks a tie.
 
 
+enums_with_unnamed_values: set[type] = set()
+"""Those that have been given a number that no member has. While there is none, no model can hold such a number."""
+
+
 class CSharpEnum(IntEnum):
     """An enum that, as in C#, also holds numbers that no member has."""
 
@@ -83,6 +87,7 @@ class CSharpEnum(IntEnum):
         unnamed = int.__new__(cls, value)
         unnamed._name_, unnamed._value_ = str(value), value
         vars(unnamed)["is_member"] = False
+        enums_with_unnamed_values.add(cls)
         return unnamed
 
     @cached_property

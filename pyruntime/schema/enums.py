@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pyruntime.dotnet import CSharpEnum
+from pyruntime.dotnet import CSharpEnum, enums_with_unnamed_values
 from pyruntime.schema import kinds
 from pyruntime.schema.records import Record, RecordT, Serialized, per_class
 from pyruntime.schema.scripts import is_built_in
@@ -24,7 +24,7 @@ class UnknownEnumValue(NamedTuple):
 
 
 def unknown_enum_values(objects: Iterable[Serialized]) -> list[UnknownEnumValue]:
-    return [UnknownEnumValue(*found) for found in _inside(objects)]
+    return [UnknownEnumValue(*found) for found in _inside(objects)] if enums_with_unnamed_values else []
 
 
 def _inside(records: Iterable[RecordT]) -> Iterator[tuple[RecordT, Steps, CSharpEnum]]:

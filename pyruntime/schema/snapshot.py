@@ -6,8 +6,8 @@ from typing import Any, Literal, Self, TypeVar, cast
 from pyruntime.errors import BridgeError, did_you_mean
 from pyruntime.schema.asset import Asset
 from pyruntime.schema.enums import unknown_enum_values
-from pyruntime.schema.kinds import EXTERNAL, AssetRef, Inline, ListOf, Reference, from_numpy
-from pyruntime.schema.records import Field, Record, Serialized, per_class, shallow_copy
+from pyruntime.schema.kinds import EXTERNAL, AssetRef, Inline, Kind, ListOf, Reference, from_numpy
+from pyruntime.schema.records import Field, Record, Serialized, Struct, per_class, shallow_copy
 
 MissingScripts = Literal["error", "null"]
 Stubs = Mapping[Any, Any]
@@ -115,7 +115,8 @@ class _Copier:
         self._unused = dict.fromkeys(key for key in stubs if key != "*")
         self._planned_ids: Mapping[Serialized, int] = {}
         self._unfinished: list[Serialized] = []
-        self._back_references: list[tuple[dict[str, Any], list[str]]] = []
+        self._back_references: list[tuple[dict[str, Any], str]] = []
+        """Those whose targets may have yet to be copied."""
 
     def copy_all(self, asset: AssetT) -> AssetT:
         if any(isinstance(key, str) and key.startswith("&") for key in self._stubs):
@@ -125,10 +126,9 @@ class _Copier:
         copy.forget_caches()
         self._fill(self._unfinished)
         twin_of = self.copies.get
-        for values, names in self._back_references:
-            for name in names:
-                value = values[name]
-                values[name] = [*map(twin_of, value, value)] if isinstance(value, list) else twin_of(value, value)
+        for values, name in self._back_references:
+            value = values[name]
+            values[name] = [*map(twin_of, value, value)] if isinstance(value, list) else twin_of(value, value)
         return copy
 
     def refuse_unused_stubs(self, asset: Asset) -> None:
@@ -162,55 +162,66 @@ class _Copier:
         return stub
 
     def _fill(self, twins: Iterable[Record]) -> None:
-        """Gives shallow copies their own parts. A plain reference, or a list of them, is by far the most common."""
+        """Gives shallow copies their own parts. This is a third of a small run, so the usual cases make no calls."""
         copies = self.copies
         for twin in twins:
             values = twin.__dict__
-            owning, back = _fields_to_fill(type(twin))
-            for name, declared, is_reference, item_class in owning:
-                if (value := values[name]) is None:
-                    continue
-                if is_reference:
+            references, compounds, back_references = _fields_to_fill(type(twin))
+            for name in references:
+                if (value := values[name]) is not None:
                     values[name] = copies[value] if value in copies else self._object(value)
-                elif isinstance(value, list):
-                    items = values[name] = []
-                    for item in value:
-                        if isinstance(item, item_class):
-                            items.append(copies[item] if item in copies else self._object(item))
-                        else:  # Assignments are checked as they happen, but appends are not.
-                            items += map(self._value, twin.checked(declared, [item]))
+            for name, declared, item_class in compounds:
+                if item_class is None:
+                    values[name] = self._value(values[name])
+                    continue
+                items = []
+                for item in values[name]:
+                    if isinstance(item, item_class):
+                        items.append(copies[item] if item in copies else self._object(item))
+                    else:  # Assignments are checked as they happen, but appends are not.
+                        items += map(self._value, twin.checked(declared, [item]))
+                values[name] = items
+            for name in back_references:
+                if not (value := values[name]):
+                    values[name] = None if value is None else []
+                elif type(value) is not list and value in copies:
+                    values[name] = copies[value]
                 else:
-                    values[name] = self._value(value)
-            if back:
-                self._back_references.append((values, back))
+                    self._back_references.append((values, name))
 
     def _value(self, value: Any) -> Any:
-        if isinstance(value, Serialized):
-            return self.copies[value] if value in self.copies else self._object(value)
-        if self._is_gone and isinstance(value, AssetRef) and value.guid:
-            if value not in self.absent:
-                self.absent[value] = self._is_gone(value)
-            return None if self.absent[value] else value
-        if isinstance(value, Record):
+        if isinstance(value, Struct):
             value = shallow_copy(value)
             if any(_fields_to_fill(type(value))):
                 self._fill([value])
+        elif isinstance(value, Serialized):
+            return self.copies[value] if value in self.copies else self._object(value)
+        elif self._is_gone and isinstance(value, AssetRef) and value.guid:
+            if value not in self.absent:
+                self.absent[value] = self._is_gone(value)
+            return None if self.absent[value] else value
         return value
 
 
 @per_class
-def _fields_to_fill(cls: type[Record]) -> tuple[list[tuple[str, Field, bool, Any]], list[str]]:
-    """Those whose values a shallow copy would share with its original: the owning ones, and the back-references."""
-    compound = (Reference, Inline, ListOf)
-    fields = [each for each in cls.fields().values() if isinstance(each.kind, compound) or each.kind is EXTERNAL]
-    owning = [(each.name, each, type(each.kind) is Reference, _item_class(each)) for each in fields if not each.back]
-    return owning, [each.name for each in cls.fields().values() if each.back]
+def _fields_to_fill(cls: type[Record]) -> tuple[list[str], list[tuple[str, Field, Any]], list[str]]:
+    """Those whose values a shallow copy would share: single references, other compound values, and back-references."""
+    references, compounds, back_references = [], [], []
+    for declared in cls.fields().values():
+        if declared.back and declared.kind.holds_references:
+            back_references.append(declared.name)
+        elif isinstance(declared.kind, Reference):
+            references.append(declared.name)
+        elif isinstance(declared.kind, Inline | ListOf) or declared.kind is EXTERNAL:
+            compounds.append((declared.name, declared, _item_class(declared.kind)))
+    return references, compounds, back_references
 
 
-def _item_class(declared: Field) -> type[Serialized] | tuple[()]:
-    """For `isinstance`: what a list of references holds. For any other field, nothing."""
-    kind = declared.kind
-    return kind.item.target if isinstance(kind, ListOf) and isinstance(kind.item, Reference) else ()
+def _item_class(kind: Kind) -> type[Serialized] | tuple[()] | None:
+    """For `isinstance`: the objects that a list refers to, which for a list of values is none. None if not a list."""
+    if not isinstance(kind, ListOf):
+        return None
+    return kind.item.target if isinstance(kind.item, Reference) else ()
 
 
 def _missing_error(missing: list[Serialized]) -> MissingScriptError:
