@@ -4,6 +4,7 @@ from collections.abc import Collection
 from enum import Enum, auto
 from typing import Any
 
+from pyruntime.allocation import new_tuple
 from pyruntime.dotnet import KeyNotFoundException, NullReferenceException, TargetParameterCountException
 from pyruntime.graph.graph import Graph
 from pyruntime.graph.handlers import Handler
@@ -90,11 +91,11 @@ class Binder(LinkChecker):
 
     def _target(self, title: str, near: Port, far: Port) -> Target | None:
         """Follows a link of the task with this title. If it is at fault, logs or throws as the C# does."""
-        fault = self.fault(near, far, self.members)
-        if fault is None and far.task:
-            return far.task, far.task.handler(far.title) or INHERITED[far.title]
+        task = far.task
+        if task and task in self.members and (handler := task.handler(far.title) or INHERITED.get(far.title)):
+            return task, handler
         near_task, far_task = (port.task.title if port.task else "" for port in (near, far))
-        match fault, near:
+        match self.fault(near, far, self.members), near:
             case Fault.NO_TASK_AT_EITHER_END, _:
                 raise NullReferenceException(f"{title}: neither end of the link from {near.title} has a task")
             case Fault.OUTSIDE, _ if not self.members:  # Only the root is bound before there are any.
@@ -112,7 +113,7 @@ class Binder(LinkChecker):
         return None
 
     def _say(self, level: Level, message: str) -> None:
-        self.log.append((RoutineLine if level == "log" else LogLine)(level, message))
+        self.log.append(new_tuple(RoutineLine if level == "log" else LogLine, (level, message, None)))
 
 
 def _takes_no_argument(task: Task, run: Any) -> None:

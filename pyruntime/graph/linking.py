@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
+from pyruntime.allocation import new_tuple
 from pyruntime.graph.handlers import Handler
 from pyruntime.graph.model import Task
 from pyruntime.graph.trace import Call
@@ -22,7 +23,7 @@ class Wiring:
 
     def __init__(self, task: Task, handler: Handler, slot: int) -> None:
         self.task, self.handler, self.method, self.slot = task, handler, handler.method, slot
-        self.subject = Subject(task.element_id, task.title)
+        self.subject = new_tuple(Subject, (task.element_id, task.title))
         self.outputs: dict[str, Link] = {}
         self.inputs: dict[str, Link] = {}
 
@@ -50,10 +51,11 @@ class Link:
     def make_start_event(self) -> tuple[str, Any, Any]:
         """Makes the link's `start` event and keeps it. That waits until now, as most runs have no listener."""
         caller, target = self.caller, self.target
-        ports = caller.outputs if self.kind == "sync" else caller.inputs
-        port = [each for each in ports if each and each.title == self.port][-1]
+        for port in caller.outputs if self.kind == "sync" else caller.inputs:
+            if port and port.title == self.port:
+                link_id = port.element_id  # Of several with one title, the last wins.
         task_id, caller_id = target.task.file_id or 0, caller.file_id or 0
-        call = Call(self.kind, task_id, target.handler.name, caller_id, self.port, port.element_id)
+        call = new_tuple(Call, (self.kind, task_id, target.handler.name, caller_id, self.port, link_id))
         self.start = "start", target.subject, call
         return self.start
 
@@ -72,47 +74,49 @@ def link(members: "Mapping[Task, Bindings]", start: Task | None) -> Wiring | Non
     slots = {task: slot for slot, task in enumerate(members)}
     wirings = [Wiring(start, Handler("Sync", fire_start), slots[start])]
     by_target: dict[Target, Wiring] = {}
+    links: list[Link] = []
 
-    def wiring_of(target: "Target") -> Wiring:
+    def link_to(target: "Target", kind: Literal["sync", "pull"], caller: Task, port: str) -> Link:
         if (found := by_target.get(target)) is None:
             task, handler = target
             found = by_target[target] = Wiring(task, handler, slots[task])
             wirings.append(found)
-        return found
+        links.append(made := Link(kind, caller, port, found))
+        return made
 
     for wiring in wirings:
         task, is_computed = wiring.task, wiring.handler.computed
         outputs, inputs = members[task]
         for port, far in inputs.items():
             if not is_computed or port in task.operands:
-                wiring.inputs[port] = Link("pull", task, port, wiring_of(far))
+                wiring.inputs[port] = link_to(far, "pull", task, port)
         for port, far in () if is_computed else outputs.items():
-            wiring.outputs[port] = Link("sync", task, port, wiring_of(far))
-    _count_formulas(wirings)
+            wiring.outputs[port] = link_to(far, "sync", task, port)
+    _count_formulas(wirings, links)
     return wirings[0]
 
 
-def _count_formulas(wirings: list[Wiring]) -> None:
+def _count_formulas(wirings: list[Wiring], links: list[Link]) -> None:
     """Moves the counts of the links inside each formula to the links into it. One that closes a cycle keeps its own."""
     totals: dict[Wiring, tuple[int, int]] = {}
-    stack = [wiring for wiring in wirings if wiring.handler.computed and wiring.inputs]
-    unfinished, opened = set(stack), set()
+    stack = [wiring for wiring in wirings if wiring.inputs and wiring.handler.computed]
+    unopened, unfinished = set(stack), set(stack)
     while stack:  # Operands first, and without recursion, as chains can be long.
         if (wiring := stack.pop()) not in unfinished:
             continue
-        if wiring not in opened:
-            opened.add(wiring)
-            stack += [wiring, *(link.target for link in wiring.inputs.values() if link.target not in opened)]
+        unopened.discard(wiring)
+        operands = wiring.inputs.values()
+        if waiting := [link.target for link in operands if link.target in unopened]:
+            stack += [wiring, *waiting]
             continue
         calls = depth = 0
-        for link in wiring.inputs.values():
+        for link in operands:
             if link.target not in unfinished:
                 more_calls, more_depth = totals.get(link.target, (1, 1))
                 calls, depth = calls + more_calls, max(depth, more_depth)
                 link.calls = link.depth = 0
         totals[wiring] = min(1 + calls, _BEYOND_ANY_LIMIT), 1 + depth
         unfinished.remove(wiring)
-    for wiring in wirings if totals else ():
-        for link in wiring.links:
-            if link.calls and link.target in totals:
-                link.calls, link.depth = totals[link.target]
+    for link in links:
+        if link.calls and link.target in totals:
+            link.calls, link.depth = totals[link.target]

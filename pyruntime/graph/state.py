@@ -71,17 +71,18 @@ class GraphRun(Agent[GraphTrace]):
         self.host = Host() if self.host is None else self.host
         self.values: list[Cell] = []
         for value_type, slot, value, name in program.graph.variables:
-            cell = WatchedCell() if self.emit else Cell()
-            cell.type, cell.name = value_type, name
-            setattr(cell, slot, value)
+            if self.emit:
+                cell: Cell = WatchedCell()  # Its first value is no event.
+                vars(cell).update({"type": value_type, "name": name, slot: value, "emit": self.emit})
+            else:
+                cell = Cell()
+                cell.type, cell.name = value_type, name
+                setattr(cell, slot, value)
             self.values.append(cell)
         self.cells: dict[int, Cell] = {}
         self.memories: defaultdict[int, dict[str, Any]] = defaultdict(dict)
         self.rounder = new_rounder()
         self.depth, self._safe_depth = 0, SHALLOW_DEPTH
-        if self.emit:
-            for cell in self.values:
-                vars(cell)["emit"] = self.emit
         if trace:
             trace.values = self.values
 
