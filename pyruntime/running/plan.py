@@ -228,8 +228,8 @@ class BasePlan(ABC, Generic[AgentT, TraceT]):
 
 def merged_stubs(scenario: Scenario, given: Stubs | None) -> Stubs:
     """The scenario's stubs and those given, which win."""
-    with error_location(scenario, "stubs"):
-        if not isinstance(own := scenario.get("stubs"), Mapping | None):
+    if not isinstance(own := scenario.get("stubs"), Mapping | None):
+        with error_location(scenario, "stubs"):
             raise BridgeError("`stubs` must map names to what they do", help="write `stubs: {Patrol: finished}`")
     check_stand_ins("error", given)
     return {**(own or {}), **(given or {})}

@@ -95,7 +95,8 @@ class FrameReader(VariableReader):
         super().__init__(scenario, foreign, types)
         with self.at("dt"):
             self.dt = _checked_dt(scenario.get("dt", DEFAULT_DT))
-        self._cues = self.read_cues([{"run": self.default_duration}] if self.entries is None else self.entries)
+            by_default = self._steps({"run": self.default_duration}, ()) if self.entries is None else []
+        self._cues = self.read_cues(self.entries) if self.entries else by_default
 
     def cues(self, agent: Any) -> Iterable[Cue]:
         return self._cues
