@@ -20,8 +20,9 @@ _ESCAPE_OR_FOLD = (
     r"(?a)\\(?:(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|\r?\n(\s*)|(.))"
     r"|(?:(?<![ \t\r])|(?<=\\ ))[ \t\r]*+\n\s*"
 )
-_ENTRY = r"(\w++): ([\w.+-]*+)"
-_SIMPLE_MAP = re.compile(rf"\{{{_ENTRY}(?:, {_ENTRY}(?:, {_ENTRY}(?:, {_ENTRY})?)?)?\}}", re.ASCII)
+# With `\w` for the classes, and `?` for the empty alternatives, a match takes twice as long.
+_ENTRY = r"([a-zA-Z0-9_]++): ([a-zA-Z0-9_.+-]*+)"
+_SIMPLE_MAP = re.compile(rf"\{{{_ENTRY}(?:, {_ENTRY}(?:, {_ENTRY}(?:, {_ENTRY}|)|)|)\}}")
 _FLOW_KEY = rf"\s*+({QUOTED}|(?:[^:,{{}}]|:(?![\s,}}]))*+):"
 _FLOW_VALUE = rf"\s*+([{{\[]|{QUOTED}|(?!['\"])[^,{{}}\[\]]*+)"
 _FLOW_SEPARATOR = r"\s*+([,}\]])"
@@ -54,8 +55,11 @@ def simple_map(text: str) -> dict[str, str] | None:
     key1, value1, key2, value2, key3, value3, key4, value4 = found.groups()
     if key2 is None:
         return {key1: value1}
-    mapping = {key1: value1, key2: value2, key3: value3, key4: value4}
-    mapping.pop(None, None)
+    mapping = {key1: value1, key2: value2}
+    if key3:
+        mapping[key3] = value3
+    if key4:
+        mapping[key4] = value4
     return mapping if 2 * len(mapping) == found.lastindex else None  # Keys may repeat.
 
 
