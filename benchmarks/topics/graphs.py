@@ -79,7 +79,9 @@ def measure(scale, scratch):
     yield Row("`show` on a small graph, whole process", command_time("show", small))
     yield Row("`ub.load`, small graph", best(lambda: ub.load(small), repeat=50))
     graph = ub.load(small)
-    yield Row("`ub.run`, small graph", best(lambda: ub.run(graph), number=200))
+    for name, stubs in (("Damage", None), ("Volley", None), ("Volley", {"LogValue": None}), ("Ambush", None)):
+        run = partial(ub.run, ub.load(small.with_stem(name)), stubs=stubs)
+        yield Row(f"`ub.run` of {name}{', with a stub' if stubs else ''}", best(run, number=200))
     plan = Plan(graph)
     yield Row("Create and start it from a `Plan`", best(lambda: plan.create().start(), number=2000))
 
