@@ -29,6 +29,8 @@ def cutscene_at(path: str, guid: str = "") -> AssetRef:
 class Action(Serialized, guid="10aaf5ac98cc267428abdc147848f256", csharp="Behaviours.Dialogs.DialogActionBase"):
     """Waits once. A subclass declares fields and overrides `execute`, which need not yield."""
 
+    can_be_stubbed = True
+
     def execute(self, run: "ActionRun") -> Waits | None:
         """Called when the action's turn comes. As a generator, each `yield` waits for the player."""
         return iter([None])

@@ -125,6 +125,7 @@ class Output(_Port, guid="75894677c6c7f624ba0d3171b13c76f0", csharp="Behaviours.
 class Task(Serialized, guid="dfeaad913f510394294b7e8e8f13cca1", csharp="Behaviours.Graph.Task", hidden=True):
     """What a node does. A subclass declares `ports`, fields and handlers, and keeps no run state on itself."""
 
+    can_be_stubbed = True
     default_title: ClassVar[str] = "Task"
     """`[Task(Title)]`, given as the class keyword `title`."""
     ports: ClassVar[tuple[In | Out, ...]] = ()

@@ -22,6 +22,8 @@ RUNNING, FINISHED = StateResponse
 class IBaseState(Serialized, guid="5b537c59d329c364593701b0d8d9fc07", csharp="Behaviours.HFSM.IBaseState", hidden=True):
     """Finishes on its first update."""
 
+    can_be_stubbed = True
+
     node: "Node | None" = field(back=True)
     editor_only_expanded: bool = field(key="_editorOnlyExpanded", internal=True)
 
@@ -94,6 +96,7 @@ class ColorState(IBaseState, guid="27ed7f26d74254b859ddcfc754da4857", csharp="Co
 class IService(Serialized, guid="7ffdfa0b80c5b0545af150b2759d59cb", csharp="Behaviours.HFSM.IService", hidden=True):
     """Ticks while its node runs, and can finish it."""
 
+    can_be_stubbed = True
     pitfall: ClassVar[str] = ""
     """Where the C# does not do what its name says."""
 

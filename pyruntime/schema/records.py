@@ -181,6 +181,8 @@ class Serialized(Record):
     """
 
     hide_flags: ClassVar[int] = 0
+    can_be_stubbed: ClassVar[bool] = False
+    """True for the classes that hold behaviour: tasks, states, services and actions."""
 
     if TYPE_CHECKING:
         name: str

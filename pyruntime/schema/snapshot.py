@@ -79,6 +79,8 @@ def stubs_in(asset: Asset, stub_for: StubMaker, stubs: Stubs) -> tuple[list[Seri
 
 def stub_keys(entry: Serialized, planned_id: int | None = None) -> list[Any]:
     """The keys that pick an object for a stub. Of several that have a stub, the first wins."""
+    if not entry.can_be_stubbed:
+        return []
     is_placeholder = entry.unknown and not type(entry).unknown  # Its class is only a guess.
     keys = [
         f"&{planned_id or entry.file_id}",
@@ -89,12 +91,12 @@ def stub_keys(entry: Serialized, planned_id: int | None = None) -> list[Any]:
     return list(filter(None, keys))
 
 
-def stub_names(entries: Iterable[Serialized], stub_for: StubMaker) -> list[str]:
+def stub_names(entries: Iterable[Serialized]) -> list[str]:
     """The names to suggest for a stub that matches nothing."""
     return [
         (entry.script.short_name or label) if label in (entry.script.name, entry.script.guid) else label
         for entry in entries
-        if stub_for(entry, None)
+        if entry.can_be_stubbed
         for label in entry.labels()
     ]
 
@@ -133,11 +135,11 @@ class _Copier:
 
     def refuse_unused_stubs(self, asset: Asset) -> None:
         for key in self._unused:
-            raise unused_stub(key, filter(None, stub_names(self.copies, self._stub_for))).at(asset.path)
+            raise unused_stub(key, filter(None, stub_names(self.copies))).at(asset.path)
 
     def _object(self, original: Serialized) -> Serialized | None:
         """Copies one that has not been met before."""
-        twin = self._stub(original) if self._stubs else None
+        twin = self._stub(original) if self._stubs and original.can_be_stubbed else None
         if twin is None and not original.unknown:
             twin = shallow_copy(original)
         if twin is None:

@@ -86,6 +86,8 @@ class Node(Serialized, guid="b9f12b2e1a101f340ac28318992f58bd", csharp="Behaviou
 class Task(Serialized, guid="2962924a5bc5532419cb345ab8455691", csharp="Behaviours.BT.Task", hidden=True):
     """What a node does. A subclass declares fields and overrides hooks, and keeps its run state on `run`."""
 
+    can_be_stubbed = True
+
     debug_break: bool = field(internal=True)
     debug_break_condition: State = field(FAILED, internal=True)
     node: Node | None = field(back=True)
@@ -135,6 +137,8 @@ class Composite(Task, guid="a5ced96193892964eb1b093d40f6b57c", csharp="Behaviour
 
 class IService(Serialized, guid="9ed3766997348294cb7612bdbb435ed4", csharp="Behaviours.BT.IService", hidden=True):
     """Ticks while its node's task is Running. Any other result of a tick becomes the node's."""
+
+    can_be_stubbed = True
 
     node: Node | None = field(back=True)
     ticks_per_second: int = 1

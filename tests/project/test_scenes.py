@@ -315,6 +315,14 @@ def test_a_scenario_s_stubs_go_to_the_assets_that_have_their_names(enemy, projec
         ub.run(enemy, path)
 
 
+def test_a_stub_passes_over_an_asset_in_which_its_name_is_only_that_of_a_class_that_cannot_be_stubbed(enemy, project):
+    sentry = ub.load(project / "Assets/Trees/Sentry.asset")
+    sentry.node("Walk").title = "Transition"
+    ub.save(sentry, sentry.path)
+    trace = ub.run(enemy, ["run for 5 s"], stubs={"Transition": "running"})
+    assert trace["Orc/Dog"].active[-1] == "Transition"
+
+
 def test_a_prefab_is_viewed_with_a_box_for_each_component(enemy):
     drawn = json.loads(ub.view(enemy, STEPS).json())
     assert [box["title"] for box in drawn["boxes"] if box["sheet"] == 0] == list(ub.run(enemy).components)

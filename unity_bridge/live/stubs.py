@@ -29,7 +29,7 @@ class StubKeys:
             return {}
         stubs, unused = stubs_in(asset, stub_for, self._stubs)
         self._unused = {key: None for key in self._unused if key in unused}
-        self._names += stub_names(asset.owned_objects(), stub_for)
+        self._names += stub_names(asset.owned_objects())
         return {stub.file_id: stub for stub in stubs}
 
     def silences(self, class_name: str) -> bool:

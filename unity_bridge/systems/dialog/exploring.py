@@ -22,7 +22,7 @@ from unity_bridge.systems.vars.exploring import ComponentExplorer, variable_of
 class DialogExplorer(ComponentExplorer, Host):
     """Plays the first eligible option, and also each other one, since the package lets the game choose."""
 
-    plan_class, extensible = Plan, (Action,)
+    plan_class = Plan
 
     def __init__(self, subject: Subject, world: World) -> None:
         super().__init__(subject, world)

@@ -33,7 +33,7 @@ _EMPTY_VALUES: dict[ValueType, Any] = {ValueType.ARRAY: [0], ValueType.VECTOR2: 
 class GraphExplorer(LayerExplorer):
     """In a proof, a Compare of computed numbers may give either answer."""
 
-    plan_class, extensible = Plan, (Task,)
+    plan_class = Plan
 
     def __init__(self, subject: Subject, world: World) -> None:
         super().__init__(subject, world)

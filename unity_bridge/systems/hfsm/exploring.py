@@ -32,7 +32,7 @@ _REASONS = {
 
 
 class MachineExplorer(ComponentExplorer):
-    plan_class, extensible = Plan, (IBaseState, IService)
+    plan_class = Plan
     first_step_is_set_up = True
 
     def _stub(self, part: Serialized) -> Any:

@@ -29,7 +29,7 @@ _RESULTS = tuple(_STATES)
 
 
 class TreeExplorer(ComponentExplorer):
-    plan_class, extensible = Plan, (Task, IService)
+    plan_class = Plan
 
     def _stub(self, part: Serialized) -> Any:
         key, has_children = self._stub_key(part), isinstance(part, Composite) and part.nodes

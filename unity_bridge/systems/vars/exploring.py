@@ -48,13 +48,11 @@ _NOT_KNOWN: _KnownBoxes = ([], [], None)
 
 class LayerExplorer(Explorer):
     plan_class: ClassVar[type[BasePlan[Any, Any]]]
-    extensible: ClassVar[tuple[type[Serialized], ...]]
-    """The classes that a project derives its own from."""
 
     def __init__(self, subject: Subject, world: World) -> None:
         super().__init__(subject, world)
         self.variables: dict[str, Value] = self.model.bound_variables()
-        parts = [part for part in self.model.owned_objects() if isinstance(part, self.extensible)]
+        parts = [part for part in self.model.owned_objects() if part.can_be_stubbed]
         self.own = [part for part in parts if not is_predictable(part) and not part.external_ref]
         if subject.missing_scripts == "null":
             self.own = [part for part in self.own if not part.unknown]
