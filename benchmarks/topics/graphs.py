@@ -78,12 +78,11 @@ def measure(scale, scratch):
     yield Row("`run` on a small graph, whole process", ours, "unityflow validate", theirs, 2)
     yield Row("`show` on a small graph, whole process", command_time("show", small))
     yield Row("`ub.load`, small graph", best(lambda: ub.load(small), repeat=50))
-    graph = ub.load(small)
     for name, stubs in (("Damage", None), ("Volley", None), ("Volley", {"LogValue": None}), ("Ambush", None)):
         run = partial(ub.run, ub.load(small.with_stem(name)), stubs=stubs)
         yield Row(f"`ub.run` of {name}{', with a stub' if stubs else ''}", best(run, number=200))
-    plan = Plan(graph)
-    yield Row("Create and start it from a `Plan`", best(lambda: plan.create().start(), number=2000))
+    plan = Plan(ub.load(small))
+    yield Row("Create and start Damage from a `Plan`", best(lambda: plan.create().start(), number=2000))
 
     # Ambush and Attack need the game's prefab and task. Chest's C# would ask Python for its draw, which flatters ours.
     typical = [small.with_stem(name) for name in ("Damage", "LevelUp", "Volley")]
