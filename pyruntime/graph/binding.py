@@ -91,11 +91,11 @@ class Binder(LinkChecker):
 
     def _target(self, title: str, near: Port, far: Port) -> Target | None:
         """Follows a link of the task with this title. If it is at fault, logs or throws as the C# does."""
-        task = far.task
-        if task and task in self.members and (handler := task.handler(far.title) or INHERITED.get(far.title)):
-            return task, handler
+        fault = self.fault(near, far, self.members)
+        if fault is None and far.task:
+            return far.task, far.task.handler(far.title) or INHERITED[far.title]
         near_task, far_task = (port.task.title if port.task else "" for port in (near, far))
-        match self.fault(near, far, self.members), near:
+        match fault, near:
             case Fault.NO_TASK_AT_EITHER_END, _:
                 raise NullReferenceException(f"{title}: neither end of the link from {near.title} has a task")
             case Fault.OUTSIDE, _ if not self.members:  # Only the root is bound before there are any.
