@@ -4,9 +4,6 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-new_tuple = tuple.__new__
-"""`new_tuple(cls, fields)` makes a NamedTuple in half the time of `cls(*fields)`. It fills in no defaults."""
-
 
 @contextmanager
 def collector_paused() -> Iterator[None]:

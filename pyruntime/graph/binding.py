@@ -4,7 +4,6 @@ from collections.abc import Collection
 from enum import Enum, auto
 from typing import Any
 
-from pyruntime.allocation import new_tuple
 from pyruntime.dotnet import KeyNotFoundException, NullReferenceException, TargetParameterCountException
 from pyruntime.graph.graph import Graph
 from pyruntime.graph.handlers import Handler
@@ -113,7 +112,7 @@ class Binder(LinkChecker):
         return None
 
     def _say(self, level: Level, message: str) -> None:
-        self.log.append(new_tuple(RoutineLine if level == "log" else LogLine, (level, message, None)))
+        self.log.append((RoutineLine if level == "log" else LogLine)(level, message))
 
 
 def _takes_no_argument(task: Task, run: Any) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
-from pyruntime.allocation import new_tuple
 from pyruntime.graph.handlers import Handler
 from pyruntime.graph.model import Task
 from pyruntime.graph.trace import Call
@@ -23,7 +22,7 @@ class Wiring:
 
     def __init__(self, task: Task, handler: Handler, slot: int) -> None:
         self.task, self.handler, self.method, self.slot = task, handler, handler.method, slot
-        self.subject = new_tuple(Subject, (task.element_id, task.title))
+        self.subject = Subject(task.element_id, task.title)
         self.outputs: dict[str, Link] = {}
         self.inputs: dict[str, Link] = {}
 
@@ -55,7 +54,7 @@ class Link:
             if port and port.title == self.port:
                 link_id = port.element_id  # Of several with one title, the last wins.
         task_id, caller_id = target.task.file_id or 0, caller.file_id or 0
-        call = new_tuple(Call, (self.kind, task_id, target.handler.name, caller_id, self.port, link_id))
+        call = Call(self.kind, task_id, target.handler.name, caller_id, self.port, link_id)
         self.start = "start", target.subject, call
         return self.start
 
